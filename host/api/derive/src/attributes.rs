@@ -1,0 +1,41 @@
+//! Reads `#[default(..)]`, `#[was("..")]`, `#[position]`, `#[hitbox]` and `#[repr(..)]`.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Attribute, LitStr, Result};
+
+pub fn find<'a>(attributes: &'a [Attribute], name: &str) -> Option<&'a Attribute> {
+    attributes.iter().find(|attribute| attribute.path().is_ident(name))
+}
+
+/// The former name, or "" where there is none.
+pub fn was(attributes: &[Attribute]) -> Result<String> {
+    match find(attributes, "was") {
+        Some(attribute) => Ok(attribute.parse_args::<LitStr>()?.value()),
+        None => Ok(String::new()),
+    }
+}
+
+/// What a field means to the host's tools, or "" where it means nothing special.
+pub fn role(attributes: &[Attribute]) -> &'static str {
+    ["position", "hitbox"].into_iter().find(|role| find(attributes, role).is_some()).unwrap_or("")
+}
+
+/// The expression in a field's `#[default(..)]`.
+pub fn default(attributes: &[Attribute]) -> Result<Option<TokenStream>> {
+    let Some(attribute) = find(attributes, "default") else {
+        return Ok(None);
+    };
+    Ok(Some(match attribute.parse_args::<LitStr>() {
+        // Text and ids are written as plain strings.
+        Ok(text) => quote!(::core::convert::From::from(#text)),
+        Err(_) => attribute.meta.require_list()?.tokens.clone(),
+    }))
+}
+
+/// Whether the only `repr` is `#[repr(u8)]`, the one whose enum layout the host relies on.
+pub fn is_repr_u8(attributes: &[Attribute]) -> bool {
+    let mut reprs = attributes.iter().filter(|attribute| attribute.path().is_ident("repr"));
+    let first = reprs.next().and_then(|repr| repr.parse_args::<syn::Ident>().ok());
+    first.is_some_and(|repr| repr == "u8") && reprs.next().is_none()
+}

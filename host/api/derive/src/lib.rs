@@ -1,0 +1,44 @@
+//! The derive macros behind `hotshot_api`, which re-exports and documents them.
+//!
+//! A derive writes a constant that describes the type, and a `Default`. It writes as little as it
+//! can, because the compiler expands it again at every save.
+
+mod attributes;
+mod expand;
+
+use proc_macro::TokenStream;
+
+fn derive(input: TokenStream, kind: Option<&str>) -> TokenStream {
+    let input = syn::parse_macro_input!(input as syn::DeriveInput);
+    expand::expand(&input, kind).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Lets a struct or a `#[repr(u8)]` enum be a field of a component.
+#[proc_macro_derive(Data, attributes(default, was, position, hitbox))]
+pub fn data(input: TokenStream) -> TokenStream {
+    derive(input, None)
+}
+
+/// Gives a struct a pool, with a row for each entity whose prefab names it.
+#[proc_macro_derive(Component, attributes(default, was, position, hitbox))]
+pub fn component(input: TokenStream) -> TokenStream {
+    derive(input, Some("Component"))
+}
+
+/// Gives the world one value of a struct.
+#[proc_macro_derive(Resource, attributes(default, was))]
+pub fn resource(input: TokenStream) -> TokenStream {
+    derive(input, Some("Resource"))
+}
+
+/// Fills a struct from `assets/tuning/`.
+#[proc_macro_derive(Tuning, attributes(default, was))]
+pub fn tuning(input: TokenStream) -> TokenStream {
+    derive(input, Some("Tuning"))
+}
+
+/// Gives a struct a cosmetic pool, which stays out of the hash, the history and saves.
+#[proc_macro_derive(Effect, attributes(default, was))]
+pub fn effect(input: TokenStream) -> TokenStream {
+    derive(input, Some("Effect"))
+}

@@ -1,0 +1,323 @@
+//! Drawing: gameplay fills a list, and the host turns it into GL calls.
+
+use std::fmt::{self, Display, Write};
+
+use glam::{Vec2, Vec4};
+
+use crate::{Data, SpriteId, math};
+
+/// A picture or a plain rectangle on the field.
+#[derive(Clone, Copy, Debug, PartialEq, Data)]
+#[repr(C)]
+pub struct Quad {
+    /// Its centre.
+    pub position: Vec2,
+    /// Its width and height.
+    pub size: Vec2,
+    /// Radians; positive turns left.
+    pub angle: f32,
+    /// Red, green, blue and alpha, multiplied with the picture.
+    pub color: [u8; 4],
+    /// An index into [`DrawList::pictures`], or [`Quad::SOLID`].
+    pub picture: u16,
+    /// 0 covers what lies behind, 255 adds light to it.
+    pub glow: u8,
+    /// 0 leaves the picture as it is, 255 turns it white.
+    pub flash: u8,
+}
+
+impl Quad {
+    /// No picture: a rectangle of the quad's colour.
+    pub const SOLID: u16 = u16::MAX;
+
+    /// Turns it.
+    #[inline]
+    pub fn angle(&mut self, angle: f32) -> &mut Self {
+        self.angle = angle;
+        self
+    }
+
+    /// Colours it: red, green, blue and alpha, each from 0 to 1.
+    #[inline]
+    pub fn tint(&mut self, color: Vec4) -> &mut Self {
+        self.color = color_bytes(color);
+        self
+    }
+
+    /// Makes it add light, like a flame.
+    #[inline]
+    pub fn glow(&mut self) -> &mut Self {
+        self.glow = u8::MAX;
+        self
+    }
+
+    /// Turns it white, by an amount from 0 to 1.
+    #[inline]
+    pub fn flash(&mut self, amount: f32) -> &mut Self {
+        self.flash = (amount * 255.0) as u8;
+        self
+    }
+}
+
+/// Which part of a line of text lies at its position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Align {
+    /// Its left end.
+    Left,
+    /// Its middle.
+    Center,
+    /// Its right end.
+    Right,
+}
+
+/// A piece of text on the field. The host owns the font, and lays it out.
+#[derive(Clone, Copy, Debug, PartialEq, Data)]
+#[repr(C)]
+pub struct Label {
+    /// A point halfway up the capitals of the first line.
+    pub position: Vec2,
+    /// The font size, in field units.
+    pub size: f32,
+    /// The share of each line that lies left of the position: 0, 0.5 or 1.
+    pub anchor: f32,
+    /// The width at which lines break between words; 0 breaks only at `\n`.
+    pub wrap: f32,
+    /// Red, green, blue and alpha.
+    pub color: [u8; 4],
+    /// How many quads are drawn before it.
+    pub after_quads: u32,
+    /// Where its text starts in [`DrawList::letters`].
+    pub start: u32,
+    /// Where it ends.
+    pub end: u32,
+}
+
+impl Label {
+    /// Colours it: red, green, blue and alpha, each from 0 to 1.
+    pub fn tint(&mut self, color: Vec4) -> &mut Self {
+        self.color = color_bytes(color);
+        self
+    }
+
+    /// Chooses which part of each line lies at the position.
+    pub fn align(&mut self, align: Align) -> &mut Self {
+        self.anchor = match align {
+            Align::Left => 0.0,
+            Align::Center => 0.5,
+            Align::Right => 1.0,
+        };
+        self
+    }
+
+    /// Breaks lines at this width.
+    pub fn wrap(&mut self, width: f32) -> &mut Self {
+        self.wrap = width;
+        self
+    }
+}
+
+#[inline]
+fn color_bytes(color: Vec4) -> [u8; 4] {
+    let scaled = color * 255.0 + 0.5;
+    [scaled.x as u8, scaled.y as u8, scaled.z as u8, scaled.w as u8]
+}
+
+/// Everything in a frame but its quads, whose number depends on the scene.
+#[derive(Clone, Copy, Debug, Data)]
+#[repr(C)]
+pub struct DrawList {
+    /// The colour behind everything.
+    pub background: [u8; 4],
+    /// How much bright things bleed light; 0 is not at all.
+    pub bloom: f32,
+    /// The first quad that bloom leaves alone.
+    pub hud_quad: u32,
+    /// The first label that bloom leaves alone.
+    pub hud_label: u32,
+    /// Quads drawn.
+    pub quad_count: u32,
+    /// Pictures used.
+    pub picture_count: u32,
+    /// Labels drawn.
+    pub label_count: u32,
+    /// Bytes of text used.
+    pub letter_count: u32,
+    /// Quads and labels left out for lack of room.
+    pub refused: u32,
+    /// The name of each picture used.
+    pub pictures: [SpriteId; 256],
+    /// The labels, back to front.
+    pub labels: [Label; 256],
+    /// The labels' UTF-8, end to end.
+    pub letters: [u8; 16384],
+}
+
+impl DrawList {
+    /// Empties the list.
+    pub fn clear(&mut self) {
+        (self.background, self.bloom) = ([0, 0, 0, 255], 0.0);
+        (self.hud_quad, self.hud_label) = (u32::MAX, u32::MAX);
+        (self.quad_count, self.picture_count, self.label_count) = (0, 0, 0);
+        (self.letter_count, self.refused) = (0, 0);
+    }
+
+    /// The pictures used.
+    pub fn pictures(&self) -> &[SpriteId] {
+        self.pictures.get(..self.picture_count as usize).unwrap_or_default()
+    }
+
+    /// The labels drawn, each with its text.
+    pub fn labels(&self) -> impl Iterator<Item = (&Label, &str)> {
+        self.labels.iter().take(self.label_count as usize).map(|label| {
+            let bytes = self.letters.get(label.start as usize..label.end as usize);
+            (label, std::str::from_utf8(bytes.unwrap_or_default()).unwrap_or_default())
+        })
+    }
+}
+
+impl Write for DrawList {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        let start = self.letter_count as usize;
+        let room = self.letters.get_mut(start..start + text.len()).ok_or(fmt::Error)?;
+        room.copy_from_slice(text.as_bytes());
+        self.letter_count += text.len() as u32;
+        Ok(())
+    }
+}
+
+/// What `draw` paints on, back to front. Nothing here allocates.
+///
+/// ```
+/// use hotshot_api::glam::{vec2, vec4};
+///
+/// fn draw(canvas: &mut hotshot_api::Canvas, hp: i32) {
+///     canvas.sprite("ship", vec2(400.0, 300.0), vec2(51.0, 86.0)).angle(0.3);
+///     canvas.text(vec2(20.0, 580.0), 18.0, format_args!("HP {hp}")).tint(vec4(1.0, 0.4, 0.4, 1.0));
+/// }
+/// ```
+pub struct Canvas<'a> {
+    list: &'a mut DrawList,
+    quads: &'a mut [Quad],
+    blend: f32,
+    offset: Vec2,
+    /// Neighbours mostly share a picture, so the search starts here.
+    last_picture: usize,
+    /// What a caller gets to adjust once the list is full.
+    spare: (Quad, Label),
+}
+
+impl<'a> Canvas<'a> {
+    /// A canvas that adds to `list` and `quads`.
+    pub fn new(list: &'a mut DrawList, quads: &'a mut [Quad], blend: f32) -> Self {
+        Self { list, quads, blend, offset: Vec2::ZERO, last_picture: 0, spare: Default::default() }
+    }
+
+    /// How far this frame lies between the last tick (0) and the newest (1).
+    pub fn blend(&self) -> f32 {
+        self.blend
+    }
+
+    /// Sets the colour behind everything.
+    pub fn background(&mut self, color: Vec4) {
+        self.list.background = color_bytes(color);
+    }
+
+    /// Makes bright things bleed light; 1 is a good amount.
+    pub fn bloom(&mut self, strength: f32) {
+        self.list.bloom = strength;
+    }
+
+    /// Moves everything drawn from here on: a camera shake.
+    pub fn shift(&mut self, offset: Vec2) {
+        self.offset = offset;
+    }
+
+    /// Keeps everything drawn from here on still and sharp: no shift and no bloom.
+    pub fn start_hud(&mut self) {
+        self.offset = Vec2::ZERO;
+        (self.list.hud_quad, self.list.hud_label) = (self.list.quad_count, self.list.label_count);
+    }
+
+    /// Draws a picture, centred on `position`.
+    #[inline]
+    #[track_caller]
+    pub fn sprite(&mut self, sprite: impl Into<SpriteId>, position: Vec2, size: Vec2) -> &mut Quad {
+        let sprite = sprite.into();
+        if self.list.pictures().get(self.last_picture) != Some(&sprite) {
+            self.last_picture = self.picture_number(sprite);
+        }
+        self.push(self.last_picture as u16, position, size)
+    }
+
+    /// Draws a white rectangle, centred on `position`.
+    pub fn rect(&mut self, position: Vec2, size: Vec2) -> &mut Quad {
+        self.push(Quad::SOLID, position, size)
+    }
+
+    /// Draws a white line.
+    pub fn line(&mut self, from: Vec2, to: Vec2, width: f32) -> &mut Quad {
+        let size = Vec2::new(width, from.distance(to));
+        self.rect(from.midpoint(to), size).angle(math::angle_of(to - from))
+    }
+
+    /// Draws the outline of a circle.
+    pub fn circle(&mut self, center: Vec2, radius: f32, width: f32, color: Vec4) {
+        let sides = (radius as u32 / 2).clamp(12, 64);
+        let corner = |n: u32| {
+            center + math::direction(std::f32::consts::TAU * n as f32 / sides as f32) * radius
+        };
+        for side in 0..sides {
+            self.line(corner(side), corner(side + 1), width).tint(color);
+        }
+    }
+
+    /// Draws white text, starting at `position`. Pass `format_args!` to include numbers.
+    pub fn text(&mut self, position: Vec2, size: f32, text: impl Display) -> &mut Label {
+        self.push_label(position, size, &text)
+    }
+
+    fn push_label(&mut self, position: Vec2, size: f32, text: &dyn Display) -> &mut Label {
+        let (start, index) = (self.list.letter_count, self.list.label_count as usize);
+        if index >= self.list.labels.len() || write!(self.list, "{text}").is_err() {
+            self.list.refused += 1;
+            return &mut self.spare.1;
+        }
+        self.list.label_count += 1;
+        self.list.labels[index] = Label {
+            position: position + self.offset,
+            size,
+            color: [u8::MAX; 4],
+            after_quads: self.list.quad_count,
+            start,
+            end: self.list.letter_count,
+            ..Label::default()
+        };
+        &mut self.list.labels[index]
+    }
+
+    #[inline]
+    fn push(&mut self, picture: u16, position: Vec2, size: Vec2) -> &mut Quad {
+        let Some(quad) = self.quads.get_mut(self.list.quad_count as usize) else {
+            self.list.refused += 1;
+            return &mut self.spare.0;
+        };
+        self.list.quad_count += 1;
+        let position = position + self.offset;
+        *quad =
+            Quad { position, size, angle: 0.0, color: [u8::MAX; 4], picture, glow: 0, flash: 0 };
+        quad
+    }
+
+    #[track_caller]
+    fn picture_number(&mut self, sprite: SpriteId) -> usize {
+        let used = self.list.pictures();
+        if let Some(number) = used.iter().position(|picture| *picture == sprite) {
+            return number;
+        }
+        let (number, limit) = (used.len(), self.list.pictures.len());
+        assert!(number < limit, "a frame can show at most {limit} different sprites");
+        self.list.pictures[number] = sprite;
+        self.list.picture_count += 1;
+        number
+    }
+}

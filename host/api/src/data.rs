@@ -1,0 +1,164 @@
+//! What may be stored in a pool, and the built-in types that may.
+
+use glam::{IVec2, IVec3, IVec4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3A, Vec4};
+
+use crate::describe::{self, OptionLayout, Pooled, Shape, Type};
+
+/// Plain data: a value that means the same after a reload, in a save, or in another process.
+///
+/// Numbers, `bool`, glam vectors, [`Entity`](crate::Entity), [`Text`](crate::Text), ids, `Option`s
+/// and arrays are plain data. Derive it for your own structs and `#[repr(u8)]` enums. Every derive
+/// of this crate also implements `Default`, and reads these attributes:
+///
+/// | attribute | on | meaning |
+/// |---|---|---|
+/// | `#[default(50)]` | a field | its value until a data file or the code sets one; otherwise zero |
+/// | `#[default]` | a variant | the enum's default; otherwise the first |
+/// | `#[was("hp")]` | a field, variant or pool | keep the values stored under this former name |
+/// | `#[position]` | a `Vec2` field | where the entity is, for scenes and the host's tools |
+/// | `#[hitbox]` | an `f32` field | the radius that the inspector outlines |
+///
+/// ```
+/// use hotshot_api::{Component, Data, Entity};
+///
+/// #[derive(Clone, Copy, Debug, PartialEq, Data)]
+/// #[repr(u8)]
+/// enum Mood {
+///     Hunting { prey: Entity },
+///     #[default]
+///     Idle,
+/// }
+///
+/// #[derive(Clone, Copy, Component)]
+/// struct Brain {
+///     mood: Mood,
+///     #[default(0.5)]
+///     patience: f32,
+/// }
+///
+/// assert_eq!(Brain::default().mood, Mood::Idle);
+/// assert_eq!(Brain::default().patience, 0.5);
+/// ```
+///
+/// A pointer would outlive the library that it points into, so this does not compile:
+///
+/// ```compile_fail,E0277
+/// #[derive(Clone, Copy, hotshot_api::Component)]
+/// struct Pilot {
+///     name: &'static str,
+/// }
+/// ```
+///
+/// # Safety
+///
+/// `TYPE` must describe the type's layout exactly, and all-zero bytes must be a valid value.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be game state, because it is not plain data",
+    label = "the host could not keep this across a reload",
+    note = "state lives in the host's memory, so it cannot hold a pointer, reference, `Vec`, `Box`, `String` or `dyn`",
+    note = "use an array, `Text<N>` or an `Entity` handle; for a type of your own, add #[derive(Clone, Copy, Data)]"
+)]
+pub unsafe trait Data: Copy + 'static {
+    /// The layout, for the schema.
+    const TYPE: &'static Type;
+
+    /// The default value. `Default` itself is missing from long arrays.
+    fn initial() -> Self;
+}
+
+/// A struct with a pool, and a row in it for each entity whose prefab names it.
+///
+/// # Safety
+///
+/// Only the derive may implement it: the type must be in the schema, as a component.
+pub unsafe trait Component: Pooled {}
+
+/// A struct of which the world has one: the score, say. A scene file can set its first value.
+///
+/// # Safety
+///
+/// Only the derive may implement it: the type must be in the schema, as a resource.
+pub unsafe trait Resource: Pooled {}
+
+/// A struct of numbers that `assets/tuning/` sets and gameplay only reads.
+///
+/// # Safety
+///
+/// Only the derive may implement it: the type must be in the schema, as tuning.
+pub unsafe trait Tuning: Pooled {}
+
+/// A struct with a cosmetic pool, such as a particle. It survives a reload but stays out of the
+/// hash, the history and saves, so no rule may depend on it. A scene file sets the capacity.
+///
+/// # Safety
+///
+/// Only the derive may implement it: the type must be in the schema, as an effect.
+pub unsafe trait Effect: Pooled {}
+
+macro_rules! built_in {
+    ($($ty:ty => $shape:expr,)*) => {$(
+        // SAFETY: each line below gives a number its own name, or a vector its lanes.
+        unsafe impl Data for $ty {
+            const TYPE: &'static Type = &Type::of::<$ty>($shape);
+
+            fn initial() -> Self {
+                Self::default()
+            }
+        }
+    )*};
+}
+
+built_in! {
+    bool => Shape::Bool,
+    u8 => Shape::Number("u8"),
+    u16 => Shape::Number("u16"),
+    u32 => Shape::Number("u32"),
+    u64 => Shape::Number("u64"),
+    usize => Shape::Number(if usize::BITS == 64 { "u64" } else { "u32" }),
+    i8 => Shape::Number("i8"),
+    i16 => Shape::Number("i16"),
+    i32 => Shape::Number("i32"),
+    i64 => Shape::Number("i64"),
+    isize => Shape::Number(if isize::BITS == 64 { "i64" } else { "i32" }),
+    f32 => Shape::Number("f32"),
+    f64 => Shape::Number("f64"),
+    Vec2 => Shape::Array(f32::TYPE, 2),
+    Vec3 => Shape::Array(f32::TYPE, 3),
+    Vec3A => Shape::Array(f32::TYPE, 3),
+    Vec4 => Shape::Array(f32::TYPE, 4),
+    IVec2 => Shape::Array(i32::TYPE, 2),
+    IVec3 => Shape::Array(i32::TYPE, 3),
+    IVec4 => Shape::Array(i32::TYPE, 4),
+    UVec2 => Shape::Array(u32::TYPE, 2),
+    UVec3 => Shape::Array(u32::TYPE, 3),
+    UVec4 => Shape::Array(u32::TYPE, 4),
+}
+
+// SAFETY: an array is its items, end to end.
+unsafe impl<T: Data, const N: usize> Data for [T; N] {
+    const TYPE: &'static Type = &Type::of::<Self>(Shape::Array(T::TYPE, N));
+
+    fn initial() -> Self {
+        [T::initial(); N]
+    }
+}
+
+// SAFETY: the layout is measured on real values rather than assumed.
+unsafe impl<T: Data> Data for Option<T> {
+    const TYPE: &'static Type = &Type::of::<Self>(Shape::Option(T::TYPE, measure_option::<T>));
+
+    fn initial() -> Self {
+        None
+    }
+}
+
+/// Rust does not promise a layout for `Option`, so look at what the compiler made.
+fn measure_option<T: Data>() -> OptionLayout {
+    let some = Some(T::initial());
+    let payload = some
+        .as_ref()
+        .map_or(0, |payload| std::ptr::from_ref(payload).addr() - std::ptr::from_ref(&some).addr());
+    // A constant, because the unused bytes of one are zeros and those on the stack are anything.
+    let none = describe::bytes_of::<Option<T>>(&None);
+    OptionLayout { payload, none }
+}

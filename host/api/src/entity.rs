@@ -1,0 +1,71 @@
+//! The handle to an entity.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::Data;
+use crate::describe::{Shape, Type};
+
+/// A handle that is safe to keep: once its entity is gone it finds nothing, even if another entity
+/// has taken the slot. The default handle, `0v0`, never finds anything.
+///
+/// ```
+/// let entity: hotshot_api::Entity = "3v2".parse().unwrap();
+/// assert_eq!((entity.index(), entity.generation()), (3, 2));
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(C)]
+pub struct Entity {
+    index: u32,
+    generation: u32,
+}
+
+impl Entity {
+    /// The handle with these two parts.
+    pub const fn new(index: u32, generation: u32) -> Self {
+        Self { index, generation }
+    }
+
+    /// Its slot.
+    pub const fn index(self) -> u32 {
+        self.index
+    }
+
+    /// Which of the entities that have had that slot it is, from 1.
+    pub const fn generation(self) -> u32 {
+        self.generation
+    }
+}
+
+// SAFETY: two `u32`s, in the order that the host reads them.
+unsafe impl Data for Entity {
+    const TYPE: &'static Type = &Type::of::<Self>(Shape::Entity);
+
+    fn initial() -> Self {
+        Self::default()
+    }
+}
+
+impl fmt::Display for Entity {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}v{}", self.index, self.generation)
+    }
+}
+
+impl fmt::Debug for Entity {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}
+
+impl FromStr for Entity {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        text.split_once('v')
+            .and_then(|(index, generation)| {
+                Some(Self::new(index.parse().ok()?, generation.parse().ok()?))
+            })
+            .ok_or_else(|| format!("expected an entity such as \"0v1\", found {text:?}"))
+    }
+}

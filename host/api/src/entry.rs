@@ -1,0 +1,105 @@
+//! The library's side of the boundary: the one exported function.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Mutex, Once, PoisonError};
+
+use crate::boundary::{self, Call, Exchange};
+use crate::{Canvas, World, describe};
+
+/// Makes this crate a Hotshot library. It takes three functions:
+///
+/// - `fn start(world: &mut World)`, run once when a scene has been filled from its data file;
+/// - `fn update(world: &mut World)`, run 60 times a second;
+/// - `fn draw(world: &World, canvas: &mut Canvas)`, run for every frame.
+#[macro_export]
+macro_rules! export {
+    ($start:expr, $update:expr, $draw:expr) => {
+        /// The host's way in.
+        ///
+        /// # Safety
+        ///
+        /// Only a Hotshot host may call this.
+        #[unsafe(no_mangle)]
+        pub unsafe extern "C" fn hotshot_entry(call: u32, block: *mut u8) -> u64 {
+            // Makes cargo compile this crate whenever the host asks. Cargo goes by modification
+            // times, and would call a file that was restored from a backup up to date.
+            let _ = option_env!("HOTSHOT_BUILD");
+            // SAFETY: the host passes a block that it laid out for this library's schema.
+            unsafe { $crate::entry::enter(call, block, $start, $update, $draw) }
+        }
+    };
+}
+
+/// What the panic hook saw. It is empty between calls.
+static PANIC: Mutex<String> = Mutex::new(String::new());
+
+/// Carries out a [`Call`].
+///
+/// # Safety
+///
+/// As for [`World::new`], except that [`Call::Identify`] needs no block and [`Call::Describe`] no world.
+#[doc(hidden)]
+pub unsafe fn enter(
+    call: u32,
+    block: *mut u8,
+    mut start: fn(&mut World),
+    mut update: fn(&mut World),
+    mut draw: fn(&World, &mut Canvas),
+) -> u64 {
+    let call = Call::from_number(call).unwrap_or(Call::Identify);
+    if call == Call::Identify {
+        return boundary::identity();
+    }
+    record_panics();
+    // The library has a std of its own, whose panics the host's std could not catch.
+    // SAFETY: the caller vouches for the block.
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| unsafe {
+        match call {
+            Call::Identify => {}
+            Call::Describe => {
+                let whole = report(block, &describe::schema());
+                assert!(whole, "the schema is too large: the limit is 4 MiB of JSON");
+            }
+            Call::Start => World::new(block).run_start(&mut start),
+            Call::Update => World::new(block).run_tick(&mut update),
+            Call::Draw => World::new(block).run_draw(&mut draw),
+        }
+    }));
+    let message = std::mem::take(&mut *PANIC.lock().unwrap_or_else(PoisonError::into_inner));
+    if outcome.is_ok() {
+        return boundary::DONE;
+    }
+    // SAFETY: the caller vouches for the block.
+    unsafe { report(block, &message) };
+    boundary::PANICKED
+}
+
+/// Only a hook learns where a panic happened. It prints nothing: the host shows the message.
+fn record_panics() {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        panic::set_hook(Box::new(|info| {
+            let message = info.payload_as_str().unwrap_or("panicked");
+            *PANIC.lock().unwrap_or_else(PoisonError::into_inner) = match info.location() {
+                Some(place) => format!("{place}: {message}"),
+                None => message.to_owned(),
+            };
+        }));
+    });
+}
+
+/// Leaves as much of `text` for the host as fits, and says whether all of it did.
+///
+/// # Safety
+///
+/// `block` must start with an [`Exchange`] that nothing else is using.
+unsafe fn report(block: *mut u8, text: &str) -> bool {
+    // SAFETY: the caller vouches for the exchange, and the copy stays within its report.
+    unsafe {
+        let exchange = &mut *block.cast::<Exchange>();
+        let len = text.len().min(exchange.report.len as usize);
+        block.add(exchange.report.offset as usize).copy_from_nonoverlapping(text.as_ptr(), len);
+        exchange.report_len = len as u32;
+        len == text.len()
+    }
+}

@@ -1,0 +1,143 @@
+//! Everything that enters a tick from outside.
+
+use glam::Vec2;
+
+use crate::{Data, Text};
+
+/// An action's name in `assets/keys.toml`.
+pub type ActionId = Text<16>;
+
+/// A setting's name in `assets/settings.toml`.
+pub type SettingId = Text<16>;
+
+/// What the player is doing, and what they have stored. A tick sees nothing else of the outside,
+/// so the same inputs always give the same game.
+///
+/// ```
+/// let mut input = hotshot_api::Input::default();
+/// input.action_mut("left").unwrap().value = 1.0;
+/// assert!(input.held("left") && !input.pressed("left"));
+/// assert_eq!(input.axis("left", "right"), -1.0);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Data)]
+#[repr(C)]
+pub struct Input {
+    /// The actions; unused places come last, and have no name.
+    pub actions: [Action; 32],
+    /// Where the mouse points, on the field.
+    pub pointer: Vec2,
+    /// Whether it moved since the last tick.
+    pub pointer_moved: bool,
+    /// Whether the window has the keyboard.
+    #[default(true)]
+    pub focused: bool,
+    /// Whether the host is waiting for the key that [`Request::Rebind`](crate::Request) asked for.
+    pub rebinding: bool,
+    /// The share of effects that this machine can afford, up to 1. It follows the frame rate, so
+    /// only effects may depend on it.
+    #[default(1.0)]
+    pub quality: f32,
+    /// The player's options; unused places come last, and have no name.
+    pub settings: [Setting; 16],
+    /// The best runs, best first; unused places have no points.
+    pub scores: [Score; 10],
+}
+
+/// Something that the player can do, whichever key, button or stick it is bound to.
+#[derive(Clone, Copy, Debug, PartialEq, Data)]
+#[repr(C)]
+pub struct Action {
+    /// Its name.
+    pub name: ActionId,
+    /// 0 or 1 for a key, and anything between for a stick.
+    pub value: f32,
+    /// Whether it went down since the last tick, however briefly.
+    pub pressed: bool,
+    /// Its keys, as the player would read them: "W / Up".
+    pub keys: Text<24>,
+}
+
+/// An option. A switch is 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq, Data)]
+#[repr(C)]
+pub struct Setting {
+    /// Its name.
+    pub name: SettingId,
+    /// Its value.
+    pub value: f32,
+}
+
+/// A finished run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Data)]
+#[repr(C)]
+pub struct Score {
+    /// What it scored.
+    pub points: u64,
+    /// How far it got.
+    pub wave: u32,
+    /// How long it took.
+    pub ticks: u32,
+}
+
+impl Input {
+    /// The action of this name, if there is one.
+    pub fn action(&self, name: &str) -> Option<&Action> {
+        let name = ActionId::try_new(name)?;
+        self.actions.iter().find(|action| action.name == name)
+    }
+
+    /// The action of this name, added if it is new. `None` if the name is too long or there is no room.
+    pub fn action_mut(&mut self, name: &str) -> Option<&mut Action> {
+        let name = ActionId::try_new(name)?;
+        let action =
+            self.actions.iter_mut().find(|action| action.name == name || action.name.is_empty())?;
+        action.name = name;
+        Some(action)
+    }
+
+    /// How far the action is down, from 0 to 1. A tap that ended before the tick counts as 1.
+    pub fn value(&self, name: &str) -> f32 {
+        match self.action(name) {
+            Some(action) if action.pressed && action.value == 0.0 => 1.0,
+            Some(action) => action.value,
+            None => 0.0,
+        }
+    }
+
+    /// Whether the action is down, or was tapped since the last tick.
+    pub fn held(&self, name: &str) -> bool {
+        self.value(name) >= 0.5 || self.pressed(name)
+    }
+
+    /// Whether the action went down since the last tick.
+    pub fn pressed(&self, name: &str) -> bool {
+        self.action(name).is_some_and(|action| action.pressed)
+    }
+
+    /// Two opposite actions as one number, from -1 to 1.
+    pub fn axis(&self, negative: &str, positive: &str) -> f32 {
+        self.value(positive) - self.value(negative)
+    }
+
+    /// The keys bound to the action, for teaching the controls.
+    pub fn keys(&self, name: &str) -> &str {
+        self.action(name).map_or("", |action| action.keys.as_str())
+    }
+
+    /// The option of this name, if there is one.
+    pub fn setting(&self, name: &str) -> Option<f32> {
+        let name = SettingId::try_new(name)?;
+        self.settings.iter().find(|setting| setting.name == name).map(|setting| setting.value)
+    }
+
+    /// The option of this name, added if it is new. `None` if the name is too long or there is no room.
+    pub fn setting_mut(&mut self, name: &str) -> Option<&mut f32> {
+        let name = SettingId::try_new(name)?;
+        let setting = self
+            .settings
+            .iter_mut()
+            .find(|setting| setting.name == name || setting.name.is_empty())?;
+        setting.name = name;
+        Some(&mut setting.value)
+    }
+}

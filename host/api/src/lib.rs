@@ -1,0 +1,80 @@
+//! What Hotshot's host and its gameplay library share.
+//!
+//! The host owns everything that lasts; the library owns only behaviour. A library declares its
+//! state as plain structs, and exports three functions:
+//!
+//! ```
+//! use hotshot_api::glam::Vec2;
+//! use hotshot_api::{Canvas, Component, TICK, World};
+//!
+//! #[derive(Clone, Copy, Component)]
+//! struct Rock {
+//!     #[position]
+//!     position: Vec2,
+//!     #[default(40.0)]
+//!     speed: f32,
+//! }
+//!
+//! fn start(world: &mut World) {
+//!     world.spawn("rock").ok();
+//! }
+//!
+//! fn update(world: &mut World) {
+//!     for rock in world.each_mut::<Rock>() {
+//!         rock.position.y -= rock.speed * TICK;
+//!     }
+//! }
+//!
+//! fn draw(world: &World, canvas: &mut Canvas) {
+//!     for rock in world.each::<Rock>() {
+//!         canvas.sprite("rock", rock.position, Vec2::splat(32.0));
+//!     }
+//! }
+//!
+//! hotshot_api::export!(start, update, draw);
+//! ```
+//!
+//! Start reading at [`World`] and [`Data`]. [`boundary`], [`describe`] and [`store`] are for the
+//! host and the derive macros.
+
+#![deny(missing_docs)]
+
+// The derives name this crate by its path, and the boundary's own types use them.
+extern crate self as hotshot_api;
+
+pub mod boundary;
+mod canvas;
+mod data;
+pub mod describe;
+mod entity;
+pub mod entry;
+mod input;
+pub mod math;
+mod query;
+mod request;
+mod rng;
+pub mod store;
+mod text;
+mod world;
+
+pub use canvas::{Align, Canvas, DrawList, Label, Quad};
+pub use data::{Component, Data, Effect, Resource, Tuning};
+pub use entity::Entity;
+pub use glam;
+pub use hotshot_derive::{Component, Data, Effect, Resource, Tuning};
+pub use input::{Action, ActionId, Input, Score, Setting, SettingId};
+pub use query::{Each, EachMut, Entities, Query};
+pub use request::Request;
+pub use rng::Rng;
+pub use store::PoolFull;
+pub use text::{PrefabId, SceneId, SoundId, SpriteId, Text};
+pub use world::World;
+
+/// Ticks in a second.
+pub const TICK_RATE: u32 = 60;
+
+/// The length of a tick, in seconds.
+pub const TICK: f32 = 1.0 / TICK_RATE as f32;
+
+/// The playing field, in the units of every position: the origin is bottom left, and y is up.
+pub const FIELD: glam::Vec2 = glam::Vec2::new(800.0, 600.0);

@@ -1,0 +1,37 @@
+//! What gameplay can ask of the host.
+
+use crate::{ActionId, Data, SceneId, Score, SettingId, SoundId};
+
+/// Something for the host to do once the tick has ended well. Any answer comes back as
+/// [`Input`](crate::Input).
+// The host checks only the tag before it reads one, so the fields must be numbers and text.
+#[derive(Clone, Copy, Debug, PartialEq, Data)]
+#[repr(u8)]
+#[non_exhaustive]
+pub enum Request {
+    /// Close the game.
+    Quit,
+    /// Replace the world with this scene, freshly started.
+    Scene(SceneId),
+    /// Play a sound once. Of several in one tick with the same id, the first is played.
+    Sound {
+        /// Which one.
+        sound: SoundId,
+        /// 1 is as recorded.
+        volume: f32,
+        /// 1 is as recorded, 2 an octave higher.
+        pitch: f32,
+        /// From -1 (left) to 1 (right).
+        pan: f32,
+    },
+    /// Loop this music, unless it is playing already. An empty id stops it.
+    Music(SoundId),
+    /// Enter a run in the table of scores.
+    Score(Score),
+    /// Change an option, and keep it.
+    Set(SettingId, f32),
+    /// Bind the next key or button that the player presses to this action.
+    Rebind(ActionId),
+    /// Go back to the bindings in `assets/keys.toml`.
+    ResetBindings,
+}

@@ -1,0 +1,161 @@
+//! Short inline strings, and the ids that are made of them.
+
+use std::fmt;
+
+use crate::Data;
+use crate::describe::{Shape, Type};
+
+/// Up to `N` bytes of text, stored in place.
+///
+/// ```
+/// let name = hotshot_api::Text::<8>::new("Vega");
+/// assert_eq!(name.as_str(), "Vega");
+/// assert!(hotshot_api::Text::<2>::try_new("Vega").is_none());
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Text<const N: usize>([u8; N]);
+
+impl<const N: usize> Text<N> {
+    /// Copies `text`.
+    ///
+    /// # Panics
+    ///
+    /// If it is longer than `N` bytes.
+    #[track_caller]
+    pub const fn new(text: &str) -> Self {
+        Self::try_new(text)
+            .expect("this text is too long for its Text<N>, or this name for an id (24 bytes)")
+    }
+
+    /// Copies `text`, unless it is longer than `N` bytes.
+    pub const fn try_new(text: &str) -> Option<Self> {
+        if text.len() > N {
+            return None;
+        }
+        let mut bytes = [0; N];
+        bytes.split_at_mut(text.len()).0.copy_from_slice(text.as_bytes());
+        Some(Self(bytes))
+    }
+
+    /// The text.
+    pub fn as_str(&self) -> &str {
+        let len = self.0.iter().position(|byte| *byte == 0).unwrap_or(N);
+        std::str::from_utf8(&self.0[..len]).unwrap_or_default()
+    }
+
+    /// Whether there is no text.
+    pub fn is_empty(&self) -> bool {
+        self.0.first().is_none_or(|byte| *byte == 0)
+    }
+}
+
+// SAFETY: `N` bytes, and `as_str` checks them.
+unsafe impl<const N: usize> Data for Text<N> {
+    const TYPE: &'static Type = &Type::of::<Self>(Shape::Text(""));
+
+    fn initial() -> Self {
+        Self([0; N])
+    }
+}
+
+impl<const N: usize> Default for Text<N> {
+    fn default() -> Self {
+        Self::initial()
+    }
+}
+
+impl<const N: usize> From<&str> for Text<N> {
+    #[track_caller]
+    fn from(text: &str) -> Self {
+        Self::new(text)
+    }
+}
+
+impl<const N: usize> PartialEq<&str> for Text<N> {
+    fn eq(&self, other: &&str) -> bool {
+        self.as_str() == *other
+    }
+}
+
+impl<const N: usize> fmt::Display for Text<N> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_str().fmt(out)
+    }
+}
+
+impl<const N: usize> fmt::Debug for Text<N> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_str().fmt(out)
+    }
+}
+
+/// An id is the name itself, so adding a file never changes what another id means.
+macro_rules! id {
+    ($(#[$doc:meta])* $id:ident, $names:literal) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[repr(transparent)]
+        pub struct $id(pub Text<24>);
+
+        impl $id {
+            /// The id for a name of at most 24 bytes.
+            #[track_caller]
+            pub const fn new(name: &str) -> Self {
+                Self(Text::new(name))
+            }
+        }
+
+        // SAFETY: laid out as the text that it wraps.
+        unsafe impl Data for $id {
+            const TYPE: &'static Type = &Type::of::<Self>(Shape::Text($names));
+
+            fn initial() -> Self {
+                Self::default()
+            }
+        }
+
+        impl From<&str> for $id {
+            #[inline]
+            #[track_caller]
+            fn from(name: &str) -> Self {
+                Self::new(name)
+            }
+        }
+
+        impl std::ops::Deref for $id {
+            type Target = Text<24>;
+
+            fn deref(&self) -> &Text<24> {
+                &self.0
+            }
+        }
+
+        impl fmt::Display for $id {
+            fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(out)
+            }
+        }
+    };
+}
+
+id!(
+    /// A picture: `"ship"` is `assets/sprites/ship.png`.
+    SpriteId,
+    "sprite"
+);
+id!(
+    /// A sound: `"laser"` is `assets/sounds/laser.wav`.
+    SoundId,
+    "sound"
+);
+id!(
+    /// A kind of entity: `"bullet"` is the table `[bullet]` in one of the scene's prefab files.
+    PrefabId,
+    "prefab"
+);
+id!(
+    /// A scene: `"classic"` is `assets/scenes/classic.toml`.
+    SceneId,
+    "scene"
+);

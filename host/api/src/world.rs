@@ -1,0 +1,378 @@
+//! The world as gameplay sees it: a safe, typed view of the host's memory.
+
+use std::cell::Cell;
+use std::slice;
+
+use crate::boundary::{Drawing, Exchange, Occupancy};
+use crate::describe::Pooled;
+use crate::store::Store;
+use crate::{
+    Canvas, Component, Data, Each, EachMut, Effect, Entities, Entity, Input, PoolFull, PrefabId,
+    Query, Request, Resource, Rng, Tuning,
+};
+
+/// All the game's state, for the length of one call.
+///
+/// Loop with [`each`](Self::each) or [`each_mut`](Self::each_mut) when the body needs only the
+/// components, and with [`entities`](Self::entities) when it needs the world too:
+///
+/// ```
+/// # use hotshot_api::{Component, World};
+/// # #[derive(Clone, Copy, Component)] struct Health { hp: i32 }
+/// # #[derive(Clone, Copy, Component)] struct Poison { damage: i32 }
+/// fn poison(world: &mut World) {
+///     for (health, poison) in world.each_mut::<(Health, Poison)>() {
+///         health.hp -= poison.damage;
+///     }
+///     for entity in world.entities::<Health>() {
+///         if world.get::<Health>(entity).is_some_and(|health| health.hp <= 0) {
+///             world.despawn(entity);
+///         }
+///     }
+/// }
+/// ```
+pub struct World<'w> {
+    block: *mut u8,
+    store: Store<'w>,
+    scratch_used: Cell<usize>,
+}
+
+impl<'w> World<'w> {
+    /// A view of a block. The host and test harnesses call this; gameplay never needs to.
+    ///
+    /// # Safety
+    ///
+    /// The block must be laid out as [`boundary`](crate::boundary) says, for the schema of this very
+    /// binary, and nothing else may use it for `'w`.
+    pub unsafe fn new(block: *mut u8) -> Self {
+        // SAFETY: the caller vouches for the block, and so for the world in it.
+        let store = unsafe { Store::new(block.add((*block.cast::<Exchange>()).world as usize)) };
+        Self { block, store, scratch_used: Cell::new(0) }
+    }
+
+    fn exchange(&self) -> &Exchange {
+        // SAFETY: the block starts with it.
+        unsafe { &*self.block.cast() }
+    }
+
+    fn in_block<T>(&self, offset: u32) -> *mut T {
+        self.block.wrapping_add(offset as usize).cast()
+    }
+
+    /// Ticks run before this one.
+    pub fn tick(&self) -> u64 {
+        self.store.header().tick
+    }
+
+    /// What the player is doing.
+    pub fn input(&self) -> &'w Input {
+        // SAFETY: the host wrote it before the call, and nothing writes to it during one.
+        unsafe { &*self.in_block(self.exchange().input) }
+    }
+
+    /// The generator for everything that matters to play.
+    pub fn rng(&mut self) -> &mut Rng {
+        // SAFETY: borrows this field alone, so an `Entities` may still read the rest of the header.
+        unsafe { &mut (*self.store.at::<crate::boundary::Header>(0)).rng }
+    }
+
+    /// Asks the host to do something after this tick.
+    ///
+    /// # Panics
+    ///
+    /// At the 257th request of a tick.
+    #[track_caller]
+    pub fn request(&mut self, request: Request) {
+        let Exchange { requests, request_count, .. } = *self.exchange();
+        let first: *mut Request = self.in_block(requests.offset);
+        // SAFETY: that many were written earlier in this call.
+        let earlier = unsafe { slice::from_raw_parts(first, request_count as usize) };
+        if let Request::Sound { sound, .. } = request
+            && earlier.iter().any(
+                |other| matches!(other, Request::Sound { sound: other, .. } if *other == sound),
+            )
+        {
+            return;
+        }
+        assert!(request_count < requests.len, "a tick can make at most {} requests", requests.len);
+        // SAFETY: there is room for one more, and `self` is borrowed exclusively.
+        unsafe {
+            first.add(request_count as usize).write(request);
+            (*self.block.cast::<Exchange>()).request_count += 1;
+        }
+    }
+
+    /// `len` default values that last until the call ends, for work that would otherwise allocate.
+    ///
+    /// # Panics
+    ///
+    /// If a call asks for more than 1 MiB plus 64 bytes for each entity that the scene has room for.
+    #[track_caller]
+    pub fn scratch<T: Data>(&self, len: usize) -> &'w mut [T] {
+        let arena = self.exchange().scratch;
+        let first = self.in_block::<u8>(arena.offset).wrapping_add(self.scratch_used.get());
+        let padding = first.align_offset(align_of::<T>());
+        let end =
+            size_of::<T>().saturating_mul(len).saturating_add(self.scratch_used.get() + padding);
+        assert!(end <= arena.len as usize, "the scratch arena has only {} bytes", arena.len);
+        self.scratch_used.set(end);
+        let (first, value) = (first.wrapping_add(padding).cast::<T>(), T::initial());
+        // SAFETY: the range is aligned, inside the arena, handed out once, and filled before it is lent.
+        unsafe {
+            (0..len).for_each(|place| first.add(place).write(value));
+            slice::from_raw_parts_mut(first, len)
+        }
+    }
+
+    /// A canvas for debugging. While you edit, what a tick draws here shows on top of the game.
+    ///
+    /// ```
+    /// # use hotshot_api::glam::{Vec4, vec2};
+    /// # fn system(world: &mut hotshot_api::World) {
+    /// world.debug().circle(vec2(400.0, 300.0), 200.0, 1.0, Vec4::ONE);
+    /// # }
+    /// ```
+    pub fn debug(&mut self) -> Canvas<'_> {
+        // SAFETY: the canvas keeps `self` borrowed, so there is one at a time.
+        unsafe { self.canvas(self.exchange().debug) }
+    }
+
+    /// # Safety
+    ///
+    /// No other canvas may use this drawing for `'a`.
+    unsafe fn canvas<'a>(&self, Drawing { list, quads }: Drawing) -> Canvas<'a> {
+        // SAFETY: the host reserved both areas, and any bytes are valid in them.
+        let (list, quads) = unsafe {
+            let quads = slice::from_raw_parts_mut(self.in_block(quads.offset), quads.len as usize);
+            (&mut *self.in_block(list), quads)
+        };
+        Canvas::new(list, quads, self.exchange().blend)
+    }
+
+    /// Runs `update` as one tick: releases what it despawned, and counts it.
+    #[doc(hidden)]
+    pub fn run_tick(mut self, update: &mut dyn FnMut(&mut World)) {
+        update(&mut self);
+        self.store.header_mut().tick += 1;
+        self.store.release_doomed();
+    }
+
+    /// Runs `start`, and releases what it despawned.
+    #[doc(hidden)]
+    pub fn run_start(mut self, start: &mut dyn FnMut(&mut World)) {
+        start(&mut self);
+        self.store.release_doomed();
+    }
+
+    /// Runs `draw` on the frame's canvas.
+    #[doc(hidden)]
+    pub fn run_draw(self, draw: &mut dyn FnMut(&World, &mut Canvas)) {
+        // SAFETY: this is the only canvas ever made of the frame's drawing.
+        draw(&self, &mut unsafe { self.canvas(self.exchange().frame) });
+    }
+}
+
+/// Entities and their components.
+impl<'w> World<'w> {
+    /// Adds an entity with the prefab's components and values, in constant time.
+    ///
+    /// # Panics
+    ///
+    /// If the scene has no such prefab.
+    #[inline]
+    #[track_caller]
+    pub fn spawn(&mut self, prefab: impl Into<PrefabId>) -> Result<Entity, PoolFull> {
+        let prefab = self.prefab_number(prefab.into());
+        self.store.acquire(prefab)
+    }
+
+    /// Removes an entity when the tick ends. Until then [`each`](Self::each) and [`get`](Self::get)
+    /// still find it, and [`is_alive`](Self::is_alive) and [`entities`](Self::entities) do not.
+    #[inline]
+    pub fn despawn(&mut self, entity: Entity) {
+        self.store.doom(entity);
+    }
+
+    /// Whether the entity exists and has not been despawned.
+    #[inline]
+    pub fn is_alive(&self, entity: Entity) -> bool {
+        self.store.is_live(entity)
+    }
+
+    /// An entity's component; `None` if it has none, or if the handle is stale.
+    #[inline]
+    pub fn get<T: Component>(&self, entity: Entity) -> Option<&T> {
+        // SAFETY: a live row of `T`'s pool, borrowed as long as `self`.
+        unsafe { self.row(entity, T::KEY, size_of::<T>()).cast::<T>().as_ref() }
+    }
+
+    /// The same, to change it.
+    #[inline]
+    pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
+        // SAFETY: as in `get`, and `self` is borrowed exclusively.
+        unsafe { self.row(entity, T::KEY, size_of::<T>()).cast::<T>().as_mut() }
+    }
+
+    /// Whether the entity has this component.
+    pub fn has<T: Component>(&self, entity: Entity) -> bool {
+        self.get::<T>(entity).is_some()
+    }
+
+    /// The address of an entity's row in a pool, or null.
+    fn row(&self, entity: Entity, key: u64, size: usize) -> *mut u8 {
+        let found = self.store.slot(entity).and_then(|slot| {
+            let run = self.store.run(slot.prefab.into(), self.store.pool_number(key))?;
+            Some(self.store.at(run + slot.row * size as u32))
+        });
+        found.unwrap_or(std::ptr::null_mut())
+    }
+
+    /// Reads the components of each entity that has all of them, prefab by prefab.
+    #[inline]
+    pub fn each<Q: Query>(&self) -> Each<'_, Q> {
+        Each::new(&self.store)
+    }
+
+    /// The same, to change them. In a hot loop, prefer `.for_each` to `for`: it vectorises.
+    #[inline]
+    pub fn each_mut<Q: Query>(&mut self) -> EachMut<'_, Q> {
+        EachMut::new(&mut self.store)
+    }
+
+    /// The living entities that have all these components. The world stays free, so the loop may
+    /// spawn and despawn; it may or may not reach what it spawns.
+    pub fn entities<Q: Query>(&self) -> Entities<'w> {
+        Entities::new(&self.store, Q::KEYS)
+    }
+}
+
+/// Prefabs.
+impl<'w> World<'w> {
+    /// The prefab that an entity was spawned from.
+    pub fn prefab_of(&self, entity: Entity) -> Option<PrefabId> {
+        Some(self.store.prefabs()[usize::from(self.store.slot(entity)?.prefab)].id)
+    }
+
+    /// How full a prefab's pool is.
+    ///
+    /// # Panics
+    ///
+    /// If the scene has no such prefab.
+    #[track_caller]
+    pub fn occupancy(&self, prefab: impl Into<PrefabId>) -> Occupancy {
+        self.store.prefabs()[self.prefab_number(prefab.into())].occupancy
+    }
+
+    /// The value that a prefab's entities start with, if the scene has the prefab and it has `T`.
+    pub fn template<T: Component>(&self, prefab: impl Into<PrefabId>) -> Option<&'w T> {
+        self.template_of(self.store.prefab_number(prefab.into())?)
+    }
+
+    /// Each prefab that has a `T`, with the value that its entities start with.
+    pub fn prefabs<T: Component>(&self) -> impl Iterator<Item = (PrefabId, &'w T)> {
+        let prefabs = self.store.prefabs().iter().enumerate();
+        prefabs.filter_map(|(number, prefab)| Some((prefab.id, self.template_of(number)?)))
+    }
+
+    fn template_of<T: Component>(&self, prefab: usize) -> Option<&'w T> {
+        let run = self.store.run(prefab, self.store.pool_number(T::KEY))?;
+        let capacity = self.store.prefabs()[prefab].occupancy.capacity;
+        // SAFETY: the row past the capacity is the template, and nothing writes to it during a call.
+        Some(unsafe { &*self.store.at::<T>(run).add(capacity as usize) })
+    }
+
+    #[inline]
+    #[track_caller]
+    fn prefab_number(&self, id: PrefabId) -> usize {
+        match self.store.prefab_number(id) {
+            Some(number) => number,
+            None => self.no_such_prefab(id),
+        }
+    }
+
+    #[cold]
+    #[track_caller]
+    fn no_such_prefab(&self, id: PrefabId) -> ! {
+        let known: Vec<_> = self.store.prefabs().iter().map(|prefab| prefab.id.as_str()).collect();
+        panic!(
+            "this scene has no prefab `{id}`; its files in assets/prefabs/ give it: {}",
+            known.join(", ")
+        )
+    }
+}
+
+/// Resources, tuning and effects.
+impl<'w> World<'w> {
+    /// The world's one `T`.
+    pub fn resource<T: Resource>(&self) -> &T {
+        // SAFETY: the host put a `T` there, borrowed as long as `self`.
+        unsafe { &*self.values() }
+    }
+
+    /// The same, to change it.
+    pub fn resource_mut<T: Resource>(&mut self) -> &mut T {
+        // SAFETY: as in `resource`, and `self` is borrowed exclusively.
+        unsafe { &mut *self.values() }
+    }
+
+    /// The numbers that `assets/tuning/` gives `T`.
+    pub fn tuning<T: Tuning>(&self) -> &'w T {
+        // SAFETY: the host put a `T` there, and nothing writes to it during a call.
+        unsafe { &*self.values() }
+    }
+
+    /// The generator for effects. Using it changes nothing that matters to play.
+    pub fn effects_rng(&mut self) -> &mut Rng {
+        // SAFETY: the host put one there, and `self` is borrowed exclusively.
+        unsafe { &mut *self.store.at(self.store.header().effects_rng) }
+    }
+
+    /// Adds an effect. If its pool is full, the refusal is counted and play goes on.
+    pub fn emit<T: Effect>(&mut self, effect: T) {
+        // SAFETY: the row was free, it lies within the capacity, and `self` is borrowed exclusively.
+        unsafe {
+            if let Ok(row) = (*self.effect_occupancy(T::KEY)).acquire() {
+                self.values::<T>().add(row as usize).write(effect);
+            }
+        }
+    }
+
+    /// The live effects of one type.
+    pub fn effects<T: Effect>(&self) -> &[T] {
+        // SAFETY: the first `live` rows are in use, borrowed as long as `self`.
+        unsafe {
+            slice::from_raw_parts(self.values(), (*self.effect_occupancy(T::KEY)).live as usize)
+        }
+    }
+
+    /// The same, to change them.
+    pub fn effects_mut<T: Effect>(&mut self) -> &mut [T] {
+        let live = self.effects::<T>().len();
+        // SAFETY: as in `effects`, and `self` is borrowed exclusively.
+        unsafe { slice::from_raw_parts_mut(self.values(), live) }
+    }
+
+    /// Lets `keep` change each effect, and removes those for which it returns false.
+    pub fn retain_effects<T: Effect>(&mut self, mut keep: impl FnMut(&mut T) -> bool) {
+        let rows = self.effects_mut::<T>();
+        let (mut row, mut live) = (0, rows.len());
+        while row < live {
+            if keep(&mut rows[row]) {
+                row += 1;
+            } else {
+                live -= 1;
+                rows[row] = rows[live];
+            }
+        }
+        // SAFETY: the count only shrinks, and `self` is borrowed exclusively.
+        unsafe { (*self.effect_occupancy(T::KEY)).live = live as u32 };
+    }
+
+    fn values<T: Pooled>(&self) -> *mut T {
+        self.store.at(self.store.pool(self.store.pool_number(T::KEY)).values)
+    }
+
+    fn effect_occupancy(&self, key: u64) -> *mut Occupancy {
+        self.store.at(self.store.pool(self.store.pool_number(key)).occupancy)
+    }
+}

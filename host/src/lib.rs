@@ -1,0 +1,1 @@
+//! The Hotshot host: it owns the window, the GL context and the pools, and reloads gameplay.
