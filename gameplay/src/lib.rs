@@ -1,1 +1,50 @@
-//! The rules of the game.
+//! The rules of the game. Save any file here while it runs, and it plays on with your change.
+//!
+//! [`update`] lists what happens in a tick. A good first edit is `shoot`, in `shoot.rs`.
+
+mod broad_phase;
+mod classic;
+mod health;
+mod hits;
+mod particles;
+mod physics;
+mod shoot;
+mod sound;
+mod sprite;
+#[cfg(test)]
+mod testing;
+
+use hotshot_api::{Canvas, TICK_RATE, World};
+
+hotshot_api::export!(start, update, draw);
+
+/// Runs once, when a scene has been filled from its file in `assets/scenes/`.
+pub fn start(world: &mut World) {
+    sound::music(world, "music_battle");
+}
+
+/// One tick: a sixtieth of a second.
+pub fn update(world: &mut World) {
+    classic::fly_player(world);
+    classic::chase_player(world);
+    classic::fire_guns(world);
+    physics::advance(world);
+    classic::bump_ships(world);
+    hits::land_bullets(world);
+    shoot::release_off_screen(world);
+    classic::wrap_ships(world);
+    health::recover(world);
+    classic::show_damage(world);
+    classic::judge_round(world);
+    particles::advance(world);
+}
+
+/// One frame. It only reads the world.
+pub fn draw(world: &World, canvas: &mut Canvas) {
+    classic::draw(world, canvas);
+}
+
+/// The nearest whole number of ticks. Timers count these, so that they never drift.
+fn ticks(seconds: f32) -> u32 {
+    (seconds * TICK_RATE as f32 + 0.5) as u32
+}
