@@ -1,1 +1,4 @@
 //! The Hotshot host: it owns the window, the GL context and the pools, and reloads gameplay.
+
+pub mod input;
+pub mod profile;

@@ -1,0 +1,13 @@
+//! Turns keys, mouse buttons and pads into the named actions that gameplay sees.
+
+mod bindings;
+mod control;
+mod controls;
+mod devices;
+pub mod pads;
+#[cfg(test)]
+mod tests;
+
+pub use bindings::{HostKey, Overrides};
+pub use control::{Control, Pad};
+pub use controls::Controls;
