@@ -1,0 +1,166 @@
+//! The host's side of the boundary: the block of memory that a library is called on.
+
+use std::fs::File;
+use std::io;
+
+use hotshot_api::boundary::{Drawing, Exchange, Span};
+use hotshot_api::describe::Shape;
+use hotshot_api::{Data, DrawList, Input, Quad, Request};
+use memmap2::MmapMut;
+
+use crate::state::bytes::{self, Cursor};
+use crate::{Frame, State};
+
+const MAX_REQUESTS: usize = 256;
+const REPORT_BYTES: usize = 4 << 20;
+const DEBUG_QUADS: usize = 8192;
+/// Room for a HUD and a backdrop, on top of what the scene's capacities call for.
+const SPARE_QUADS: usize = 16_384;
+const SPARE_SCRATCH_BYTES: usize = 1 << 20;
+
+/// A working copy of a world, with everything else that a call reads or writes.
+pub struct Block {
+    /// What a second process maps to share the block.
+    file: Option<File>,
+    memory: MmapMut,
+    /// The host's own copy, which no library can scribble on.
+    exchange: Exchange,
+    /// The revision of the world that the working copy equals, if any.
+    holds: Option<u64>,
+}
+
+impl Block {
+    /// A block in this process's memory or, with a file, in memory that other processes can map.
+    pub fn new(file: Option<File>) -> io::Result<Self> {
+        let exchange = plan(0, 0);
+        let memory = map(file.as_ref(), exchange.world as usize)?;
+        let mut block = Self { file, memory, exchange, holds: None };
+        block.begin(&Input::default(), 1.0);
+        Ok(block)
+    }
+
+    /// Makes the working copy equal to `state`. That is free if it already is.
+    pub fn load(&mut self, state: &State) -> io::Result<()> {
+        if self.holds == Some(state.revision()) {
+            return Ok(());
+        }
+        let blueprint = state.blueprint();
+        let exchange = plan(blueprint.entity_capacity(), blueprint.effect_capacity());
+        let end = exchange.world as usize + state.bytes().len();
+        if end > self.memory.len() {
+            self.memory = map(self.file.as_ref(), end)?;
+        }
+        self.memory[exchange.world as usize..end].copy_from_slice(state.bytes());
+        (self.exchange, self.holds) = (exchange, Some(state.revision()));
+        Ok(())
+    }
+
+    /// Gets ready for a call: writes the input, and clears what the last call left.
+    pub fn begin(&mut self, input: &Input, blend: f32) {
+        let exchange = Exchange { blend, ..self.exchange };
+        *bytes::one_mut(&mut self.memory, 0) = exchange;
+        for drawing in [exchange.frame, exchange.debug] {
+            bytes::one_mut::<DrawList>(&mut self.memory, drawing.list).clear();
+        }
+        self.write_input(input);
+    }
+
+    pub(crate) fn write_input(&mut self, input: &Input) {
+        let place = &mut self.memory[self.exchange.input as usize..][..size_of::<Input>()];
+        // SAFETY: `plan` reserved these bytes for an `Input`, and aligned them.
+        unsafe { place.as_mut_ptr().cast::<Input>().write(*input) };
+    }
+
+    /// What to pass to the library.
+    pub fn memory(&mut self) -> &mut [u8] {
+        &mut self.memory
+    }
+
+    /// The working copy of the world.
+    pub fn world(&self) -> &[u8] {
+        &self.memory[self.exchange.world as usize..]
+    }
+
+    /// Accepts what a call did to the working copy of `state`.
+    pub fn commit(&mut self, state: &mut State) {
+        state.copy_live(self.world());
+        self.holds = Some(state.revision());
+    }
+
+    /// Forgets the working copy, after a call that did not end well.
+    pub fn discard(&mut self) {
+        self.holds = None;
+    }
+
+    /// The library's schema, or why it panicked.
+    pub fn report(&self) -> String {
+        let report =
+            filled(self.exchange.report, bytes::one::<Exchange>(&self.memory, 0).report_len);
+        String::from_utf8_lossy(bytes::array(&self.memory, report)).into_owned()
+    }
+
+    /// What the last call asked for.
+    pub fn requests(&self) -> impl Iterator<Item = Request> {
+        let Shape::Enum { variants, .. } = Request::TYPE.shape else {
+            unreachable!("a request is an enum")
+        };
+        let span =
+            filled(self.exchange.requests, bytes::one::<Exchange>(&self.memory, 0).request_count);
+        let requests = self.memory[span.offset as usize..]
+            .chunks(size_of::<Request>())
+            .take(span.len as usize);
+        requests.filter(|bytes| usize::from(bytes[0]) < variants.len()).map(|bytes| {
+            // SAFETY: the tag was just checked, and any bytes are valid in a request's fields.
+            unsafe { bytes.as_ptr().cast::<Request>().read() }
+        })
+    }
+
+    /// Copies out what the last call drew.
+    pub fn copy_frame(&self, frame: &mut Frame) {
+        self.copy_drawing(self.exchange.frame, frame);
+    }
+
+    /// Copies out what the last call drew for debugging.
+    pub fn copy_debug(&self, frame: &mut Frame) {
+        self.copy_drawing(self.exchange.debug, frame);
+    }
+
+    fn copy_drawing(&self, drawing: Drawing, frame: &mut Frame) {
+        frame.copy_from(
+            bytes::one(&self.memory, drawing.list),
+            bytes::array(&self.memory, drawing.quads),
+        );
+    }
+}
+
+/// The part of an array that the library says it filled.
+fn filled(span: Span, count: u32) -> Span {
+    Span { len: count.min(span.len), ..span }
+}
+
+/// Pages that nobody touches cost nothing, so the areas are generous.
+fn plan(entities: usize, effects: usize) -> Exchange {
+    let mut cursor = Cursor::after::<Exchange>();
+    let drawing = |cursor: &mut Cursor, quads: usize| Drawing {
+        list: cursor.array::<DrawList>(1).offset,
+        quads: cursor.array::<Quad>(quads),
+    };
+    Exchange {
+        input: cursor.array::<Input>(1).offset,
+        requests: cursor.array::<Request>(MAX_REQUESTS),
+        report: cursor.array::<u8>(REPORT_BYTES),
+        debug: drawing(&mut cursor, DEBUG_QUADS),
+        frame: drawing(&mut cursor, SPARE_QUADS + 2 * (entities + effects)),
+        scratch: cursor.array::<u8>(SPARE_SCRATCH_BYTES + 64 * entities),
+        world: cursor.take(0),
+        ..Exchange::default()
+    }
+}
+
+fn map(file: Option<&File>, len: usize) -> io::Result<MmapMut> {
+    let Some(file) = file else { return MmapMut::map_anon(len) };
+    file.set_len(len as u64)?;
+    // SAFETY: the file is private to the host and its workers, it only grows, and a worker touches
+    // it only during a call, while the host waits.
+    unsafe { MmapMut::map_mut(file) }
+}

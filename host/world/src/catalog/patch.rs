@@ -1,0 +1,82 @@
+//! The values that a data file gives one struct.
+
+use serde_json::Value;
+
+use crate::migrate::Plan;
+use crate::schema::{Kind, Reader, Schema};
+
+/// Some leaves of a component, resource or tuning. The others keep whatever lies beneath.
+#[derive(Clone, Debug)]
+pub struct Patch {
+    pub pool: usize,
+    bytes: Vec<u8>,
+    /// By leaf.
+    given: Vec<bool>,
+}
+
+impl Patch {
+    /// Reads the table `name = fields`, which must name a pool of this kind.
+    pub fn read(
+        reader: &mut Reader,
+        schema: &Schema,
+        kind: Kind,
+        name: &str,
+        fields: &Value,
+    ) -> Option<Self> {
+        reader.inside(name.into(), |reader| {
+            let pool = choose_pool(reader, schema, kind, name)?;
+            let ty = &schema.pools[pool].ty;
+            let mut bytes = ty.default_value();
+            reader.read(ty, fields, &mut bytes);
+            let given = ty.leaves().iter().map(|leaf| mentions(fields, &leaf.path)).collect();
+            Some(Self { pool, bytes, given })
+        })
+    }
+
+    pub fn apply(&self, schema: &Schema, value: &mut [u8]) {
+        let leaves = schema.pools[self.pool].ty.leaves();
+        for (leaf, _) in leaves.iter().zip(&self.given).filter(|(_, given)| **given) {
+            value[leaf.range()].copy_from_slice(&self.bytes[leaf.range()]);
+        }
+    }
+
+    /// The patch over its type's default.
+    pub fn over_default(&self, schema: &Schema) -> Vec<u8> {
+        let mut value = schema.pools[self.pool].ty.default_value();
+        self.apply(schema, &mut value);
+        value
+    }
+
+    /// Carries patches into a new schema, without those whose pool is gone.
+    pub fn migrate_all(patches: &mut Vec<Self>, plan: &Plan) {
+        patches.retain_mut(|patch| {
+            let Some((pool, plan)) = plan.target(patch.pool) else { return false };
+            let given = plan
+                .leaf_sources
+                .iter()
+                .map(|source| source.is_some_and(|leaf| patch.given[leaf]))
+                .collect();
+            *patch = Self { pool, bytes: plan.convert_data(&patch.bytes), given };
+            true
+        });
+    }
+}
+
+/// The number of the pool of this kind and name; the reader notes it if there is none.
+pub fn choose_pool(reader: &mut Reader, schema: &Schema, kind: Kind, name: &str) -> Option<usize> {
+    let candidates: Vec<_> = schema.of_kind(kind).collect();
+    let place =
+        reader.choose(kind.noun(), name, candidates.iter().map(|(_, pool)| pool.name.as_str()))?;
+    Some(candidates[place].0)
+}
+
+/// Whether `value` sets the leaf at `path`. A tuple struct is written whole, with no keys.
+fn mentions(mut value: &Value, path: &str) -> bool {
+    for step in path.split('.') {
+        match value.get(step) {
+            Some(inner) => value = inner,
+            None => return step.parse::<u8>().is_ok(),
+        }
+    }
+    true
+}

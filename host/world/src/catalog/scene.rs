@@ -1,0 +1,117 @@
+//! Puts a scene's files together: into a blueprint, and into a world that is ready to start.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::files::{Content, DataFile, SceneEntry};
+use super::{Catalog, PREFABS, SCENES, path_of};
+use crate::{Blueprint, PrefabPlan, Problem, State, Step, unknown};
+
+impl Catalog {
+    /// What a world of this scene is made of.
+    pub fn blueprint(&self, name: &str) -> Result<Arc<Blueprint>, Problem> {
+        let (file, scene) = self.scene(name)?;
+        let mut blueprint = Blueprint::empty(self.schema.clone(), name);
+        for (index, prefab_file) in scene.prefab_files.iter().enumerate() {
+            let path = ["prefabs".into(), Step::Index(index)];
+            self.add_prefabs(prefab_file, &mut blueprint)?.ok_or_else(|| {
+                file.source.problem(&path, self.missing("prefab file", PREFABS, prefab_file))
+            })?;
+        }
+        for (pool, capacity) in &scene.effects {
+            blueprint.effect_capacities[*pool] = *capacity;
+        }
+        for patch in &scene.resources {
+            patch.apply(&self.schema, &mut blueprint.values[patch.pool]);
+        }
+
+        let mut tuned: Vec<Option<&Path>> = vec![None; blueprint.values.len()];
+        for (path, file) in &self.files {
+            let Content::Tuning(patches) = &file.content else { continue };
+            for patch in patches {
+                if let Some(other) = tuned[patch.pool].replace(path) {
+                    let name = self.schema.pools[patch.pool].name.as_str();
+                    return Err(file.source.problem(
+                        &[name.into()],
+                        format!("`{name}` is also in {}", other.display()),
+                    ));
+                }
+                patch.apply(&self.schema, &mut blueprint.values[patch.pool]);
+            }
+        }
+        Ok(Arc::new(blueprint))
+    }
+
+    /// A world with the scene's entities in it, before gameplay's `start` has run.
+    pub fn populate(&self, name: &str, seed: u64) -> Result<State, Problem> {
+        let (file, scene) = self.scene(name)?;
+        let mut state = State::new(self.blueprint(name)?, seed)
+            .map_err(|cause| file.source.problem(&[], cause))?;
+        for (index, placement) in scene.entities.iter().enumerate() {
+            let problem = |key: &str, cause: String| {
+                file.source.problem(&["entities".into(), Step::Index(index), key.into()], cause)
+            };
+            let entity = state
+                .spawn(placement.prefab.as_str(), placement.at)
+                .map_err(|cause| problem("prefab", cause))?;
+            for patch in &placement.overrides {
+                let component = &self.schema.pools[patch.pool].name;
+                let lacking = || {
+                    problem(
+                        component,
+                        format!("the prefab `{}` has no {component}", placement.prefab),
+                    )
+                };
+                patch.apply(&self.schema, state.row_mut(entity, patch.pool).ok_or_else(lacking)?);
+            }
+        }
+        Ok(state)
+    }
+
+    fn scene(&self, name: &str) -> Result<(&DataFile, &SceneEntry), Problem> {
+        let path = path_of(SCENES, name);
+        match self.files.get(&path) {
+            Some(file @ DataFile { content: Content::Scene(scene), .. }) => Ok((file, scene)),
+            _ => Err(Problem::new(&path, self.missing("scene", SCENES, name))),
+        }
+    }
+
+    /// `None` if there is no such file.
+    fn add_prefabs(&self, name: &str, blueprint: &mut Blueprint) -> Result<Option<()>, Problem> {
+        let Some(DataFile { source, content: Content::Prefabs(prefabs) }) =
+            self.files.get(&path_of(PREFABS, name))
+        else {
+            return Ok(None);
+        };
+        for prefab in prefabs {
+            if blueprint.prefabs.iter().any(|other| other.id == prefab.id) {
+                let message =
+                    format!("the scene `{}` already has a prefab `{}`", blueprint.scene, prefab.id);
+                return Err(source.problem(&[prefab.id.as_str().into()], message));
+            }
+            let components = prefab
+                .components
+                .iter()
+                .map(|patch| (patch.pool, patch.over_default(&self.schema)));
+            blueprint.prefabs.push(PrefabPlan {
+                id: prefab.id,
+                capacity: prefab.capacity,
+                components: components.collect(),
+            });
+        }
+        Ok(Some(()))
+    }
+
+    /// Why a file is not in the catalog.
+    fn missing(&self, what: &str, folder: &str, name: &str) -> String {
+        let path = path_of(folder, name);
+        if self.root.join(&path).exists() {
+            return format!("{} has to be mended first", path.display());
+        }
+        format!(
+            "{} is missing: {}",
+            path.display(),
+            unknown(what, name, super::names_in(&self.root, folder, "toml"))
+        )
+    }
+}

@@ -1,0 +1,237 @@
+//! Moves a world into a new blueprint, by name and all or nothing.
+//!
+//! A changed struct, a changed data file and an old save all come through here. The old world is
+//! only read, so a refusal leaves it as it was.
+
+mod compare;
+mod convert;
+mod pairing;
+mod plan;
+
+use std::sync::Arc;
+
+use hotshot_api::boundary::{Header, Slot};
+
+use crate::schema::{Kind, Leaf};
+use crate::{Blueprint, PrefabPlan, State};
+use convert::{Convert, Tally};
+use pairing::Pairing;
+pub(crate) use plan::{Plan, PoolPlan};
+
+/// A world in its new blueprint.
+pub struct Migrated {
+    /// The world. Every handle into the old one means the same in it.
+    pub state: State,
+    /// What changed, a line each: "Health: added shield = 50".
+    pub changes: Vec<String>,
+}
+
+/// Builds the world that `old` becomes under `blueprint`, or says why there is none.
+pub fn migrate(old: &State, blueprint: Arc<Blueprint>) -> Result<Migrated, String> {
+    let plan = Plan::new(old.schema(), &blueprint.schema);
+    let mut changes = plan.differences.changes.clone();
+    let prefabs = pair_prefabs(old, &blueprint, &plan, &mut changes)?;
+
+    let mut state = State::with_slots(blueprint.clone(), old.slots(), old.header().free_slot)?;
+    *state.header_mut() = Header { tick: old.tick(), rng: old.rng(), ..*state.header() };
+    state.set_effects_rng(old.effects_rng());
+    let renumbered: Vec<_> =
+        (0..old.blueprint().prefabs.len()).map(|from| prefabs.target(from)).collect();
+    for slot in state.slots_mut().iter_mut().filter(|slot| slot.state != Slot::FREE) {
+        slot.prefab =
+            renumbered.get(usize::from(slot.prefab)).copied().flatten().unwrap_or(0) as u16;
+    }
+
+    let mut mover = Mover { old, new: state, plan: &plan, tally: Tally::default(), changes };
+    for (to, source) in prefabs.sources.iter().enumerate() {
+        if let Some(from) = *source {
+            mover.move_prefab(from, to)?;
+        }
+    }
+    mover.move_resources_and_effects()?;
+
+    let Mover { new, tally, mut changes, .. } = mover;
+    changes.extend(tally.lost.iter().map(|(what, count)| format!("{what} in {count} live values")));
+    Ok(Migrated { state: new, changes })
+}
+
+/// Pairs the prefabs, and refuses if any live entity would have no room.
+fn pair_prefabs(
+    old: &State,
+    blueprint: &Blueprint,
+    plan: &Plan,
+    changes: &mut Vec<String>,
+) -> Result<Pairing, String> {
+    let (before, after) = (&old.blueprint().prefabs, &blueprint.prefabs);
+    let mut pairing = Pairing::new(before.len(), after.len());
+    pairing.by(|from, to| before[from].id == after[to].id);
+    // A rename: same place, same components.
+    pairing.by(|from, to| {
+        let kept =
+            before[from].components.iter().filter_map(|(pool, _)| Some(plan.target(*pool)?.0));
+        from == to && kept.eq(after[to].components.iter().map(|(pool, _)| *pool))
+    });
+
+    for (from, PrefabPlan { id, capacity, .. }) in before.iter().enumerate() {
+        let live = old.occupancy(from).live;
+        let Some(new) = pairing.target(from).map(|to| &after[to]) else {
+            if live > 0 {
+                return Err(format!(
+                    "the prefab `{id}` is gone, but {live} of its entities are alive"
+                ));
+            }
+            changes.push(format!("{id}: removed this prefab"));
+            continue;
+        };
+        if new.capacity < live {
+            return Err(format!(
+                "`{id}`: a capacity of {} is below the {live} that are alive",
+                new.capacity
+            ));
+        }
+        if new.id != *id {
+            changes.push(format!("{0}: renamed the prefab {id} to {0}", new.id));
+        }
+        if new.capacity != *capacity {
+            changes.push(format!(
+                "{}: changed the capacity from {capacity} to {}",
+                new.id, new.capacity
+            ));
+        }
+    }
+    for (prefab, _) in after.iter().zip(&pairing.sources).filter(|(_, source)| source.is_none()) {
+        changes.push(format!("{}: added this prefab", prefab.id));
+    }
+    Ok(pairing)
+}
+
+struct Mover<'a> {
+    old: &'a State,
+    new: State,
+    plan: &'a Plan,
+    tally: Tally<'a>,
+    changes: Vec<String>,
+}
+
+impl<'a> Mover<'a> {
+    fn move_prefab(&mut self, from: usize, to: usize) -> Result<(), String> {
+        let (old, blueprint) = (self.old, self.new.blueprint().clone());
+        let (before, after) = (&old.blueprint().prefabs[from], &blueprint.prefabs[to]);
+        let entities = old.entities(from);
+        self.new.set_occupancy(to, old.occupancy(from));
+        self.new.entities_mut(to).copy_from_slice(entities);
+
+        for (pool, template) in &after.components {
+            let pool_type = &blueprint.schema.pools[*pool];
+            let rows =
+                self.new.run_mut(to, *pool).expect("the blueprint gives the prefab this component");
+            let source = self.plan.pools[*pool].as_ref().and_then(|plan| {
+                Some((plan, old.run(from, plan.source)?, before.template(plan.source)?))
+            });
+            let Some((plan, old_rows, old_template)) = source else {
+                rows.chunks_exact_mut(template.len().max(1))
+                    .for_each(|row| row.copy_from_slice(template));
+                self.changes.push(format!("{}: added the component {}", after.id, pool_type.name));
+                continue;
+            };
+            move_rows(plan, old_rows, rows, entities.len(), &mut self.tally)
+                .map_err(|(row, misfit)| format!("{misfit} (in {} {})", after.id, entities[row]))?;
+
+            let former = plan.convert_data(old_template);
+            if !pool_type.ty.same_value(&former, template) {
+                for leaf in pool_type.ty.leaves() {
+                    let change = pass_on(&leaf, &former, template, rows);
+                    self.changes.extend(
+                        change.map(|change| format!("{}: {}.{change}", after.id, pool_type.name)),
+                    );
+                }
+            }
+        }
+        for (pool, _) in before.components.iter().filter_map(|(pool, _)| self.plan.target(*pool)) {
+            if after.template(pool).is_none() {
+                let name = &blueprint.schema.pools[pool].name;
+                self.changes
+                    .push(format!("{}: removed the component {name}, and its values", after.id));
+            }
+        }
+        Ok(())
+    }
+
+    fn move_resources_and_effects(&mut self) -> Result<(), String> {
+        let blueprint = self.new.blueprint().clone();
+        for (pool, plan) in self.plan.pools.iter().enumerate() {
+            let Some(plan) = plan else { continue };
+            let old_values = self.old.values(plan.source);
+            match blueprint.schema.pools[pool].kind {
+                Kind::Component | Kind::Tuning => {}
+                Kind::Resource => {
+                    // It starts as the scene file has it, so a new field gets the value given there.
+                    plan.convert.run(old_values, self.new.values_mut(pool), &mut self.tally);
+                    self.tally.misfit.take().map_or(Ok(()), Err)?;
+                }
+                Kind::Effect => {
+                    let before = self.old.pool_occupancy(plan.source);
+                    self.new.set_effect_occupancy(pool, before);
+                    let mut after = self.new.pool_occupancy(pool);
+                    let name = &blueprint.schema.pools[pool].name;
+                    if after.capacity != before.capacity {
+                        self.changes.push(format!(
+                            "{name}: changed the capacity from {} to {}",
+                            before.capacity, after.capacity
+                        ));
+                    }
+                    // No rule depends on an effect, so one that does not fit is no reason to refuse.
+                    let rows = self.new.values_mut(pool);
+                    if let Err((_, misfit)) =
+                        move_rows(plan, old_values, rows, after.live as usize, &mut self.tally)
+                    {
+                        self.changes.push(format!("{name}: emptied, because {misfit}"));
+                        after.live = 0;
+                        self.new.set_effect_occupancy(pool, after);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Converts the first `count` rows, as many as `new` holds. The error is the first row that does not fit.
+fn move_rows<'a>(
+    plan: &'a PoolPlan,
+    old: &[u8],
+    new: &mut [u8],
+    count: usize,
+    tally: &mut Tally<'a>,
+) -> Result<(), (usize, String)> {
+    if let Convert::Copy(_) = plan.convert {
+        new.copy_from_slice(&old[..new.len()]);
+        return Ok(());
+    }
+    let size = plan.default.len();
+    for row in 0..count {
+        let value = &mut new[row * size..][..size];
+        value.copy_from_slice(&plan.default);
+        plan.convert.run(&old[row * plan.source_size..], value, tally);
+        if let Some(misfit) = tally.misfit.take() {
+            return Err((row, misfit));
+        }
+    }
+    Ok(())
+}
+
+/// If a prefab's value has changed, gives the new one to the rows that still hold the old one.
+fn pass_on(leaf: &Leaf, former: &[u8], template: &[u8], rows: &mut [u8]) -> Option<String> {
+    let (ty, before, after) = (&leaf.field.ty, &former[leaf.range()], &template[leaf.range()]);
+    if ty.same_value(before, after) {
+        return None;
+    }
+    let mut reached = 0;
+    for value in rows.chunks_exact_mut(template.len()).map(|row| &mut row[leaf.range()]) {
+        if ty.same_value(before, value) {
+            value.copy_from_slice(after);
+            reached += 1;
+        }
+    }
+    Some(format!("{} is now {}, also in {reached} alive", leaf.path, ty.to_json(after)))
+}

@@ -1,0 +1,122 @@
+//! Checks a schema before anything indexes by it. One can come from a damaged save.
+
+use hotshot_api::boundary::ALIGN;
+
+use super::{Field, Number, Schema, Shape, Type};
+
+const MAX_POOLS: usize = 256;
+const MAX_TYPE_BYTES: usize = 1 << 20;
+const MAX_FIELDS: usize = 1024;
+const MAX_DEPTH: usize = 16;
+
+pub(super) fn too_deep() -> String {
+    format!("types are nested more than {MAX_DEPTH} deep")
+}
+
+impl Schema {
+    /// Refuses a schema that is inconsistent or past a limit, and clears the padding in its defaults
+    /// so that equal schemas compare equal.
+    pub fn check(&mut self) -> Result<(), String> {
+        if self.pools.len() > MAX_POOLS {
+            return Err(format!(
+                "the library declares {} types; the limit is {MAX_POOLS}",
+                self.pools.len()
+            ));
+        }
+        if let Some(name) = repeated(self.pools.iter().map(|pool| pool.name.as_str())) {
+            return Err(format!(
+                "two types are named `{name}`; the host knows them by name, so rename one"
+            ));
+        }
+        for pool in &mut self.pools {
+            let checked = check_type(&mut pool.ty, 0).and_then(|()| match pool.ty.shape {
+                Shape::Struct(_) if pool.ty.leaves().len() <= MAX_FIELDS => Ok(()),
+                _ => Err(format!("expected a struct of at most {MAX_FIELDS} fields")),
+            });
+            checked.map_err(|cause| format!("{}: {cause}", pool.name))?;
+        }
+        Ok(())
+    }
+}
+
+fn repeated<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let mut seen = std::collections::BTreeSet::new();
+    names.find(|name| !seen.insert(*name))
+}
+
+fn check_type(ty: &mut Type, depth: usize) -> Result<(), String> {
+    let size = ty.size;
+    if depth > MAX_DEPTH {
+        return Err(too_deep());
+    }
+    if size > MAX_TYPE_BYTES {
+        return Err(format!("it takes {size} bytes; the limit for one value is 1 MiB"));
+    }
+    if !ty.align.is_power_of_two() || ty.align > ALIGN {
+        return Err(format!("its alignment is {}; the limit is {ALIGN}", ty.align));
+    }
+    let consistent = match &mut ty.shape {
+        Shape::Bool => size == 1,
+        Shape::Entity => size == 8,
+        Shape::Number(number) => size == number.size(),
+        Shape::Text(_) => true,
+        Shape::Array { item, len } => {
+            check_type(item, depth + 1)?;
+            if item.size == 0 {
+                return Err("an array's items must hold something".to_owned());
+            }
+            item.size.checked_mul(*len).is_some_and(|items| items <= size)
+        }
+        Shape::Option { some, payload, none } => {
+            check_type(some, depth + 1)?;
+            size > 0
+                && none.len() == size
+                && size.checked_sub(some.size).is_some_and(|room| *payload <= room)
+        }
+        Shape::Struct(fields) => check_fields(fields, 0, size, depth)?,
+        Shape::Enum { variants, default } => {
+            let mut fit = size > 0 && *default < variants.len() && variants.len() <= 256;
+            for variant in variants.iter_mut() {
+                fit &= check_fields(&mut variant.fields, 1, size, depth)?;
+            }
+            fit && repeated(variants.iter().map(|variant| variant.name.as_str())).is_none()
+        }
+    };
+    if consistent { Ok(()) } else { Err("its layout contradicts itself".to_owned()) }
+}
+
+/// Whether the fields lie between `start` and `end` without overlapping.
+fn check_fields(
+    fields: &mut [Field],
+    start: usize,
+    end: usize,
+    depth: usize,
+) -> Result<bool, String> {
+    let mut ranges = Vec::new();
+    for field in fields.iter_mut() {
+        check_field(field, depth).map_err(|cause| format!("{}: {cause}", field.name))?;
+        ranges.push((field.offset, field.offset.saturating_add(field.ty.size)));
+    }
+    ranges.sort_unstable();
+    let mut free = start;
+    let apart = ranges.into_iter().all(|(from, to)| from >= std::mem::replace(&mut free, to));
+    Ok(apart && free <= end && repeated(fields.iter().map(|field| field.name.as_str())).is_none())
+}
+
+fn check_field(field: &mut Field, depth: usize) -> Result<(), String> {
+    check_type(&mut field.ty, depth + 1)?;
+    let is_float = |ty: &Type| ty.shape == Shape::Number(Number::F32);
+    let is_vec2 = matches!(&field.ty.shape, Shape::Array { item, len: 2 } if is_float(item));
+    match field.role.as_str() {
+        "position" if !is_vec2 => return Err("#[position] belongs on a Vec2".to_owned()),
+        "hitbox" if !is_float(&field.ty) => return Err("#[hitbox] belongs on an f32".to_owned()),
+        _ => {}
+    }
+    if let Some(default) = &mut field.default {
+        if default.len() != field.ty.size || !field.ty.is_valid(default) {
+            return Err("its default is not a value of its type".to_owned());
+        }
+        *default = field.ty.without_padding(default);
+    }
+    Ok(())
+}
