@@ -2,3 +2,6 @@
 
 pub mod input;
 pub mod profile;
+
+pub mod render;
+pub mod window;

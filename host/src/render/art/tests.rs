@@ -1,0 +1,194 @@
+//! Art files, good and bad.
+
+use std::fs;
+
+use png::{BitDepth, ColorType, Info};
+use tempfile::TempDir;
+
+use super::*;
+
+/// A scratch project with the real fonts and shaders, and no sprites.
+pub struct Project {
+    folder: TempDir,
+    pub art: Art,
+}
+
+impl Project {
+    pub fn new() -> Self {
+        let (real, folder) = (Path::new(env!("CARGO_MANIFEST_DIR")).join(".."), TempDir::new());
+        let folder = folder.unwrap();
+        for part in [SPRITE_FOLDER, SHADER_FOLDER, "assets/fonts"] {
+            fs::create_dir_all(folder.path().join(part)).unwrap();
+        }
+        let shaders = SHADERS.map(|name| Path::new(SHADER_FOLDER).join(name));
+        for file in shaders.into_iter().chain(FONTS.map(PathBuf::from)) {
+            fs::copy(real.join(&file), folder.path().join(&file)).unwrap();
+        }
+        let (art, problems) = Art::load(folder.path());
+        assert_eq!(problems, []);
+        Self { folder, art }
+    }
+
+    /// Writes a file and reloads it.
+    pub fn save(&mut self, file: &str, bytes: impl AsRef<[u8]>) -> Result<(), String> {
+        fs::write(self.folder.path().join(file), bytes).unwrap();
+        self.reload(file)
+    }
+
+    fn reload(&mut self, file: &str) -> Result<(), String> {
+        self.art.reload(self.folder.path(), Path::new(file)).map_err(|problem| problem.to_string())
+    }
+}
+
+fn header(width: u32, height: u32, color: ColorType, depth: BitDepth) -> Info<'static> {
+    let mut info = Info::with_size(width, height);
+    (info.color_type, info.bit_depth) = (color, depth);
+    info
+}
+
+fn encode(info: Info, samples: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut writer = png::Encoder::with_info(&mut bytes, info).unwrap().write_header().unwrap();
+    writer.write_image_data(samples).unwrap();
+    writer.finish().unwrap();
+    bytes
+}
+
+/// An ordinary RGBA PNG.
+pub fn png(width: usize, pixels: &[[u8; 4]]) -> Vec<u8> {
+    let (width, height) = (width as u32, (pixels.len() / width) as u32);
+    encode(header(width, height, ColorType::Rgba, BitDepth::Eight), pixels.as_flattened())
+}
+
+/// A PNG with these bytes as its compressed pixels, whatever its header says.
+fn with_raw_data(info: Info, zlib: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut writer = png::Encoder::with_info(&mut bytes, info).unwrap().write_header().unwrap();
+    writer.write_chunk(png::chunk::IDAT, zlib).unwrap();
+    drop(writer);
+    bytes
+}
+
+#[test]
+fn every_kind_of_png_reads_the_same() {
+    use BitDepth::*;
+    use ColorType::*;
+    let rgba = [[85, 85, 85, 255], [0, 0, 0, 0]];
+    let expected = Picture::new([2, 1], &rgba);
+    let keyed = |color, depth, key: &[u8]| {
+        let mut info = header(2, 1, color, depth);
+        info.trns = Some(key.to_vec().into());
+        info
+    };
+    let mut palette = keyed(Indexed, One, &[255, 0]);
+    palette.palette = Some(vec![85, 85, 85, 9, 9, 9].into());
+    let mut interlaced = header(2, 1, GrayscaleAlpha, Eight);
+    interlaced.interlaced = true;
+    // One stored block: pass 1 holds the left pixel and pass 6 the right one. Then the checksum.
+    let passes = [0x78, 1, 1, 6, 0, !6, !0, 0, 85, 255, 0, 0, 0, 0x05, 0xab, 0x01, 0x55];
+    for (kind, bytes) in [
+        ("rgba", png(2, &rgba)),
+        ("palette", encode(palette, &[0b0100_0000])),
+        ("grey and alpha", encode(header(2, 1, GrayscaleAlpha, Eight), &[85, 255, 7, 0])),
+        ("2-bit grey", encode(keyed(Grayscale, Two, &[0, 3]), &[0b0111_0000])),
+        ("16-bit grey", encode(keyed(Grayscale, Sixteen, &[9, 9]), &[85, 85, 9, 9])),
+        ("keyed", encode(keyed(Rgb, Eight, &[0, 1, 0, 2, 0, 3]), &[85, 85, 85, 1, 2, 3])),
+        (
+            "16-bit",
+            encode(header(2, 1, Rgba, Sixteen), &[&[85; 6][..], &[255; 2], &[0; 8]].concat()),
+        ),
+        ("interlaced", with_raw_data(interlaced, &passes)),
+    ] {
+        assert_eq!(Picture::decode(&bytes).as_ref(), Ok(&expected), "{kind}");
+    }
+    let opaque = Picture::new([1, 1], &rgba[..1]);
+    for (color, depth) in [(Grayscale, Eight), (Grayscale, Sixteen), (Rgb, Eight), (Rgb, Sixteen)] {
+        let samples = vec![85; color.samples() * depth as usize / 8];
+        let bytes = encode(header(1, 1, color, depth), &samples);
+        assert_eq!(Picture::decode(&bytes).as_ref(), Ok(&opaque), "{color:?} {depth:?}");
+    }
+}
+
+#[test]
+fn colours_are_premultiplied_and_the_edge_is_repeated() {
+    assert_eq!(Picture::new([1, 1], &[[255, 100, 0, 128]]).pixels, [[128, 50, 0, 128]; 9]);
+}
+
+#[test]
+fn a_bad_or_deleted_file_keeps_the_last_good_version() {
+    let (mut project, file) = (Project::new(), "assets/sprites/ship.png");
+    let good = png(2, &[[9; 4]; 4]);
+    project.save(file, &good).unwrap();
+    let before = project.art.clone();
+    for bad in [&b""[..], b"GIF89a", &good[..good.len() - 20]] {
+        let error = project.save(file, bad).unwrap_err();
+        assert!(error.starts_with("assets/sprites/ship.png: expected a whole PNG"), "{error}");
+    }
+    fs::remove_file(project.folder.path().join(file)).unwrap();
+    assert!(project.reload(file).unwrap_err().contains("missing"));
+    assert!(project.save(FONTS[0], "text").unwrap_err().contains("expected a TrueType"));
+    assert_eq!(project.art.sprite_names().collect::<Vec<_>>(), ["ship"]);
+    assert_eq!(project.art.atlas.changed_since(&before.atlas).count(), 0);
+    assert!(project.art.fonts[0].is_some());
+}
+
+#[test]
+fn a_reload_touches_one_sprite_and_leaks_no_room() {
+    let mut project = Project::new();
+    project.save("assets/sprites/a.png", png(1, &[[1; 4]])).unwrap();
+    let before = project.art.clone();
+    for height in 200..400 {
+        let picture = Picture { size: [2000, height], pixels: Vec::new() };
+        Arc::make_mut(&mut project.art.atlas).insert("b", picture).unwrap();
+    }
+    assert_eq!(project.art.atlas.changed_since(&before.atlas).count(), 1);
+    assert_eq!(project.art.atlas.region("a"), before.atlas.region("a"));
+}
+
+#[test]
+fn what_is_past_a_limit_is_refused() {
+    let mut project = Project::new();
+    let huge = with_raw_data(header(60_000, 60_000, ColorType::Rgba, BitDepth::Eight), &[]);
+    let error = project.save("assets/sprites/a.png", huge).unwrap_err();
+    assert!(error.contains("60000 x 60000 pixels; the limit is 2048 x 2048"), "{error}");
+
+    let file = fs::File::create(project.folder.path().join("assets/sprites/a.png")).unwrap();
+    file.set_len(MAX_PNG_BYTES + 1).unwrap();
+    assert!(project.reload("assets/sprites/a.png").unwrap_err().contains("the limit is 32 MiB"));
+
+    let mut named = |length| {
+        project.save(&format!("assets/sprites/{}.png", "n".repeat(length)), png(1, &[[1; 4]]))
+    };
+    assert_eq!(named(24), Ok(()));
+    assert!(named(25).unwrap_err().contains("25 bytes; the limit is 24"));
+}
+
+#[test]
+fn a_full_atlas_refuses_a_sprite_and_keeps_its_old_place() {
+    let mut atlas = Atlas::default();
+    let square = |side| Picture { size: [side; 2], pixels: Vec::new() };
+    for (name, side) in [("a", 2048), ("b", 2048), ("c", 2048), ("d", 8)] {
+        atlas.insert(name, square(side)).unwrap();
+    }
+    let before = atlas.region("d");
+    assert!(atlas.insert("d", square(2048)).unwrap_err().starts_with("no room for 2048 x 2048"));
+    atlas.insert("e", square(8)).unwrap();
+    assert_eq!(atlas.region("d"), before);
+    assert_ne!(atlas.region("e"), before);
+}
+
+#[test]
+fn an_empty_project_names_everything_that_is_missing() {
+    let (_, problems) = Art::load(TempDir::new().unwrap().path());
+    assert_eq!(problems.len(), 1 + SHADERS.len() + FONTS.len());
+}
+
+#[test]
+fn editors_litter_is_not_art() {
+    for file in ["assets/sprites/a.png", "assets/sprites/A.PNG", "shaders/quad.frag", FONTS[1]] {
+        assert!(Art::owns(Path::new(file)), "{file}");
+    }
+    for file in ["assets/sprites/._a.png", "assets/sprites/a.png~", "shaders/quad.frag.swp", ""] {
+        assert!(!Art::owns(Path::new(file)), "{file}");
+    }
+}

@@ -1,0 +1,14 @@
+//! The GL calls.
+//!
+//! Everything here is reached through a [`Renderer`], whose maker promises that its context is
+//! current; the `SAFETY` notes rest on that. GL objects last as long as the context, unless they
+//! are replaced.
+
+mod bloom;
+mod program;
+mod quads;
+mod renderer;
+mod shader_log;
+mod texture;
+
+pub use renderer::Renderer;

@@ -1,0 +1,1 @@
+//! Pixels drawn by real GL.
