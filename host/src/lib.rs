@@ -1,5 +1,6 @@
 //! The Hotshot host: it owns the window, the GL context and the pools, and reloads gameplay.
 
+pub mod audio;
 pub mod input;
 pub mod profile;
 

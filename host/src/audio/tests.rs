@@ -1,0 +1,247 @@
+//! Each test renders the mix to a WAV file, and measures what is in the file.
+
+use std::f32::consts::TAU;
+
+use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
+use tempfile::TempDir;
+
+use super::mixer::{VOICES, VOICES_OF_A_KIND};
+use super::*;
+
+struct Studio {
+    root: TempDir,
+    audio: Audio,
+}
+
+/// One channel of a recording.
+struct Signal(Vec<f32>);
+
+fn write_wav(path: &Path, channels: u16, sample_rate: u32, samples: impl Iterator<Item = f32>) {
+    let sample_format = SampleFormat::Float;
+    let spec = WavSpec { channels, sample_rate, bits_per_sample: 32, sample_format };
+    let mut writer = WavWriter::create(path, spec).unwrap();
+    samples.for_each(|sample| writer.write_sample(sample).unwrap());
+    writer.finalize().unwrap();
+}
+
+impl Studio {
+    fn new() -> Self {
+        let root = tempfile::tempdir().unwrap();
+        std::fs::create_dir_all(root.path().join(Audio::FOLDER)).unwrap();
+        Self { root, audio: Audio::default() }
+    }
+
+    /// Saves and loads a sine of amplitude 0.25.
+    fn tone(&mut self, name: &str, hertz: f32, seconds: f32) -> SoundId {
+        const TONE_RATE: f32 = 22_050.0;
+        let file = Path::new(Audio::FOLDER).join(format!("{name}.wav"));
+        let sine = |index| 0.25 * (TAU * (hertz * index as f32 / TONE_RATE).fract()).sin();
+        let samples = (0..(seconds * TONE_RATE).round() as u32).map(sine);
+        write_wav(&self.root.path().join(&file), 1, TONE_RATE as u32, samples);
+        self.audio.reload(self.root.path(), &file).unwrap();
+        name.into()
+    }
+
+    fn record(&mut self, seconds: f32) -> [Signal; 2] {
+        let mut frames = vec![[f32::NAN; 2]; (seconds * RATE as f32).round() as usize];
+        frames.chunks_mut(441).for_each(|period| self.audio.render(period));
+        let path = self.root.path().join("mix.wav");
+        write_wav(&path, 2, RATE, frames.into_iter().flatten());
+        let samples = WavReader::open(path).unwrap().into_samples().map(Result::unwrap);
+        let samples: Vec<f32> = samples.collect();
+        assert!(samples.iter().all(|sample| sample.abs() < 1.0));
+        [0, 1].map(|side| Signal(samples.iter().copied().skip(side).step_by(2).collect()))
+    }
+
+    fn left(&mut self, seconds: f32) -> Signal {
+        let [left, _] = self.record(seconds);
+        left
+    }
+}
+
+impl Signal {
+    /// The amplitude of the sine of this frequency in it.
+    fn level(&self, hertz: f32) -> f32 {
+        let turned = self.0.iter().enumerate().map(|(index, sample)| {
+            glam::Vec2::from_angle(TAU * (hertz * index as f32 / RATE as f32).fract()) * *sample
+        });
+        2.0 * turned.sum::<glam::Vec2>().length() / self.0.len() as f32
+    }
+
+    fn peak(&self) -> f32 {
+        self.0.iter().fold(0.0, |peak, sample| sample.abs().max(peak))
+    }
+
+    /// The largest step from one sample to the next. A click is a large one.
+    fn steepest(&self) -> f32 {
+        self.0.windows(2).fold(0.0, |steepest, pair| (pair[1] - pair[0]).abs().max(steepest))
+    }
+
+    fn then(self, next: Self) -> Self {
+        Self([self.0, next.0].concat())
+    }
+}
+
+#[track_caller]
+fn assert_near(measured: f32, expected: f32) {
+    assert!((measured - expected).abs() < 0.004, "measured {measured}, expected {expected}");
+}
+
+#[test]
+fn a_sound_plays_as_recorded_and_ends() {
+    let mut studio = Studio::new();
+    let tone = studio.tone("tone", 400.0, 0.2);
+    studio.audio.play(tone, 1.0, 1.0, 0.0);
+    studio.record(0.2).iter().for_each(|side| assert_near(side.level(400.0), 0.25));
+    assert_near(studio.left(0.1).peak(), 0.0);
+}
+
+#[test]
+fn volume_pitch_and_pan_apply() {
+    let mut studio = Studio::new();
+    let tone = studio.tone("tone", 400.0, 0.2);
+    studio.audio.play(tone, 0.5, 2.0, 1.0);
+    let [left, right] = studio.record(0.1);
+    assert_near(left.peak(), 0.0);
+    assert_near(right.level(800.0), 0.125 * 2.0_f32.sqrt());
+    assert_near(studio.record(0.1)[1].peak(), 0.0);
+}
+
+#[test]
+fn each_volume_turns_its_own_part() {
+    let mut studio = Studio::new();
+    let (sound, music) = (studio.tone("sound", 400.0, 0.2), studio.tone("music", 300.0, 0.2));
+    studio.audio.set_volumes(0.5, 0.4, 0.8);
+    studio.audio.music(music);
+    studio.record(0.6);
+    studio.audio.play(sound, 1.0, 1.0, 0.0);
+    let mix = studio.left(0.2);
+    assert_near(mix.level(400.0), 0.25 * 0.5 * 0.8);
+    assert_near(mix.level(300.0), 0.25 * 0.5 * 0.4);
+}
+
+#[test]
+fn music_loops_and_changes_without_a_click() {
+    let mut studio = Studio::new();
+    let (first, second) = (studio.tone("first", 100.0, 0.1), studio.tone("second", 150.0, 0.1));
+    studio.audio.music(first);
+    let start = studio.left(0.603);
+    studio.audio.music(first);
+    let looping = studio.left(0.5);
+    assert_near(looping.level(100.0), 0.25);
+    studio.audio.music(second);
+    let crossfade = studio.left(0.5);
+    assert_near(crossfade.level(100.0), 0.125);
+    assert_near(crossfade.level(150.0), 0.125);
+    studio.audio.music(SoundId::default());
+    assert!(start.then(looping).then(crossfade).then(studio.left(0.51)).steepest() < 0.006);
+    assert_eq!(studio.left(0.1).peak(), 0.0);
+}
+
+#[test]
+fn a_volley_of_one_sound_takes_few_voices_and_does_not_click() {
+    let mut studio = Studio::new();
+    let tone = studio.tone("tone", 100.0, 1.0);
+    (0..500).for_each(|_| studio.audio.play(tone, 0.5, 1.0, 0.0));
+    let volley = studio.left(0.1);
+    assert_near(volley.level(100.0), 0.125 * VOICES_OF_A_KIND as f32);
+    let to_the_crest = studio.left(0.0025);
+    studio.audio.play(tone, 0.5, 1.0, 0.0);
+    assert!(to_the_crest.then(studio.left(0.1)).steepest() < 0.01);
+}
+
+#[test]
+fn at_the_voice_limit_the_least_missed_gives_way() {
+    let mut studio = Studio::new();
+    let hertz = |index: usize| 200.0 + 20.0 * index as f32;
+    for index in 0..=VOICES {
+        let seconds = if index == 7 { 0.1 } else { 0.2 };
+        let tone = studio.tone(&format!("tone{index}"), hertz(index), seconds);
+        studio.audio.play(tone, 0.08, 1.0, 0.0);
+    }
+    let mix = studio.left(0.1);
+    for index in 0..=VOICES {
+        assert_near(mix.level(hertz(index)), if index == 7 { 0.0 } else { 0.02 });
+    }
+}
+
+#[test]
+fn an_overload_is_turned_down_and_not_clipped() {
+    let mut studio = Studio::new();
+    let tone = studio.tone("tone", 400.0, 0.3);
+    (0..4).for_each(|_| studio.audio.play(tone, 4.0, 1.0, 0.0));
+    studio.record(0.1);
+    let mix = studio.left(0.2);
+    assert!(mix.level(400.0) > 0.75 && mix.level(1200.0) < 0.01);
+}
+
+#[test]
+fn a_pause_is_silent_and_keeps_the_place() {
+    let mut studio = Studio::new();
+    let tone = studio.tone("tone", 100.0, 0.2);
+    studio.audio.play(tone, 1.0, 1.0, 0.0);
+    let before = studio.left(0.0025);
+    studio.audio.set_paused(true);
+    assert!(before.then(studio.left(0.03)).steepest() < 0.005);
+    studio.audio.play(tone, 1.0, 1.0, 0.0);
+    assert_eq!(studio.left(0.5).peak(), 0.0);
+    studio.audio.set_paused(false);
+    studio.record(0.03);
+    assert_near(studio.left(0.1).level(100.0), 0.25);
+}
+
+#[test]
+fn wild_numbers_and_unknown_names_do_no_harm() {
+    let mut studio = Studio::new();
+    let tone = studio.tone("tone", 400.0, 0.02);
+    for wild in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 0.0] {
+        for [volume, pitch, pan] in [[wild, 1.0, 0.0], [1.0, wild, 0.0], [1.0, 1.0, wild]] {
+            studio.audio.play(tone, volume, pitch, pan);
+            studio.audio.play("missing".into(), volume, pitch, pan);
+            studio.audio.set_volumes(volume, pitch, 1.0);
+            studio.record(0.01);
+        }
+    }
+    studio.record(0.2);
+    assert_eq!((studio.left(0.1).peak(), studio.audio.reported.len()), (0.0, 1));
+}
+
+#[test]
+fn saved_music_is_heard_and_a_bad_save_keeps_the_last_good_one() {
+    let mut studio = Studio::new();
+    studio.audio.music("music".into());
+    for hertz in [200.0, 300.0] {
+        studio.tone("music", hertz, 0.1);
+        studio.record(0.6);
+        assert_near(studio.left(0.1).level(hertz), 0.25);
+    }
+    let file = Path::new("assets/sounds/music.wav");
+    std::fs::write(studio.root.path().join(file), "").unwrap();
+    assert_eq!(studio.audio.reload(studio.root.path(), file).unwrap_err().file, file);
+    assert_near(studio.left(0.1).level(300.0), 0.25);
+}
+
+#[test]
+fn loading_names_bad_files_and_passes_over_litter() {
+    let mut studio = Studio::new();
+    studio.tone("good", 400.0, 0.1);
+    for name in ["bad.WAV", "._good.wav", "good.wav~", "a_name_of_more_than_24_bytes.wav"] {
+        std::fs::write(studio.root.path().join(Audio::FOLDER).join(name), "?").unwrap();
+    }
+    let (audio, problems) = Audio::load(studio.root.path());
+    assert_eq!(audio.sound_names(), ["good"]);
+    let [long, bad] = &problems[..] else { panic!("{problems:?}") };
+    assert!(long.message.contains("at most 24 bytes") && bad.message.contains("not a WAV file"));
+}
+
+#[test]
+fn the_projects_own_sounds_load_and_can_be_heard() {
+    let (audio, problems) = Audio::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+    assert!(problems.is_empty() && !audio.clips.is_empty(), "{problems:?}");
+    let mut studio = Studio { audio, ..Studio::new() };
+    for sound in studio.audio.clips.keys().copied().collect::<Vec<_>>() {
+        studio.audio.mixer.lock().stop_sounds();
+        studio.audio.play(sound, 1.0, 1.0, 0.0);
+        assert!(studio.left(0.5).peak() > 0.02, "{sound}");
+    }
+}

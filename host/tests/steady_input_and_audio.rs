@@ -1,0 +1,60 @@
+//! Input, the profile and audio allocate nothing in a steady tick.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::path::Path;
+
+use host::audio::Audio;
+use host::input::{Controls, Pad};
+use host::profile::Profile;
+use hotshot_api::Input;
+use winit::keyboard::KeyCode;
+
+thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+
+struct Counting;
+
+// SAFETY: every call is passed on to the system's allocator.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller's promises are the same.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: the block came from `System`, in `alloc`.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+#[test]
+fn a_busy_tick_allocates_nothing() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let mut controls = Controls::load(&root).unwrap();
+    let (mut profile, _) = Profile::open_in(&root, None);
+    let (mut audio, _) = Audio::load(&root);
+    let sounds: Vec<_> = audio.sound_names().into_iter().map(Into::into).collect();
+    let mut input = Input::default();
+    audio.play("missing".into(), 1.0, 1.0, 0.0);
+
+    let before = ALLOCATIONS.get();
+    for tick in 0..120 {
+        controls.change(KeyCode::Space.into(), (tick % 2) as f32);
+        controls.change(Pad::LeftStickUp.into(), (tick % 5) as f32 / 4.0);
+        profile.fill(&mut input);
+        controls.fill(&mut input);
+        profile.set("volume".into(), input.setting("volume").unwrap());
+        audio.set_volumes(1.0, 0.5, 0.5);
+        audio.music(sounds[tick % sounds.len()]);
+        audio.play("missing".into(), 1.0, 1.0, 0.0);
+        sounds.iter().for_each(|sound| audio.play(*sound, 1.0, 1.0, 0.0));
+        audio.render(&mut [[0.0; 2]; 200]);
+        controls.end_tick();
+    }
+    assert!(before > 0, "the allocator is not counting");
+    assert_eq!(ALLOCATIONS.get(), before);
+}
