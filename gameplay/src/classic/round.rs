@@ -17,13 +17,18 @@ pub enum Outcome {
 #[derive(Clone, Copy, Resource)]
 pub struct Round {
     pub outcome: Outcome,
+    /// Ticks since it was decided.
+    pub ticks_over: u32,
 }
 
 pub fn judge_round(world: &mut World) {
     if world.input().pressed("menu") {
         world.request(Request::Scene("title".into()));
     } else if world.resource::<Round>().outcome != Outcome::Playing {
-        if world.input().pressed("confirm") {
+        world.resource_mut::<Round>().ticks_over += 1;
+        // One key may both fire and confirm, and the last shots should not skip the result.
+        let still_firing = world.input().held("fire") && world.resource::<Round>().ticks_over < 60;
+        if world.input().pressed("confirm") && !still_firing {
             world.request(Request::Scene("classic".into()));
         }
     } else if world.entities::<Player>().next().is_none() {
@@ -92,6 +97,19 @@ mod tests {
             game.hold(&["confirm"]);
             game.tick(judge_round);
             assert_eq!(game.asked(Request::Scene("classic".into())), over);
+        }
+    }
+
+    #[test]
+    fn a_last_tap_of_fire_does_not_skip_the_result() {
+        let mut game = Sandbox::scene("classic");
+        game.clear::<Enemy>();
+        for (wait, restarts) in [(1, false), (60, true)] {
+            game.hold(&[]);
+            game.run(wait, judge_round);
+            game.hold(&["fire", "confirm"]);
+            game.tick(judge_round);
+            assert_eq!(game.asked(Request::Scene("classic".into())), restarts);
         }
     }
 
