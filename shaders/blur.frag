@@ -4,7 +4,7 @@
 uniform sampler2D source;
 uniform vec2 stride;  // one texel, in the direction of the blur
 
-in vec2 uv;
+noperspective in vec2 uv;
 out vec4 color;
 
 vec3 both_sides(float texels) {

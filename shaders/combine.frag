@@ -5,7 +5,7 @@ uniform sampler2D source;
 uniform sampler2D light;
 uniform float strength;
 
-in vec2 uv;
+noperspective in vec2 uv;
 out vec4 color;
 
 void main() {

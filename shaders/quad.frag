@@ -3,7 +3,7 @@
 
 uniform sampler2D atlas;
 
-in vec4 place;
+noperspective in vec4 place;
 flat in vec4 tint;
 flat in vec3 shape;
 

@@ -7,9 +7,12 @@ uniform vec2 field_size;  // in field units
 uniform vec2 pixel_size;  // of one screen pixel, in field units
 uniform vec2 texel_size;  // of one atlas texel, in texture coordinates
 
-out vec4 place;       // xy: in the atlas; zw: pixels from the quad's centre
-flat out vec4 tint;   // premultiplied; a glowing quad has no alpha, so it only adds light
-flat out vec3 shape;  // xy: pixels from the centre to where the quad has faded out; z: flash
+// xy: the place in the atlas; zw: pixels from the quad's centre.
+noperspective out vec4 place;
+// Premultiplied. A glowing quad has no alpha, so it only adds light.
+flat out vec4 tint;
+// xy: pixels from the centre to where the quad has faded out; z: its flash.
+flat out vec3 shape;
 
 vec2 halves(uint bits) {
     return vec2(bits & 0xffffu, bits >> 16);

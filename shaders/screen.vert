@@ -1,7 +1,7 @@
 #version 330 core
 // One triangle that covers the whole target, for the bloom passes.
 
-out vec2 uv;
+noperspective out vec2 uv;
 
 void main() {
     uv = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;

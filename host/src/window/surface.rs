@@ -148,7 +148,8 @@ impl Surface {
     /// Puts `view` on screen.
     pub fn present(&mut self, view: &View) -> anyhow::Result<Cost> {
         let start = Instant::now();
-        let draw_calls = self.renderer.draw(view, self.size);
+        self.renderer.draw(view, self.size);
+        let draw_calls = self.renderer.draw_calls();
         let submitting = start.elapsed();
         if !self.vsync {
             // SAFETY: the context is current.

@@ -118,7 +118,9 @@ pub enum Uniform {
 /// `source` under the `#version` that this context needs, with its line numbers unchanged.
 fn in_dialect(source: &str, embedded: bool) -> String {
     let mut text = String::from(if embedded {
-        "#version 300 es\nprecision highp float;\nprecision highp int;\n#line 1\n"
+        // `noperspective` only saves software GL a division, and ES does not have it.
+        "#version 300 es\nprecision highp float;\nprecision highp int;\n\
+         #define noperspective\n#line 1\n"
     } else {
         "#version 330 core\n#line 1\n"
     });

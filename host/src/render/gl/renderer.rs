@@ -29,6 +29,7 @@ pub struct Renderer {
     bloom: Bloom,
     capture: Target,
     quality: f32,
+    draw_calls: u32,
 }
 
 impl Renderer {
@@ -46,6 +47,7 @@ impl Renderer {
             bloom: Bloom::new(&gl)?,
             capture: Target::new(&gl)?,
             quality: 1.0,
+            draw_calls: 0,
             gl,
         };
         renderer.set_art(art)?;
@@ -55,6 +57,11 @@ impl Renderer {
     /// The context's functions.
     pub fn gl(&self) -> &Arc<Context> {
         &self.gl
+    }
+
+    /// How many draw calls the last view took.
+    pub fn draw_calls(&self) -> u32 {
+        self.draw_calls
     }
 
     /// Sets the effect quality, from 0 to 1.
@@ -103,9 +110,11 @@ impl Renderer {
         Ok(())
     }
 
-    /// Draws `view` in a window of `size` pixels, and returns the number of draw calls.
-    pub fn draw(&mut self, view: &View, size: UVec2) -> u32 {
-        Letterbox::new(size).map_or(0, |field| self.draw_on(None, view, field))
+    /// Draws `view` in a window of `size` pixels.
+    pub fn draw(&mut self, view: &View, size: UVec2) {
+        if let Some(field) = Letterbox::new(size) {
+            self.draw_on(None, view, field);
+        }
     }
 
     /// Draws `view` aside, as a window of `size` pixels would show it.
@@ -119,12 +128,7 @@ impl Renderer {
     }
 
     /// Draws `view` on a framebuffer, or on the window if there is none, and leaves that bound.
-    pub fn draw_on(
-        &mut self,
-        output: Option<glow::Framebuffer>,
-        view: &View,
-        field: Letterbox,
-    ) -> u32 {
+    pub fn draw_on(&mut self, output: Option<glow::Framebuffer>, view: &View, field: Letterbox) {
         let (gl, scale) = (&*self.gl, field.scale());
         self.batch.build(view, &self.art, scale);
         for (region, pixels) in self.batch.glyphs.fresh.drain(..) {
@@ -152,6 +156,6 @@ impl Renderer {
         calls += self.quads.draw(gl, left, &self.atlas, scale);
         // SAFETY: the context is current.
         unsafe { gl.disable(glow::SCISSOR_TEST) };
-        calls
+        self.draw_calls = calls;
     }
 }
