@@ -3,8 +3,9 @@
 
 uniform sampler2D source;
 uniform vec2 stride;  // one texel, in the direction of the blur
+uniform float gain;
 
-noperspective in vec2 uv;
+in vec2 uv;
 out vec4 color;
 
 vec3 both_sides(float texels) {
@@ -14,5 +15,5 @@ vec3 both_sides(float texels) {
 void main() {
     // A sample between two texels reads both, so five samples cover nine.
     vec3 light = texture(source, uv).rgb * 0.2 + both_sides(1.45) * 0.28 + both_sides(3.4) * 0.12;
-    color = vec4(light, 1.0);
+    color = vec4(light * gain, 1.0);
 }

@@ -5,7 +5,7 @@ uniform sampler2D source;
 uniform vec2 stride;  // between samples; each one averages two by two pixels
 uniform int samples;  // along each side: enough to miss no pixel, or sparks would twinkle
 
-noperspective in vec2 uv;
+in vec2 uv;
 out vec4 color;
 
 void main() {

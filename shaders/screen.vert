@@ -1,9 +1,12 @@
 #version 330 core
-// One triangle that covers the whole target, for the bloom passes.
+// Two triangles that cover the whole target, for the bloom passes.
 
-noperspective out vec2 uv;
+const vec2 CORNERS[6] =
+    vec2[](vec2(0, 0), vec2(1, 0), vec2(0, 1), vec2(0, 1), vec2(1, 0), vec2(1, 1));
+
+out vec2 uv;
 
 void main() {
-    uv = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
+    uv = CORNERS[gl_VertexID];
     gl_Position = vec4(uv * 2.0 - 1.0, 0.0, 1.0);
 }

@@ -182,7 +182,10 @@ fn a_bad_shader_is_named_with_its_line_and_the_last_good_one_stays() {
         assert_eq!(save(shader("", "oops")), (None, WHITE));
         assert_eq!(save(shader("// vert é", "vec4(0, 1, 0, 1)")), (None, GREEN));
         assert_eq!(save(shader("", "oops")), (Some((FILE.into(), Some(4))), GREEN));
-        assert_eq!(save(shader("in float place;", "vec4(place)")), (Some((FILE.into(), Some(2))), GREEN));
+        assert_eq!(
+            save(shader("in float place;", "vec4(place)")),
+            (Some((FILE.into(), Some(2))), GREEN)
+        );
         assert_eq!(save(String::new()).1, GREEN);
         assert_eq!(save(shader("", "vec4(1, 0, 0, 1)")), (None, RED));
     }
@@ -219,4 +222,24 @@ fn a_screenshot_is_a_png_of_the_fields_size() {
     assert_eq!(reader.next_row().unwrap().unwrap().data()[..3], RED);
     let error = screen.screenshot(&view, &folder.path().join("no/shot.png")).unwrap_err();
     assert!(error.to_string().starts_with("cannot write the screenshot"));
+}
+
+#[test]
+#[ignore = "needs Mesa's EGL"]
+fn the_scene_passes_through_bloom_unblurred_at_odd_sizes() {
+    let mut view = game(|canvas| {
+        for corner in [Vec2::splat(30.0), FIELD - 60.0] {
+            canvas.text(corner, 14.0, "sharp");
+        }
+    });
+    let mut screen = Offscreen::new(&Project::new().art);
+    for size in [uvec2(801, 601), uvec2(1333, 777), uvec2(1, 1)] {
+        let [plain, bloomed] = [0.0, 0.0001].map(|bloom| {
+            view.game.list.bloom = bloom;
+            screen.capture(&view, size).unwrap().pixels
+        });
+        let pairs = plain.as_flattened().iter().zip(bloomed.as_flattened());
+        let worst = pairs.map(|(plain, bloomed)| plain.abs_diff(*bloomed)).max().unwrap();
+        assert!(worst <= 2, "{size}: off by {worst}");
+    }
 }

@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 use glam::{uvec2, vec2};
 use hotshot_api::FIELD;
 use winit::application::ApplicationHandler;
@@ -17,11 +17,14 @@ use super::event::Event;
 use super::handle::{Command, Handle};
 use super::pacing::{FrameCounter, next_due};
 use super::quality::Governor;
-use super::surface::{Surface, connect, panic_message};
+use super::surface::{Surface, connect, panic_message, tidy};
 use crate::render::{Art, Letterbox, View};
 
 /// As much as a main thread has: under `--in-process`, gameplay runs on it.
 const GAME_STACK_BYTES: usize = 8 << 20;
+
+/// How often a minimised window looks whether it is back: no event reliably says so.
+const SHRUNK_POLL: Duration = Duration::from_millis(100);
 
 type Game = Box<dyn FnOnce(Handle) -> anyhow::Result<()> + Send>;
 
@@ -50,7 +53,8 @@ pub fn run(
         occluded: false,
         governor: Governor::default(),
     };
-    let ended = event_loop.run_app(&mut app).context("lost the connection to the display");
+    let ended = event_loop.run_app(&mut app);
+    let ended = ended.map_err(|error| anyhow!("lost the window: {}", tidy(&error.to_string())));
     if let Some(game) = app.game.take() {
         if !game.is_finished() {
             (app.events)(Event::Close);
@@ -100,7 +104,7 @@ impl App {
 
     fn redraw(&mut self) -> anyhow::Result<()> {
         let Some(surface) = &mut self.surface else { return Ok(()) };
-        if self.occluded || surface.is_shrunk() {
+        if surface.size.min_element() == 0 {
             return Ok(());
         }
         let cost = surface.present(&self.shown)?;
@@ -153,21 +157,14 @@ impl ApplicationHandler<Command> for App {
                     ));
                 }
             }
-            WindowEvent::Focused(focused) => {
-                // Some systems say nothing else when a minimised window comes back.
-                surface.window.request_redraw();
-                tell(Event::Focus(focused));
-            }
+            WindowEvent::Focused(focused) => tell(Event::Focus(focused)),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => tell(Event::Close),
             WindowEvent::Resized(size) => {
                 surface.resize(uvec2(size.width, size.height));
                 surface.window.request_redraw();
             }
             WindowEvent::Moved(_) => surface.find_monitor(),
-            WindowEvent::Occluded(occluded) => {
-                self.occluded = occluded;
-                surface.window.request_redraw();
-            }
+            WindowEvent::Occluded(occluded) => self.occluded = occluded,
             WindowEvent::RedrawRequested => {
                 let outcome = self.redraw();
                 self.stop_on_error(event_loop, outcome);
@@ -202,11 +199,16 @@ impl ApplicationHandler<Command> for App {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         event_loop.set_control_flow(ControlFlow::Wait);
-        // A hidden window leaves its view undrawn, so it stops asking until it is seen again.
-        if self.surface.is_none() || self.undrawn || self.occluded || self.spare.is_none() {
+        let Some(surface) = &self.surface else { return };
+        // A hidden window on Wayland gets no redraw, so there it is `undrawn` that stops the asking.
+        if self.undrawn || self.occluded || self.spare.is_none() {
             return;
         }
-        if Instant::now() < self.due {
+        let now = Instant::now();
+        if now >= self.due && surface.is_shrunk() {
+            self.due = now + SHRUNK_POLL;
+        }
+        if now < self.due {
             event_loop.set_control_flow(ControlFlow::WaitUntil(self.due));
         } else if let Some(view) = self.spare.take() {
             (self.events)(Event::WantFrame(view));

@@ -40,6 +40,10 @@ impl FrameCounter {
     pub fn count(&mut self, now: Instant, drawing: Duration, draw_calls: u32) {
         let (count, draw_millis) = (self.stats.count + 1, drawing.as_secs_f32() * 1000.0);
         self.stats = FrameStats { count, draw_millis, draw_calls, ..self.stats };
+        if self.is_idle(now) {
+            (self.stats.fps, self.span) = (0.0, (now, 0));
+            return;
+        }
         self.span.1 += 1;
         let elapsed = now - self.span.0;
         if elapsed >= Self::SPAN {
@@ -48,9 +52,12 @@ impl FrameCounter {
         }
     }
 
+    fn is_idle(&self, now: Instant) -> bool {
+        now - self.span.0 > 3 * Self::SPAN
+    }
+
     pub fn stats(&self, now: Instant) -> FrameStats {
-        let idle = now - self.span.0 > 3 * Self::SPAN;
-        FrameStats { fps: if idle { 0.0 } else { self.stats.fps }, ..self.stats }
+        FrameStats { fps: if self.is_idle(now) { 0.0 } else { self.stats.fps }, ..self.stats }
     }
 }
 

@@ -55,9 +55,13 @@ fn without_panics<T>(open: impl FnOnce() -> anyhow::Result<T>) -> Result<T, Stri
         Ok(Err(error)) => format!("{error:#}"),
         Err(payload) => panic_message(&*payload).to_owned(),
     };
-    // winit starts its errors with a place in its own source.
-    let after_place = cause.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
-    Err(after_place.map_or(&*cause, |(_, rest)| rest).trim_end_matches('.').to_owned())
+    Err(tidy(&cause).to_owned())
+}
+
+/// An error of winit's, without the place in winit's own source that it starts with.
+pub fn tidy(error: &str) -> &str {
+    let after_place = error.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
+    after_place.map_or(error, |(_, rest)| rest).trim_end_matches('.')
 }
 
 /// What a panic said.

@@ -19,7 +19,7 @@ use self::picture::Picture;
 pub(super) const SPRITE_FOLDER: &str = "assets/sprites";
 pub(super) const SHADER_FOLDER: &str = "shaders";
 const SHADERS: [&str; 6] =
-    ["quad.vert", "quad.frag", "screen.vert", "bright.frag", "blur.frag", "combine.frag"];
+    ["quad.vert", "quad.frag", "screen.vert", "bright.frag", "blur.frag", "copy.frag"];
 /// In the order of [`Face`].
 const FONTS: [&str; 2] = ["assets/fonts/display.ttf", "assets/fonts/mono.ttf"];
 const MAX_FONT_BYTES: u64 = 4 << 20;

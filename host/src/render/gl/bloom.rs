@@ -1,4 +1,4 @@
-//! Makes bright things bleed light, with one pass at full size and three small ones.
+//! Makes bright things bleed light, with three small passes and two plain copies.
 //!
 //! It works from the finished scene, so it costs the same however many quads there are.
 
@@ -21,7 +21,7 @@ pub struct Bloom {
     pub scene: Target,
     light: Target,
     half_blurred: Target,
-    /// Bright, blur and combine.
+    /// Bright, blur and copy.
     pub programs: [Program; 3],
     /// Empty, but a core context draws nothing without one.
     vertex_array: glow::VertexArray,
@@ -33,7 +33,7 @@ impl Bloom {
             scene: Target::new(gl)?,
             light: Target::new(gl)?,
             half_blurred: Target::new(gl)?,
-            programs: ["bright.frag", "blur.frag", "combine.frag"]
+            programs: ["bright.frag", "blur.frag", "copy.frag"]
                 .map(|fragment| Program::new("screen.vert", fragment)),
             // SAFETY: the context is current.
             vertex_array: unsafe { gl.create_vertex_array() }.map_err(Error::msg)?,
@@ -48,16 +48,15 @@ impl Bloom {
         output: Option<glow::Framebuffer>,
         field: Letterbox,
     ) -> u32 {
-        let [bright, blur, combine] = &self.programs;
+        let [bright, blur, copy] = &self.programs;
         let mut calls = 0;
         let mut pass = |program: &Program, source: &Target, uniforms: &[(&str, Uniform)]| {
             source.texture.bind(gl, 0);
             program.select(gl, uniforms);
             // SAFETY: the context is current, and no buffer is read.
             unsafe {
-                gl.disable(glow::BLEND);
                 gl.bind_vertex_array(Some(self.vertex_array));
-                gl.draw_arrays(glow::TRIANGLES, 0, 3);
+                gl.draw_arrays(glow::TRIANGLES, 0, 6);
             }
             calls += 1;
         };
@@ -65,15 +64,30 @@ impl Bloom {
         let samples = ((field.size.x + SIZE.x) / (2 * SIZE.x)).clamp(1, MAX_SAMPLES);
         let shrink = [("stride", Pair(texel / samples as f32)), ("samples", Int(samples as i32))];
 
+        // SAFETY: the context is current.
+        unsafe { gl.disable(glow::BLEND) };
         self.light.begin(gl, SIZE);
         pass(bright, &self.scene, &shrink);
         self.half_blurred.begin(gl, SIZE);
-        pass(blur, &self.light, &[("stride", Pair(texel * Vec2::X))]);
+        pass(blur, &self.light, &[("stride", Pair(texel * Vec2::X)), ("gain", Float(1.0))]);
         self.light.begin(gl, SIZE);
-        pass(blur, &self.half_blurred, &[("stride", Pair(texel * Vec2::Y))]);
+        pass(
+            blur,
+            &self.half_blurred,
+            &[("stride", Pair(texel * Vec2::Y)), ("gain", Float(strength))],
+        );
         aim(gl, output, field.origin, field.size);
-        self.light.texture.bind(gl, 1);
-        pass(combine, &self.scene, &[("light", Int(1)), ("strength", Float(strength))]);
+        pass(copy, &self.scene, &[]);
+        // SAFETY: the context is current.
+        unsafe {
+            // Less is added where the scene is already bright, so a hull keeps its detail.
+            gl.enable(glow::BLEND);
+            gl.blend_equation(glow::FUNC_ADD);
+            gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_COLOR);
+            pass(copy, &self.light, &[]);
+            // Software GL would leave its fast path wherever the HUD's quads join these copies.
+            gl.flush();
+        }
         calls
     }
 }

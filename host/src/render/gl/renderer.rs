@@ -1,4 +1,4 @@
-//! Draws a view, in at most six draw calls.
+//! Draws a view, in at most seven draw calls.
 
 use std::path::Path;
 use std::sync::Arc;

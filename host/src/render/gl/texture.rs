@@ -9,6 +9,8 @@ use glow::{Context, HasContext, PixelPackData, PixelUnpackData};
 pub enum Format {
     /// Four bytes of colour, filtered.
     Color,
+    /// The same with blue first, the only order that software GL copies quickly. Not in ES.
+    BlueFirst,
     /// Four 32-bit words, read as they are.
     Words,
 }
@@ -18,6 +20,7 @@ impl Format {
     fn names(self) -> (u32, u32, u32, u32) {
         match self {
             Self::Color => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE, glow::LINEAR),
+            Self::BlueFirst => (glow::RGBA, glow::BGRA, glow::UNSIGNED_BYTE, glow::LINEAR),
             Self::Words => (glow::RGBA32UI, glow::RGBA_INTEGER, glow::UNSIGNED_INT, glow::NEAREST),
         }
     }
@@ -66,7 +69,7 @@ impl Texture {
     /// Replaces a rectangle of texels.
     pub fn write(&self, gl: &Context, origin: [u16; 2], size: [u16; 2], bytes: &[u8]) {
         let texel_bytes = match self.format {
-            Format::Color => 4,
+            Format::Color | Format::BlueFirst => 4,
             Format::Words => 16,
         };
         assert_eq!(bytes.len(), usize::from(size[0]) * usize::from(size[1]) * texel_bytes);
@@ -99,7 +102,8 @@ pub struct Target {
 impl Target {
     /// A target of one pixel.
     pub fn new(gl: &Context) -> anyhow::Result<Self> {
-        let mut texture = Texture::new(gl, Format::Color)?;
+        let format = if gl.version().is_embedded { Format::Color } else { Format::BlueFirst };
+        let mut texture = Texture::new(gl, format)?;
         texture.resize(gl, UVec2::ONE);
         // SAFETY: the context is current.
         unsafe {
