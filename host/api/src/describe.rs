@@ -167,17 +167,26 @@ pub const fn key(name: &str) -> u64 {
 
 /// A value as it lies in memory.
 pub fn bytes_of<T: Data>(value: &T) -> Vec<u8> {
+    let mut bytes = vec![0; size_of::<T>()];
+    copy_bytes(value, &mut bytes);
+    bytes
+}
+
+/// The same, into as much of `bytes` as the value fills.
+pub fn copy_bytes<T: Data>(value: &T, bytes: &mut [u8]) {
     // SAFETY: a reference is valid for the size of its type.
-    unsafe { read_bytes(std::ptr::from_ref(value).cast(), size_of::<T>()) }
+    unsafe { read_bytes(std::ptr::from_ref(value).cast(), &mut bytes[..size_of::<T>()]) }
 }
 
 /// # Safety
 ///
-/// `start` must be valid for `len` bytes.
-unsafe fn read_bytes(start: *const u8, len: usize) -> Vec<u8> {
-    // SAFETY: the caller vouches for the range. The reads are volatile so that the compiler takes
-    // padding as the bytes that are really there, and assumes nothing about them.
-    (0..len).map(|at| unsafe { start.add(at).read_volatile() }).collect()
+/// `start` must be valid for as many bytes as `bytes` has.
+unsafe fn read_bytes(start: *const u8, bytes: &mut [u8]) {
+    for (at, byte) in bytes.iter_mut().enumerate() {
+        // SAFETY: the caller vouches for the range. The reads are volatile so that the compiler
+        // takes padding as the bytes that are really there, and assumes nothing about them.
+        *byte = unsafe { start.add(at).read_volatile() };
+    }
 }
 
 /// The schema of every type declared in this binary, as JSON.

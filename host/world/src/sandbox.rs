@@ -1,5 +1,6 @@
 //! A real, pool-backed world for gameplay's unit tests.
 
+use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use hotshot_api::boundary::Occupancy;
 use hotshot_api::{Canvas, Input, PrefabId, Request, World, describe};
 
 use crate::schema::Schema;
-use crate::{Block, Catalog, Frame, State, migrate};
+use crate::{Block, Catalog, Cue, Divergence, Frame, Replay, State, migrate};
 
 /// A world for the types that the test binary declares, with no host and no library.
 ///
@@ -62,7 +63,78 @@ impl Sandbox {
     /// A world that was saved or built elsewhere, migrated to today's code and data.
     #[track_caller]
     pub fn migrated(state: &State) -> Self {
-        let blueprint = Self::catalog(&project_root()).blueprint(&state.blueprint().scene);
+        Self::migrated_to(&Self::catalog(&project_root()), state)
+    }
+
+    /// A save, migrated to today's code and data. A test's working directory is its crate's folder.
+    #[track_caller]
+    pub fn from_save(path: impl AsRef<Path>) -> Self {
+        Self::migrated(&State::load(path.as_ref()).unwrap_or_else(|problem| panic!("{problem}")))
+    }
+
+    /// Plays a replay to its end with today's code and data, unless it diverges first.
+    ///
+    /// ```no_run
+    /// # fn update(_: &mut hotshot_api::World) {}
+    /// let mut game = hotshot_world::Sandbox::replay("tests/win.replay", update).unwrap();
+    /// assert_eq!(game.world().occupancy("enemy").live, 0);
+    /// ```
+    #[track_caller]
+    pub fn replay(
+        path: impl AsRef<Path>,
+        update: impl FnMut(&mut World),
+    ) -> Result<Self, Divergence> {
+        Self::replay_in(&Self::catalog(&project_root()), path, update)
+    }
+
+    /// The same, with data files other than the project's.
+    #[track_caller]
+    pub fn replay_in(
+        catalog: &Catalog,
+        path: impl AsRef<Path>,
+        update: impl FnMut(&mut World),
+    ) -> Result<Self, Divergence> {
+        Self::play(catalog, path.as_ref(), update, |replay, game| replay.check(&game.state()))
+    }
+
+    /// Plays a replay's inputs whatever comes of them. This is for the recording of a bug, which
+    /// must diverge once the bug is fixed.
+    #[track_caller]
+    pub fn replay_inputs(path: impl AsRef<Path>, update: impl FnMut(&mut World)) -> Self {
+        let catalog = Self::catalog(&project_root());
+        let Ok(game) = Self::play(&catalog, path.as_ref(), update, |_, _| Ok::<_, Infallible>(()));
+        game
+    }
+
+    #[track_caller]
+    fn play<E>(
+        catalog: &Catalog,
+        path: &Path,
+        mut update: impl FnMut(&mut World),
+        check: impl Fn(&mut Replay, &Self) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        let mut replay = Replay::open(path).unwrap_or_else(|problem| panic!("{problem}"));
+        if let Some(warning) = replay.cut() {
+            eprintln!("{warning}");
+        }
+        let mut game = None;
+        while let Some(cue) = replay.next_cue().unwrap_or_else(|problem| panic!("{problem}")) {
+            match cue {
+                Cue::World(state) => game = Some(Self::migrated_to(catalog, &state)),
+                Cue::Tick(input) => {
+                    let game = game.as_mut().expect("a replay starts with a world");
+                    game.input = input;
+                    game.tick(&mut update);
+                    check(&mut replay, game)?;
+                }
+            }
+        }
+        Ok(game.expect("a replay starts with a world"))
+    }
+
+    #[track_caller]
+    fn migrated_to(catalog: &Catalog, state: &State) -> Self {
+        let blueprint = catalog.blueprint(&state.blueprint().scene);
         let blueprint = blueprint.unwrap_or_else(|problem| panic!("{problem}"));
         Self::of(migrate(state, blueprint).unwrap_or_else(|cause| panic!("{cause}")).state)
     }

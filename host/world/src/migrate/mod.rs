@@ -32,7 +32,8 @@ pub fn migrate(old: &State, blueprint: Arc<Blueprint>) -> Result<Migrated, Strin
     let mut changes = plan.differences.changes.clone();
     let prefabs = pair_prefabs(old, &blueprint, &plan, &mut changes)?;
 
-    let mut state = State::with_slots(blueprint.clone(), old.slots(), old.header().free_slot)?;
+    let mut state =
+        State::with_slots(blueprint.clone(), old.slots(), old.header().free_slot, old.seed())?;
     *state.header_mut() = Header { tick: old.tick(), rng: old.rng(), ..*state.header() };
     state.set_effects_rng(old.effects_rng());
     let renumbered: Vec<_> =

@@ -69,7 +69,10 @@ fn check_type(ty: &mut Type, depth: usize) -> Result<(), String> {
         }
         Shape::Option { some, payload, none } => {
             check_type(some, depth + 1)?;
+            // The tag lies either in front of the payload or inside it.
+            let tag_in_front = none.iter().all(|byte| *byte == 0);
             size > 0
+                && (if tag_in_front { *payload > 0 || some.size == 0 } else { some.size == size })
                 && none.len() == size
                 && size.checked_sub(some.size).is_some_and(|room| *payload <= room)
         }

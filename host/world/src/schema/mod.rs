@@ -194,9 +194,9 @@ impl Type {
                     len == other_len && item.same_layout(other)
                 }
                 (
-                    Shape::Option { some, none, .. },
-                    Shape::Option { some: other, none: other_none, .. },
-                ) => none == other_none && some.same_layout(other),
+                    Shape::Option { some, payload, none },
+                    Shape::Option { some: other, payload: other_payload, none: other_none },
+                ) => (payload, none) == (other_payload, other_none) && some.same_layout(other),
                 (Shape::Struct(fields), Shape::Struct(others)) => same_fields(fields, others),
                 (Shape::Enum { variants, .. }, Shape::Enum { variants: others, .. }) => {
                     let same = |(a, b): (&Variant, &Variant)| {

@@ -53,6 +53,13 @@ impl Type {
     /// The same value, with every byte that means nothing in one fixed state.
     pub fn without_padding(&self, bytes: &[u8]) -> Vec<u8> {
         let mut clean = vec![0; self.size];
+        self.copy_without_padding(bytes, &mut clean);
+        clean
+    }
+
+    /// The same, into memory that the caller has.
+    pub fn copy_without_padding(&self, bytes: &[u8], clean: &mut [u8]) {
+        clean[..self.size].fill(0);
         self.walk(bytes, &mut |ty, at, part| match &ty.shape {
             // A tag can be wider than the one byte that tells `None` from `Some`.
             Shape::Option { none, .. } if part[0] == none[tag_offset(none)] => {
@@ -60,7 +67,6 @@ impl Type {
             }
             _ => clean[at..at + part.len()].copy_from_slice(part),
         });
-        clean
     }
 
     /// Whether two values are equal, bit for bit, in every part that means something.

@@ -1,10 +1,11 @@
 //! Reads a world through its schema: as JSON, as a hash, and for numbers that have gone wrong.
 
 use hotshot_api::boundary::Occupancy;
-use hotshot_api::{Entity, Rng, describe};
+use hotshot_api::{Entity, describe};
 use serde_json::{Map, Value, json};
 
 use super::State;
+use super::hash::{mix, mix_entity, mix_value};
 use crate::schema::{Kind, Shape, Type};
 
 /// A number that is NaN or infinite.
@@ -132,31 +133,4 @@ fn may_hold_non_finite(bytes: &[u8]) -> bool {
     const EXPONENT: u32 = 0x7f80_0000;
     let words = bytes.as_chunks().0.iter().map(|word| u32::from_ne_bytes(*word));
     words.fold(false, |found, word| found | (word & EXPONENT == EXPONENT))
-}
-
-/// Recordings store these hashes, so the function must never change; hence not std's hasher.
-fn mix(hash: u64, word: u64) -> u64 {
-    Rng::new(hash ^ word).bits()
-}
-
-fn mix_entity(hash: u64, entity: Entity) -> u64 {
-    mix(hash, u64::from(entity.index()) << 32 | u64::from(entity.generation()))
-}
-
-fn mix_value(mut hash: u64, ty: &Type, bytes: &[u8]) -> u64 {
-    ty.walk(bytes, &mut |ty, _, part| match &ty.shape {
-        // Which byte value means `None` is the compiler's choice, and may differ in another build.
-        Shape::Option { none, .. } => {
-            hash = mix(hash, u64::from(none.iter().all(|byte| *byte == 0) && part[0] == 1))
-        }
-        _ => {
-            for chunk in part.chunks(8) {
-                hash = mix(
-                    hash,
-                    chunk.iter().rev().fold(0, |word, byte| word << 8 | u64::from(*byte)),
-                );
-            }
-        }
-    });
-    hash
 }

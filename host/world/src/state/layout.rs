@@ -11,7 +11,7 @@ use crate::schema::Kind;
 
 /// The most memory that one world's pools may take.
 const MAX_BYTES: usize = 512 << 20;
-const MAX_PREFABS: usize = 256;
+pub const MAX_PREFABS: usize = 256;
 /// The most entities and effects together, which keeps every offset in a block within 32 bits.
 const MAX_ROWS: usize = 10_000_000;
 

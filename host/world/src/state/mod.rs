@@ -3,6 +3,7 @@
 pub(crate) mod bytes;
 mod commit;
 mod edit;
+pub(crate) mod hash;
 mod inspect;
 mod layout;
 
@@ -19,6 +20,7 @@ use crate::Blueprint;
 use crate::schema::{Kind, Schema};
 pub use inspect::NonFinite;
 use layout::Layout;
+pub(crate) use layout::MAX_PREFABS;
 
 /// A whole world, between two ticks.
 ///
@@ -30,14 +32,41 @@ pub struct State {
     /// A mapping rather than a `Vec`: it is aligned, and rows that were never used cost nothing.
     memory: MmapMut,
     revision: u64,
+    seed: u64,
 }
 
 impl State {
     /// A world with no entities, at tick 0.
     pub fn new(blueprint: Arc<Blueprint>, seed: u64) -> Result<Self, String> {
-        let mut state = Self::with_slots(blueprint, &[], NO_SLOT)?;
+        let mut state = Self::with_slots(blueprint, &[], NO_SLOT, seed)?;
         state.header_mut().rng = Rng::new(seed);
+        Ok(state)
+    }
+
+    /// A world with at least this many slots, none of them on the free list. The caller fills them in.
+    pub(crate) fn blank(
+        blueprint: Arc<Blueprint>,
+        slots: usize,
+        seed: u64,
+    ) -> Result<Self, String> {
+        let layout = Layout::new(&blueprint, slots)?;
+        let mut memory = map(layout.len)?;
+        layout.write(&blueprint, &mut memory);
+        let mut state =
+            Self { blueprint, layout: Arc::new(layout), memory, revision: next_revision(), seed };
         state.set_effects_rng(Rng::new(!seed));
+        Ok(state)
+    }
+
+    /// A world again, from the [`lasting_bytes`](Self::lasting_bytes) of one with this blueprint.
+    pub(crate) fn from_lasting_bytes(
+        blueprint: Arc<Blueprint>,
+        seed: u64,
+        bytes: &[u8],
+    ) -> Result<Self, String> {
+        let header: Header = bytemuck::pod_read_unaligned(&bytes[..size_of::<Header>()]);
+        let mut state = Self::blank(blueprint, header.slots.len as usize, seed)?;
+        state.memory[..state.layout.effects_start].copy_from_slice(bytes);
         Ok(state)
     }
 
@@ -47,13 +76,9 @@ impl State {
         blueprint: Arc<Blueprint>,
         kept: &[Slot],
         free_slot: u32,
+        seed: u64,
     ) -> Result<Self, String> {
-        let layout = Layout::new(&blueprint, kept.len())?;
-        let mut memory = map(layout.len)?;
-        layout.write(&blueprint, &mut memory);
-        let mut state =
-            Self { blueprint, layout: Arc::new(layout), memory, revision: next_revision() };
-
+        let mut state = Self::blank(blueprint, kept.len(), seed)?;
         let mut next_free = free_slot;
         let slots = state.slots_mut();
         slots[..kept.len()].copy_from_slice(kept);
@@ -73,6 +98,7 @@ impl State {
             layout: self.layout.clone(),
             memory,
             revision: self.revision,
+            seed: self.seed,
         })
     }
 
@@ -94,6 +120,11 @@ impl State {
     /// Sets the tick count, so that time can run on from one scene into the next.
     pub fn set_tick(&mut self, tick: u64) {
         self.header_mut().tick = tick;
+    }
+
+    /// The seed that its scene started with.
+    pub fn seed(&self) -> u64 {
+        self.seed
     }
 
     /// The generator, as the next tick will find it.
