@@ -1,8 +1,29 @@
 //! The Hotshot host: it owns the window, the GL context and the pools, and reloads gameplay.
+//!
+//! Each module is one job, and imports only from those below it:
+//!
+//! ```text
+//! launch, cli      start-up
+//! game             the loop that drives everything, with or without a window
+//! engine           a library, its data and its world      reload    watching and building
+//! library          the loader and the worker              control   the protocol's words
+//! window -> render      audio      profile -> input       project   platform
+//! ```
 
 pub mod audio;
+mod cli;
+mod control;
+pub mod engine;
+mod game;
 pub mod input;
+mod launch;
+pub mod library;
+mod logger;
+mod platform;
 pub mod profile;
-
+mod project;
+mod reload;
 pub mod render;
 pub mod window;
+
+pub use launch::main;

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `hotshot` binary.
+
+fn main() -> std::process::ExitCode {
+    host::main()
+}

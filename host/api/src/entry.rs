@@ -1,7 +1,8 @@
 //! The library's side of the boundary: the one exported function.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Mutex, Once, PoisonError};
+use std::sync::Once;
+use std::sync::atomic::{AtomicPtr, Ordering};
 
 use crate::boundary::{self, Call, Exchange};
 use crate::{Canvas, World, describe};
@@ -30,8 +31,8 @@ macro_rules! export {
     };
 }
 
-/// What the panic hook saw. It is empty between calls.
-static PANIC: Mutex<String> = Mutex::new(String::new());
+/// Where the panic hook reports to: the block of the call in progress, and null between calls.
+static BLOCK: AtomicPtr<u8> = AtomicPtr::new(std::ptr::null_mut());
 
 /// Carries out a [`Call`].
 ///
@@ -50,7 +51,8 @@ pub unsafe fn enter(
     if call == Call::Identify {
         return boundary::identity();
     }
-    record_panics();
+    report_panics();
+    BLOCK.store(block, Ordering::SeqCst);
     // The library has a std of its own, whose panics the host's std could not catch.
     // SAFETY: the caller vouches for the block.
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| unsafe {
@@ -65,25 +67,25 @@ pub unsafe fn enter(
             Call::Draw => World::new(block).run_draw(&mut draw),
         }
     }));
-    let message = std::mem::take(&mut *PANIC.lock().unwrap_or_else(PoisonError::into_inner));
-    if outcome.is_ok() {
-        return boundary::DONE;
-    }
-    // SAFETY: the caller vouches for the block.
-    unsafe { report(block, &message) };
-    boundary::PANICKED
+    BLOCK.store(std::ptr::null_mut(), Ordering::SeqCst);
+    if outcome.is_ok() { boundary::DONE } else { boundary::PANICKED }
 }
 
-/// Only a hook learns where a panic happened. It prints nothing: the host shows the message.
-fn record_panics() {
+/// Only a hook learns where a panic happened. It writes straight to the block, so that the host
+/// gets the message even from a panic that aborts.
+fn report_panics() {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         panic::set_hook(Box::new(|info| {
-            let message = info.payload_as_str().unwrap_or("panicked");
-            *PANIC.lock().unwrap_or_else(PoisonError::into_inner) = match info.location() {
-                Some(place) => format!("{place}: {message}"),
-                None => message.to_owned(),
-            };
+            let place = info.location().map(|place| format!("{place}: ")).unwrap_or_default();
+            let message = place + info.payload_as_str().unwrap_or("panicked");
+            let block = BLOCK.load(Ordering::SeqCst);
+            if block.is_null() {
+                eprintln!("{message}");
+            } else {
+                // SAFETY: a call on this block is in progress.
+                unsafe { report(block, &message) };
+            }
         }));
     });
 }

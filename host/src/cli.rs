@@ -1,0 +1,73 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::Parser;
+
+const EXAMPLES: &str = "\
+Examples:
+  hotshot                                    play, and reload gameplay/ at every save
+  hotshot --scene classic                    start in the classic scene
+  hotshot --scene arcade --seed 7 --ticks 600
+                                             print the world after ten seconds
+  hotshot --headless --control --paused      take commands on stdin, answer in JSON Lines
+  gdb --args hotshot --in-process            debug gameplay";
+
+/// A space shooter whose Rust code is edited while it runs.
+#[derive(Debug, Parser)]
+#[command(name = "hotshot", version, after_help = EXAMPLES)]
+pub struct Arguments {
+    /// The folder with gameplay/, assets/ and shaders/ [default: found from here upward]
+    #[arg(long, value_name = "DIR")]
+    pub project: Option<PathBuf>,
+
+    /// Start in assets/scenes/NAME.toml
+    #[arg(long, value_name = "NAME", default_value = "classic")]
+    pub scene: String,
+
+    /// Seed the random generator [default: 1 when headless or controlled, or else the time]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+
+    /// No window and no sound
+    #[arg(long)]
+    pub headless: bool,
+
+    /// Take commands on stdin, and answer in JSON Lines on stdout
+    #[arg(long)]
+    pub control: bool,
+
+    /// Do not tick until told; reloads still happen
+    #[arg(long)]
+    pub paused: bool,
+
+    /// Run N ticks as fast as possible, with no window, print the state and exit
+    #[arg(long, value_name = "N")]
+    pub ticks: Option<u64>,
+
+    /// Build once, then play without watching
+    #[arg(long)]
+    pub no_watch: bool,
+
+    /// Load and watch this library, built by someone else, in place of building one
+    #[arg(long, value_name = "FILE")]
+    pub library: Option<PathBuf>,
+
+    /// Call an unoptimised library inside this process, for a debugger
+    #[arg(long)]
+    pub in_process: bool,
+
+    /// Build gameplay with this cargo profile [default: edit; release under `cargo run --release`]
+    #[arg(long, value_name = "NAME", conflicts_with = "library")]
+    pub profile: Option<String>,
+}
+
+impl Arguments {
+    pub fn has_window(&self) -> bool {
+        !self.headless && self.ticks.is_none()
+    }
+
+    pub fn watches(&self) -> bool {
+        !self.no_watch && self.ticks.is_none()
+    }
+}

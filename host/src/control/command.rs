@@ -1,0 +1,188 @@
+//! Reads one command.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use glam::Vec2;
+use hotshot_api::Entity;
+use hotshot_world::unknown;
+use serde_json::Value;
+
+/// The most ticks in one `step`, which answers nothing else until it is done.
+const MAX_STEP: u64 = 1_000_000;
+
+const USAGES: [&str; 12] = [
+    "pause",
+    "resume",
+    "restart",
+    "revert",
+    "spawn PREFAB X Y",
+    "step N",
+    "hold [ACTION...]",
+    "state",
+    "stats",
+    "screenshot FILE",
+    "set POOL ENTITY FIELD JSON",
+    "quit",
+];
+
+/// Something to do. `docs/control.md` says what each one does.
+#[derive(Debug, PartialEq)]
+pub enum Command {
+    Pause,
+    Resume,
+    Restart,
+    Revert,
+    Spawn { prefab: String, at: Vec2 },
+    Step(u64),
+    Hold(Vec<String>),
+    State,
+    Stats,
+    Screenshot(PathBuf),
+    Set { pool: String, entity: Option<Entity>, field: String, value: Value },
+    Quit,
+}
+
+/// One line of input.
+#[derive(Debug)]
+pub struct Line {
+    /// Its first word, which the reply repeats.
+    pub name: String,
+    /// What it says to do, or what is wrong with it.
+    pub command: Result<Command, String>,
+}
+
+impl Line {
+    /// `None` for a blank line.
+    pub fn parse(text: &str) -> Option<Self> {
+        let mut words = Words(text.trim_start_matches('\u{feff}').trim());
+        let name = words.next().ok()?;
+        let names = USAGES.map(|usage| usage.split(' ').next().unwrap_or(usage));
+        let command = match names.iter().position(|known| *known == name) {
+            Some(place) => {
+                read(name, &mut words).map_err(|cause| format!("{cause}; usage: {}", USAGES[place]))
+            }
+            None => Err(unknown("command", name, names)),
+        };
+        Some(Self { name: name.chars().take(80).collect(), command })
+    }
+}
+
+fn read(name: &str, words: &mut Words) -> Result<Command, String> {
+    let command = match name {
+        "pause" => Command::Pause,
+        "resume" => Command::Resume,
+        "restart" => Command::Restart,
+        "revert" => Command::Revert,
+        "spawn" => Command::Spawn {
+            prefab: words.next()?.to_owned(),
+            at: Vec2::new(
+                words.parse("a number", |x: &f32| x.is_finite())?,
+                words.parse("a number", |y: &f32| y.is_finite())?,
+            ),
+        },
+        "step" if words.0.is_empty() => Command::Step(1),
+        "step" => Command::Step(
+            words.parse("a whole number from 0 to 1000000", |ticks| *ticks <= MAX_STEP)?,
+        ),
+        "hold" => {
+            Command::Hold(std::iter::from_fn(|| words.next().ok().map(str::to_owned)).collect())
+        }
+        "state" => Command::State,
+        "stats" => Command::Stats,
+        "screenshot" => Command::Screenshot(words.rest()?.into()),
+        "set" => Command::Set {
+            pool: words.next()?.to_owned(),
+            entity: Some(words.next()?)
+                .filter(|entity| *entity != "-")
+                .map(str::parse)
+                .transpose()?,
+            field: words.next()?.to_owned(),
+            value: serde_json::from_str(words.rest()?)
+                .map_err(|error| format!("the value is not JSON: {error}"))?,
+        },
+        _ => Command::Quit,
+    };
+    match words.next() {
+        Ok(extra) => Err(format!("unexpected `{extra}`")),
+        Err(_) => Ok(command),
+    }
+}
+
+/// What is left of a line.
+struct Words<'a>(&'a str);
+
+impl<'a> Words<'a> {
+    fn next(&mut self) -> Result<&'a str, String> {
+        let all = self.rest()?;
+        let (word, rest) = all.split_once(char::is_whitespace).unwrap_or((all, ""));
+        self.0 = rest.trim_start();
+        Ok(word)
+    }
+
+    fn rest(&mut self) -> Result<&'a str, String> {
+        Some(std::mem::take(&mut self.0))
+            .filter(|rest| !rest.is_empty())
+            .ok_or_else(|| "too few arguments".to_owned())
+    }
+
+    fn parse<T: FromStr>(
+        &mut self,
+        expected: &str,
+        allowed: impl Fn(&T) -> bool,
+    ) -> Result<T, String> {
+        let word = self.next()?;
+        word.parse()
+            .ok()
+            .filter(allowed)
+            .ok_or_else(|| format!("expected {expected}, found `{word}`"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Result<Command, String> {
+        Line::parse(text).unwrap().command
+    }
+
+    #[test]
+    fn a_file_is_the_rest_of_the_line() {
+        assert_eq!(
+            parse("screenshot  my shots/$(a) b.png\r"),
+            Ok(Command::Screenshot("my shots/$(a) b.png".into()))
+        );
+    }
+
+    #[test]
+    fn a_value_may_have_spaces_and_a_resource_has_no_entity() {
+        let Ok(Command::Set { entity, value, .. }) = parse("set Camera - center [1, 2]") else {
+            panic!()
+        };
+        assert_eq!((entity, value), (None, serde_json::json!([1, 2])));
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        for (line, error) in [
+            ("stpe 1", "did you mean `step`?"),
+            ("step -1", "found `-1`; usage: step N"),
+            ("step 1000001", "from 0 to 1000000"),
+            ("spawn bullet NaN 0", "found `NaN`"),
+            ("spawn bullet 1", "too few arguments"),
+            ("quit now", "unexpected `now`"),
+            ("set Health first hp 1", "expected an entity"),
+        ] {
+            assert!(parse(line).unwrap_err().contains(error), "{line}: {:?}", parse(line));
+        }
+    }
+
+    #[test]
+    fn only_quit_quits() {
+        for usage in USAGES {
+            let name = usage.split(' ').next().unwrap();
+            assert_eq!(parse(name) == Ok(Command::Quit), name == "quit");
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Carries out the control protocol's commands.
+
+use anyhow::anyhow;
+use hotshot_world::State;
+use serde_json::{Value, json};
+
+use super::{Game, Stage};
+use crate::control::{Command, Fields, Line};
+
+const NO_WORLD: &str = "there is no world yet, because no library has started";
+
+impl Game {
+    /// Answers the commands that have come, in order. A script need not wait for `ready`: commands
+    /// are held back until the first build has ended, one way or the other.
+    pub(super) fn obey_commands(&mut self) {
+        let is_starting = |game: &Self| game.engine.state().is_none() && game.reloader.is_busy();
+        let needs_no_world = |line: &Option<Line>| {
+            line.as_ref().is_some_and(|line| line.command == Ok(Command::Quit))
+        };
+        while self.ending.is_none()
+            && (!is_starting(self) || self.lines.front().is_some_and(needs_no_world))
+        {
+            match self.lines.pop_front() {
+                Some(Some(Line { name, command })) => {
+                    let outcome = command.and_then(|command| self.obey(command));
+                    self.output.reply(&name, outcome);
+                }
+                Some(None) => self.end(Ok(())),
+                None => return,
+            }
+        }
+    }
+
+    /// What `--ticks` does once the first library runs.
+    pub(super) fn run_ticks_and_end(&mut self, ticks: u64) {
+        if self.status.fault.is_none() {
+            self.step(ticks);
+        }
+        let state = self.obey(Command::State);
+        self.output.reply("state", state);
+        self.end(
+            self.status
+                .fault
+                .as_ref()
+                .map_or(Ok(()), |(_, tick)| Err(anyhow!("stopped on tick {tick} of {ticks}"))),
+        );
+    }
+
+    fn obey(&mut self, command: Command) -> Result<Fields, String> {
+        let mut reply = Fields::new();
+        match command {
+            Command::Pause => self.paused = true,
+            Command::Resume => self.resume(),
+            Command::Restart => self.restart()?,
+            Command::Revert => self.revert()?,
+            Command::Quit => self.end(Ok(())),
+            Command::Hold(actions) => {
+                self.controls.hold(&actions.iter().map(String::as_str).collect::<Vec<_>>())?
+            }
+            Command::Screenshot(file) => {
+                self.screenshot(&file).map_err(|error| format!("{error:#}"))?
+            }
+            Command::State => reply = self.describe(true)?,
+            Command::Stats => {
+                reply = self.describe(false)?;
+                reply.extend(self.measurements());
+            }
+            Command::Step(ticks) => {
+                self.world()?;
+                self.step(ticks);
+                reply.extend(
+                    self.status.fault.as_ref().map(|(fault, _)| ("fault".to_owned(), json!(fault))),
+                );
+            }
+            Command::Spawn { prefab, at } => {
+                reply.insert(
+                    "entity".into(),
+                    self.world()?.spawn(&prefab, Some(at))?.to_string().into(),
+                );
+            }
+            Command::Set { pool, entity, field, value } => {
+                self.world()?.set(&pool, entity, &field, &value)?
+            }
+        }
+        Ok([("tick".to_owned(), self.tick_count().into())].into_iter().chain(reply).collect())
+    }
+
+    fn world(&mut self) -> Result<&mut State, String> {
+        self.engine.state_mut().ok_or_else(|| NO_WORLD.to_owned())
+    }
+
+    fn describe(&self, with_rows: bool) -> Result<Fields, String> {
+        let state = self.engine.state().ok_or(NO_WORLD)?;
+        let mut fields = Fields::new();
+        fields.insert("generation".into(), self.engine.generation().into());
+        fields.insert("hash".into(), format!("{:016x}", state.hash()).into());
+        fields.extend(state.to_json(with_rows));
+        Ok(fields)
+    }
+
+    fn measurements(&self) -> Fields {
+        let mut timings = json!({
+            "tick_millis": self.timings.tick.millis,
+            "draw_millis": self.timings.draw.millis,
+            "reload": self.timings.reload,
+        });
+        if let Stage::Window(window) = &self.stage {
+            let frames = window.frames();
+            timings["frames"] = frames.count.into();
+            timings["fps"] = frames.fps.into();
+            timings["render_millis"] = frames.draw_millis.into();
+            timings["draw_calls"] = frames.draw_calls.into();
+        }
+        let fields: [(&str, Value); 7] = [
+            ("paused", (!self.is_playing()).into()),
+            ("fault", json!(self.status.fault.as_ref().map(|(fault, _)| fault))),
+            ("seed", self.engine.seed().into()),
+            ("worker", self.engine.worker_id().into()),
+            ("quality", self.input.quality.into()),
+            ("quads", self.frame.quads.len().into()),
+            ("timings", timings),
+        ];
+        fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+    }
+}

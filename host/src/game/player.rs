@@ -1,0 +1,90 @@
+//! The player: their keys, their pointer and their options.
+
+use super::{Game, Stage};
+use crate::input::{Control, HostKey};
+use crate::window::Event;
+
+/// The share of effects at the `quality` settings 1, 2 and 3. At 0 the window decides.
+const QUALITIES: [f32; 3] = [0.25, 0.6, 1.0];
+
+impl Game {
+    pub(super) fn window_event(&mut self, event: Event) {
+        match event {
+            Event::Key { code, down } => self.control_moved(code.into(), down.into()),
+            Event::Button { button, down } => self.control_moved(button.into(), down.into()),
+            Event::Pointer(place) => self.controls.point(place),
+            Event::Focus(focused) => self.controls.focus(focused),
+            Event::Quality(quality) => self.affordable_quality = quality,
+            Event::WantFrame(view) => self.wanted_view = Some(view),
+            Event::Close => self.end(Ok(())),
+        }
+    }
+
+    pub(super) fn control_moved(&mut self, control: Control, value: f32) {
+        if let Some(key) = self.controls.change(control, value)
+            && let Err(error) = self.host_key(key)
+        {
+            self.status.warn(error);
+        }
+        self.keep_player_changes();
+    }
+
+    fn host_key(&mut self, key: HostKey) -> Result<(), String> {
+        match key {
+            HostKey::Pause if self.is_playing() => self.paused = true,
+            HostKey::Pause => self.resume(),
+            HostKey::Restart => self.restart()?,
+            HostKey::Revert => self.revert()?,
+            HostKey::StepForward => {
+                self.paused = true;
+                self.step(1);
+            }
+            HostKey::Fullscreen => {
+                self.profile.set("fullscreen".into(), (!self.switch("fullscreen")).into());
+                self.apply_settings();
+            }
+            HostKey::Inspector | HostKey::StepBack | HostKey::QuickSave | HostKey::QuickLoad => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn resume(&mut self) {
+        self.paused = false;
+        self.status.clear_fault();
+    }
+
+    /// Brings `self.input` up to date.
+    pub(super) fn gather_input(&mut self) {
+        self.profile.fill(&mut self.input);
+        self.controls.fill(&mut self.input);
+        let chosen = (self.profile.setting("quality").unwrap_or(0.0) as usize).checked_sub(1);
+        self.input.quality = chosen
+            .and_then(|level| QUALITIES.get(level).copied())
+            .unwrap_or(self.affordable_quality);
+    }
+
+    /// Acts on the options that are the host's business.
+    pub(super) fn apply_settings(&mut self) {
+        let [master, music, sounds] = ["volume", "music_volume", "sound_volume"]
+            .map(|name| self.profile.setting(name).unwrap_or(1.0));
+        self.audio.set_volumes(master, music, sounds);
+        if let Stage::Window(window) = &self.stage {
+            window.set_fullscreen(self.switch("fullscreen"));
+        }
+    }
+
+    /// Stores new bindings, and shows what could not be bound or stored.
+    pub(super) fn keep_player_changes(&mut self) {
+        if let Some(overrides) = self.controls.take_changed_overrides() {
+            self.profile.set_overrides(overrides);
+        }
+        for message in self.profile.take_messages().into_iter().chain(self.controls.take_message())
+        {
+            self.status.warn(message);
+        }
+    }
+
+    fn switch(&self, setting: &str) -> bool {
+        self.profile.setting(setting).is_some_and(|value| value != 0.0)
+    }
+}

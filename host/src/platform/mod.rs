@@ -1,0 +1,27 @@
+//! What the host needs from the operating system and std does not offer.
+
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+#[cfg(unix)]
+pub use unix::*;
+#[cfg(windows)]
+pub use windows::*;
+
+/// Whether the watcher is told when a writer closes a file.
+pub const REPORTS_CLOSED_FILES: bool = cfg!(target_os = "linux");
+
+/// A file for two processes to map, in `folder`.
+#[cfg_attr(
+    target_os = "linux",
+    expect(dead_code, reason = "Linux has files with no disk behind them")
+)]
+fn file_on_disk(folder: &Path) -> std::io::Result<(File, PathBuf)> {
+    let path = folder.join("block");
+    Ok((File::options().read(true).write(true).create_new(true).open(&path)?, path))
+}

@@ -1,0 +1,123 @@
+//! Linux and macOS.
+
+use std::ffi::CStr;
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, AsRawFd};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus};
+
+/// Takes stdout for the caller alone. Whatever else prints from now on goes to stderr.
+pub fn take_stdout() -> io::Result<File> {
+    take_stream(io::stdout(), io::stderr())
+}
+
+/// Takes stdin for the caller alone. Whatever else reads from now on finds it empty.
+pub fn take_stdin() -> io::Result<File> {
+    take_stream(io::stdin(), File::open("/dev/null")?)
+}
+
+fn take_stream(stream: impl AsFd, stand_in: impl AsFd) -> io::Result<File> {
+    let original = stream.as_fd().try_clone_to_owned()?;
+    // SAFETY: both descriptors are open, and the stream's number stays open afterwards.
+    if unsafe { libc::dup2(stand_in.as_fd().as_raw_fd(), stream.as_fd().as_raw_fd()) } < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    Ok(original.into())
+}
+
+/// A file for the host and its workers to map, and the path by which a worker opens it.
+#[cfg(target_os = "linux")]
+pub fn shared_file(_folder: &Path) -> io::Result<(File, PathBuf)> {
+    use std::os::fd::FromRawFd;
+    // SAFETY: the name is a C string.
+    let descriptor = unsafe { libc::memfd_create(c"hotshot".as_ptr(), libc::MFD_CLOEXEC) };
+    if descriptor < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    // SAFETY: the descriptor is new, so nothing else owns it.
+    let file = unsafe { File::from_raw_fd(descriptor) };
+    Ok((file, format!("/proc/{}/fd/{descriptor}", std::process::id()).into()))
+}
+
+/// A file for the host and its workers to map, and the path by which a worker opens it.
+#[cfg(not(target_os = "linux"))]
+pub fn shared_file(folder: &Path) -> io::Result<(File, PathBuf)> {
+    super::file_on_disk(folder)
+}
+
+/// This very program, even if its file has been rebuilt since it started.
+pub fn own_program() -> io::Result<PathBuf> {
+    if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() }
+}
+
+/// The absolute path, with links resolved.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    path.canonicalize()
+}
+
+/// Ends this process when the host does, however the host ends and whatever this one is stuck in.
+pub fn die_with_host(host: u32) {
+    let orphaned = move || std::os::unix::process::parent_id() != host;
+    #[cfg(target_os = "linux")]
+    // SAFETY: this only sets a flag on our own process.
+    unsafe {
+        libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL)
+    };
+    #[cfg(not(target_os = "linux"))]
+    std::thread::spawn(move || {
+        while !orphaned() {
+            std::thread::sleep(std::time::Duration::from_millis(200));
+        }
+        // SAFETY: `_exit` runs no handlers, so it cannot wait on the stuck thread.
+        unsafe { libc::_exit(1) }
+    });
+    if orphaned() {
+        std::process::exit(1);
+    }
+}
+
+/// Makes allocations fail past `bytes`, and keeps a crash from writing a core file.
+pub fn limit_memory(bytes: u64) {
+    for (resource, limit) in [(libc::RLIMIT_DATA, bytes), (libc::RLIMIT_CORE, 0)] {
+        let limit =
+            libc::rlimit { rlim_cur: limit as libc::rlim_t, rlim_max: limit as libc::rlim_t };
+        // SAFETY: the pointer is to a whole `rlimit`. If a lower limit is in force, that one stays.
+        unsafe { libc::setrlimit(resource, &limit) };
+    }
+}
+
+/// How a process ended, to follow "the library".
+pub fn describe_end(status: ExitStatus) -> String {
+    match status.signal() {
+        None => format!("called process::exit({})", status.code().unwrap_or_default()),
+        Some(libc::SIGSEGV) => "hit a segmentation fault (SIGSEGV)".to_owned(),
+        Some(libc::SIGABRT) => "aborted (SIGABRT)".to_owned(),
+        Some(signal) => {
+            // SAFETY: `strsignal` returns null, or a C string that lasts until its next call.
+            let name = unsafe { libc::strsignal(signal).as_ref().map(|name| CStr::from_ptr(name)) };
+            format!(
+                "was stopped by signal {signal} ({})",
+                name.unwrap_or_default().to_string_lossy()
+            )
+        }
+    }
+}
+
+/// Lets [`kill_family`] reach the processes that this command starts.
+pub fn start_family(command: &mut Command) {
+    command.process_group(0);
+}
+
+/// Kills a child that has not been waited for, and what it started: a compiler and its linker.
+pub fn kill_family(child: &mut Child) {
+    // SAFETY: the child has not been waited for, so the group of that number is still its own.
+    unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGKILL) };
+    child.kill().ok();
+}
+
+/// Makes a new folder closed to other users.
+pub fn keep_private(builder: &mut tempfile::Builder) {
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+}

@@ -1,0 +1,41 @@
+//! Finds the folder that holds the game.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use hotshot_world::{Catalog, unknown};
+
+/// A folder with `assets/` and `shaders/`, and with `gameplay/` unless the library comes ready-made.
+#[derive(Clone, Debug)]
+pub struct Project {
+    /// Absolute, with no links in it, as the watcher reports paths.
+    pub root: PathBuf,
+}
+
+impl Project {
+    /// The project in exactly this folder.
+    pub fn at(folder: &Path) -> anyhow::Result<Self> {
+        let root = crate::platform::real_path(folder)
+            .with_context(|| format!("cannot open the project {}", folder.display()))?;
+        for part in ["assets", "shaders"] {
+            if !root.join(part).is_dir() {
+                bail!("{} is not a Hotshot project: it has no {part}/ folder", root.display());
+            }
+        }
+        Ok(Self { root })
+    }
+
+    /// The project that `folder` is in, if any.
+    pub fn around(folder: &Path) -> Option<anyhow::Result<Self>> {
+        folder.ancestors().find(|folder| folder.join("gameplay/Cargo.toml").is_file()).map(Self::at)
+    }
+
+    /// Refuses an unknown scene now, rather than after a build.
+    pub fn check_scene(&self, scene: &str) -> anyhow::Result<()> {
+        let scenes = Catalog::scene_names(&self.root);
+        if !scenes.iter().any(|known| known == scene) {
+            bail!("{} (scenes are the files in assets/scenes/)", unknown("scene", scene, scenes));
+        }
+        Ok(())
+    }
+}

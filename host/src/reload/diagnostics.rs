@@ -1,0 +1,92 @@
+//! The compiler's errors and warnings.
+
+use std::io::Write;
+
+use cargo_metadata::diagnostic::{self, DiagnosticLevel};
+use serde::Serialize;
+
+/// One error.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Diagnostic {
+    /// The file, as rustc names it; empty if the error has no place.
+    pub file: String,
+    /// From 1, or 0 if the error has no place.
+    pub line: usize,
+    /// Likewise.
+    pub column: usize,
+    /// The headline.
+    pub message: String,
+    /// All of it, as rustc renders it.
+    pub rendered: String,
+}
+
+/// What a build had to say.
+#[derive(Debug, Default)]
+pub struct Diagnostics {
+    /// The errors.
+    pub errors: Vec<Diagnostic>,
+    /// How many warnings there were.
+    pub warnings: usize,
+    /// Errors and warnings in colour, held back until it is clear that the build is not stale.
+    transcript: String,
+}
+
+impl Diagnostics {
+    pub(super) fn add(&mut self, found: &diagnostic::Diagnostic) {
+        let place = found.spans.iter().find(|span| span.is_primary);
+        let rendered = found.rendered.as_deref().unwrap_or(&found.message);
+        match found.level {
+            // Summaries such as "aborting due to 2 previous errors" add nothing.
+            DiagnosticLevel::Warning if place.is_none() => return,
+            DiagnosticLevel::Error if found.message.starts_with("aborting due to") => return,
+            DiagnosticLevel::Warning => self.warnings += 1,
+            DiagnosticLevel::Error | DiagnosticLevel::Ice => {
+                // An error inside `assert!` or a derive is shown where the user wrote it.
+                let place = std::iter::successors(place, |span| {
+                    span.expansion.as_ref().map(|from| &from.span)
+                })
+                .last();
+                self.errors.push(Diagnostic {
+                    file: place.map(|span| span.file_name.clone()).unwrap_or_default(),
+                    line: place.map_or(0, |span| span.line_start),
+                    column: place.map_or(0, |span| span.column_start),
+                    message: found.message.clone(),
+                    rendered: anstream::adapter::strip_str(rendered).to_string(),
+                });
+            }
+            _ => return,
+        }
+        self.transcript += rendered;
+    }
+
+    /// An error that is only text: cargo's own, or a tool's that would not start.
+    pub(super) fn add_text(&mut self, text: &str) {
+        let text = text.trim();
+        let place = text.lines().find_map(|line| line.trim_start().strip_prefix("--> "));
+        let mut parts = place.unwrap_or_default().rsplitn(3, ':');
+        let mut number = || parts.next().and_then(|number| number.parse().ok()).unwrap_or(0);
+        let (column, line) = (number(), number());
+        let file = parts.next().unwrap_or_default().to_owned();
+        let message = text.strip_prefix("error: ").unwrap_or(text).to_owned();
+        self.errors.push(Diagnostic { file, line, column, message, rendered: text.to_owned() });
+        self.transcript += &format!("{text}\n");
+    }
+
+    /// Prints them in the terminal.
+    pub fn print(&self) {
+        anstream::stderr().lock().write_all(self.transcript.as_bytes()).ok();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_manifest_error_has_its_place() {
+        let mut diagnostics = Diagnostics::default();
+        diagnostics.add_text("error: unclosed table\n  --> gameplay/Cargo.toml:12:5\n   |\n");
+        let Diagnostic { file, line, column, .. } = &diagnostics.errors[0];
+        assert_eq!((file.as_str(), *line, *column), ("gameplay/Cargo.toml", 12, 5));
+    }
+}

@@ -1,0 +1,137 @@
+//! The command with which cargo compiled gameplay, kept so that it can be run again without cargo.
+//!
+//! To learn it, the host names its own binary as cargo's compiler wrapper. Cargo then starts that
+//! binary in place of rustc, and [`wrap_compiler`] writes the command down before it runs it.
+
+use std::collections::BTreeSet;
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::time::SystemTime;
+
+use anyhow::Context;
+use serde::{Deserialize, Serialize};
+
+/// Set only for cargo's children: the file to write the recipe to.
+const RECIPE_FILE: &str = "HOTSHOT_RECIPE_FILE";
+
+/// A command, whole.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Recipe {
+    program: OsString,
+    arguments: Vec<OsString>,
+    variables: Vec<(OsString, OsString)>,
+    folder: OsString,
+    /// The dates of [`Self::ingredients`] when cargo last ran.
+    #[serde(skip)]
+    dates: Vec<Option<SystemTime>>,
+}
+
+/// Makes this run of cargo leave its recipe in `file`.
+pub(super) fn record_in(cargo: &mut Command, file: &Path) {
+    // If our own file has been replaced there is no recipe, and every build goes through cargo.
+    if let Some(host) = env::current_exe().ok().filter(|host| host.is_file()) {
+        cargo.env("RUSTC_WORKSPACE_WRAPPER", host).env(RECIPE_FILE, file);
+    }
+}
+
+/// If cargo started this process as its compiler wrapper, does that job.
+pub fn wrap_compiler() -> Option<anyhow::Result<ExitCode>> {
+    let file = env::var_os(RECIPE_FILE)?;
+    let mut arguments = env::args_os().skip(1);
+    let program = arguments.next()?;
+    let run = || {
+        let recipe = Recipe {
+            program,
+            arguments: arguments.collect(),
+            // Cargo's job server will be gone when the command runs again.
+            variables: env::vars_os().filter(|(name, _)| name != "CARGO_MAKEFLAGS").collect(),
+            folder: env::current_dir()?.into(),
+            dates: Vec::new(),
+        };
+        if recipe.variable("CARGO_PKG_NAME") == Some("gameplay".as_ref())
+            && recipe.options("--crate-type").any(|kind| kind == "cdylib")
+        {
+            std::fs::write(file, serde_json::to_vec(&recipe)?)?;
+        }
+        let status = Command::new(&recipe.program)
+            .args(&recipe.arguments)
+            .status()
+            .context("cannot run rustc")?;
+        Ok(status.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8)))
+    };
+    Some(run())
+}
+
+impl Recipe {
+    /// Reads the recipe and deletes its file, which holds the user's environment.
+    pub fn take(file: &Path) -> Option<Self> {
+        let bytes = std::fs::read(file).ok()?;
+        std::fs::remove_file(file).ok();
+        let mut recipe: Self = serde_json::from_slice(&bytes).ok()?;
+        recipe.dates = recipe.ingredient_dates();
+        Some(recipe)
+    }
+
+    /// Whether cargo would run this very command again, given that only gameplay's code has changed.
+    /// With a build script there is no telling.
+    pub fn still_holds(&self) -> bool {
+        self.variable("OUT_DIR").is_none() && self.dates == self.ingredient_dates()
+    }
+
+    /// The command, writing into `out` rather than into the folder that is cargo's to keep.
+    pub fn command(&self, out: &Path) -> Command {
+        let mut rustc = Command::new(&self.program);
+        rustc.current_dir(&self.folder).env_clear().envs(self.variables.iter().cloned());
+        let mut previous = OsStr::new("");
+        for argument in &self.arguments {
+            rustc.arg(if previous == "--out-dir" { out.as_os_str() } else { argument });
+            previous = argument;
+        }
+        rustc
+    }
+
+    /// The files that rustc read, by the dependency list that it left in `out` or in cargo's folder.
+    pub fn files_read(&self, out: Option<&Path>) -> BTreeSet<PathBuf> {
+        let folder =
+            out.or(self.options("--out-dir").next().map(Path::new)).unwrap_or(Path::new(""));
+        let name = self.options("--crate-name").next().unwrap_or_default();
+        let list =
+            std::fs::read_to_string(folder.join(name).with_extension("d")).unwrap_or_default();
+        // Each file has a line of its own, `path:`, with its spaces escaped.
+        let files = list
+            .lines()
+            .filter_map(|line| line.strip_suffix(':'))
+            .filter(|line| !line.starts_with('#'));
+        let paths = files.map(|file| Path::new(&self.folder).join(file.replace("\\ ", " ")));
+        paths.filter_map(|path| crate::platform::real_path(&path).ok()).collect()
+    }
+
+    /// The compiler, the dependencies and the lock file: what a `cargo clean` or an update changes.
+    fn ingredients(&self) -> impl Iterator<Item = PathBuf> {
+        let dependencies =
+            self.options("--extern").filter_map(|option| Some(option.to_str()?.split_once('=')?.1));
+        dependencies
+            .map(PathBuf::from)
+            .chain([(&self.program).into(), Path::new(&self.folder).join("Cargo.lock")])
+    }
+
+    fn ingredient_dates(&self) -> Vec<Option<SystemTime>> {
+        self.ingredients()
+            .map(|file| file.metadata().and_then(|file| file.modified()).ok())
+            .collect()
+    }
+
+    /// The value after each `flag`.
+    fn options(&self, flag: &str) -> impl Iterator<Item = &OsStr> {
+        self.arguments
+            .windows(2)
+            .filter(move |pair| pair[0] == flag)
+            .map(|pair| pair[1].as_os_str())
+    }
+
+    fn variable(&self, name: &str) -> Option<&OsStr> {
+        self.variables.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_os_str())
+    }
+}
