@@ -106,7 +106,7 @@ fn variants(input: &DeriveInput, data: &DataEnum) -> Result<Parts> {
     let marked = |variant: &syn::Variant| attributes::find(&variant.attrs, "default").is_some();
     let chosen = data.variants.iter().position(marked).unwrap_or(0);
     let mut descriptions = Vec::new();
-    let mut default = TokenStream::new();
+    let (mut default, mut others) = (TokenStream::new(), TokenStream::new());
     for (index, variant) in data.variants.iter().enumerate() {
         if let Some((_, number)) = &variant.discriminant {
             let why = "remove this number: the host knows variants by name, so that they can be reordered";
@@ -120,7 +120,11 @@ fn variants(input: &DeriveInput, data: &DataEnum) -> Result<Parts> {
         );
         if index == chosen {
             default = quote!(Self::#ident #values);
+        } else {
+            others.extend(quote!(let _ = Self::#ident #values;));
         }
     }
+    // A variant that only data files use would otherwise be reported as never constructed.
+    let default = quote!(if false { #others } #default);
     Ok(Parts { shape: quote!(Enum { variants: &[#(#descriptions),*], default: #chosen }), default })
 }
