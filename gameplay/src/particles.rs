@@ -65,6 +65,16 @@ pub fn explode(world: &mut World, position: Vec2, color: Vec3, radius: f32) {
     }
 }
 
+/// One tick's worth of engine trail, blown out along `backward`.
+pub fn exhaust(world: &mut World, nozzle: Vec2, backward: Vec2, color: Vec3) {
+    let quality = world.input().quality;
+    let rng = world.effects_rng();
+    if rng.chance(quality + 0.3) {
+        let velocity = backward * rng.range(120.0..200.0) + rng.direction() * 25.0;
+        world.emit(Particle::new(Shape::Glow, nozzle, color, 15.0, 0.4).moving(velocity));
+    }
+}
+
 pub fn advance(world: &mut World) {
     world.retain_effects(|particle: &mut Particle| {
         particle.velocity *= 0.945;

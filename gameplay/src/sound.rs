@@ -24,6 +24,11 @@ pub fn play_with(world: &mut World, sound: &str, position: Vec2, volume: f32, pi
     world.request(Request::Sound { sound: sound.into(), volume, pitch, pan });
 }
 
+/// Plays a sound that belongs to a menu, and not to the field.
+pub fn cue(world: &mut World, sound: &str) {
+    world.request(Request::Sound { sound: sound.into(), volume: 1.0, pitch: 1.0, pan: 0.0 });
+}
+
 /// Loops a piece of music, unless it is playing already.
 pub fn music(world: &mut World, music: &str) {
     world.request(Request::Music(music.into()));

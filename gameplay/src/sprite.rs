@@ -28,8 +28,9 @@ impl Sprite {
 pub fn draw_ships(world: &World, canvas: &mut Canvas, blend: f32) {
     let flashes = world.input().setting("flash").unwrap_or(1.0);
     for (sprite, physics, health) in world.each::<(Sprite, Physics, Health)>() {
-        let quad = sprite.draw(canvas, physics, blend).flash(health.flash * flashes * 0.7);
-        quad.size *= 1.0 + health.flash * (5.0 / sprite.size.max_element().max(25.0));
+        // Large ships are hit all the time, and would never be seen in their own colours.
+        let jolt = health.flash * (30.0 / sprite.size.x).min(0.8);
+        sprite.draw(canvas, physics, blend).flash(jolt * flashes).size *= 1.0 + jolt * 0.2;
     }
 }
 

@@ -1,10 +1,17 @@
 //! What the unit tests share.
 
 use glam::Vec2;
-use hotshot_api::{Component, Entity, Request};
+use hotshot_api::{Component, Entity, Request, World};
 use hotshot_world::Sandbox;
 
 use crate::physics::Physics;
+
+/// The arcade scene, with the fighter in the middle and nothing else yet.
+pub fn arena() -> (Sandbox, Entity) {
+    let mut game = Sandbox::scene("arcade");
+    let fighter = game.first::<Physics>();
+    (game, fighter)
+}
 
 /// Shorthands for setting a scene and looking at it.
 pub trait Stage {
@@ -20,6 +27,8 @@ pub trait Stage {
     fn edit<T: Component>(&mut self, entity: Entity, change: impl FnOnce(&mut T));
     /// Removes every entity that has a `T`.
     fn clear<T: Component>(&mut self);
+    /// Runs `system` for a tick with nothing held, and for another with this action.
+    fn tap(&mut self, action: &str, system: fn(&mut World));
     /// Whether the last tick made this request.
     fn asked(&mut self, request: Request) -> bool;
 }
@@ -49,6 +58,13 @@ impl Stage for Sandbox {
 
     fn clear<T: Component>(&mut self) {
         self.tick(|world| world.entities::<T>().for_each(|entity| world.despawn(entity)));
+    }
+
+    fn tap(&mut self, action: &str, system: fn(&mut World)) {
+        self.hold(&[]);
+        self.tick(system);
+        self.hold(&[action]);
+        self.tick(system);
     }
 
     fn asked(&mut self, request: Request) -> bool {

@@ -26,10 +26,10 @@ mod tests {
     use crate::physics;
     use crate::testing::Stage;
 
-    fn after_holding(actions: &[&str], ticks: u8) -> Physics {
+    fn after_holding(actions: &[&str], ticks: u32) -> Physics {
         let mut game = Sandbox::scene("classic");
         game.hold(actions);
-        game.run(ticks.into(), |world| {
+        game.run(ticks, |world| {
             fly_player(world);
             physics::advance(world);
         });

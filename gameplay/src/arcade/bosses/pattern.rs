@@ -1,0 +1,164 @@
+//! A pattern fires fans or rings, in bursts, from a boss's centre or its muzzles.
+
+use std::f32::consts::TAU;
+
+use hotshot_api::{Data, PrefabId, TICK, World, math};
+
+use crate::arcade::enemies::launch;
+use crate::arcade::feedback::RED;
+use crate::arcade::player;
+use crate::particles::{Particle, Shape};
+use crate::physics::Physics;
+use crate::{sound, ticks};
+
+#[derive(Clone, Copy, Data)]
+#[repr(u8)]
+pub enum Aim {
+    Player,
+    /// Straight out from the boss's centre.
+    Outward,
+    /// Round and round, at so many degrees a second.
+    Turning(f32),
+    /// To and fro across the boss's nose, so many degrees each way, once a cycle.
+    Sweeping(f32),
+}
+
+#[derive(Clone, Copy, PartialEq, Data)]
+#[repr(u8)]
+pub enum Source {
+    Center,
+    EveryMuzzle,
+    /// The next muzzle at each cycle.
+    NextMuzzle,
+}
+
+/// A boss's guns, evenly spaced around its nose.
+#[derive(Clone, Copy, Data)]
+pub struct Muzzles {
+    pub count: u32,
+    /// The degrees that they cover; 360 is all the way round.
+    pub arc: f32,
+    /// From its centre.
+    pub distance: f32,
+}
+
+#[derive(Clone, Copy, Data)]
+pub struct Pattern {
+    /// A bullet or an enemy. With none, the pattern does nothing.
+    pub ammo: PrefabId,
+    pub from: Source,
+    pub aim: Aim,
+    pub speed: f32,
+    /// Shots in each volley.
+    #[default(1)]
+    pub count: u32,
+    /// The degrees that they cover; 360 is a ring.
+    pub arc: f32,
+    /// Volleys in each cycle.
+    #[default(1)]
+    pub volleys: u32,
+    /// Seconds between them.
+    pub gap: f32,
+    /// Seconds from the start of one cycle to the next.
+    #[default(1.0)]
+    pub cycle: f32,
+    /// Seconds before the first.
+    pub delay: f32,
+}
+
+impl Pattern {
+    /// Fires whatever is due at this step of the phase.
+    pub fn play(&self, world: &mut World, step: u32, boss: &Physics, muzzles: &Muzzles) {
+        let Some(step) = step.checked_sub(ticks(self.delay)) else { return };
+        let (length, gap) = (ticks(self.cycle).max(1), ticks(self.gap).max(1));
+        let (cycle, within) = (step / length, step % length);
+        if self.ammo.is_empty() || !within.is_multiple_of(gap) || within / gap >= self.volleys {
+            return;
+        }
+        let firing = if self.from == Source::EveryMuzzle { muzzles.count } else { 1 };
+        for muzzle in 0..firing {
+            let muzzle = (muzzle + cycle) % muzzles.count.max(1);
+            let (outward, distance) = match self.from {
+                Source::Center => (boss.angle, 0.0),
+                _ => (boss.angle + fan(muzzle, muzzles.count, muzzles.arc), muzzles.distance),
+            };
+            let position = boss.position + math::direction(outward) * distance;
+            let angle = match self.aim {
+                Aim::Player => math::angle_of(player::position(world) - position),
+                Aim::Outward => outward,
+                Aim::Turning(rate) => rate.to_radians() * step as f32 * TICK,
+                Aim::Sweeping(width) => {
+                    boss.angle + width.to_radians() * math::sin(TAU * within as f32 / length as f32)
+                }
+            };
+            for shot in 0..self.count {
+                launch(
+                    world,
+                    self.ammo,
+                    self.speed,
+                    angle + fan(shot, self.count, self.arc),
+                    position,
+                );
+            }
+            world.emit(Particle::new(Shape::Glow, position, RED, 44.0, 0.15));
+        }
+        sound::play_with(world, "enemy_shot", boss.position, 0.6, 0.8);
+    }
+}
+
+/// The angle of one of `count` things that are spread evenly over `arc` degrees, around zero.
+fn fan(number: u32, count: u32, arc: f32) -> f32 {
+    // A ring's two ends are the same place, so it has one more gap than a fan.
+    let gaps = if arc >= 360.0 { count } else { count.saturating_sub(1) };
+    arc.to_radians() / gaps.max(1) as f32 * (number as f32 - gaps as f32 / 2.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec2;
+
+    use super::*;
+    use crate::shoot::Bullet;
+    use crate::testing::arena;
+
+    /// The step and the whole degrees of each shot in the first 100 steps, from below the player.
+    fn shots(change: fn(&mut Pattern)) -> Vec<(u32, i32)> {
+        let (mut game, _) = arena();
+        let (mut pattern, mut boss) = (Pattern::default(), Physics::default());
+        (pattern.ammo, boss.position) = ("orb".into(), vec2(400.0, 100.0));
+        change(&mut pattern);
+        let mut muzzles = Muzzles::default();
+        (muzzles.count, muzzles.arc) = (2, 180.0);
+        let (mut world, mut shots) = (game.world(), Vec::new());
+        for step in 0..100 {
+            pattern.play(&mut world, step, &boss, &muzzles);
+            let new = world.each::<(Bullet, Physics)>().skip(shots.len());
+            shots.extend(new.map(|(_, it)| (step, it.angle.to_degrees().round() as i32)));
+        }
+        shots
+    }
+
+    #[test]
+    fn a_fan_is_centred_on_its_aim_and_a_ring_is_even() {
+        let fan = shots(|it| (it.count, it.arc, it.cycle) = (3, 40.0, 9.0));
+        assert_eq!(fan, [(0, -20), (0, 0), (0, 20)]);
+        let ring = shots(|it| (it.count, it.arc, it.cycle) = (4, 360.0, 9.0));
+        assert_eq!(ring, [(0, -180), (0, -90), (0, 0), (0, 90)]);
+    }
+
+    #[test]
+    fn bursts_keep_time_while_the_aim_turns() {
+        let bursts =
+            shots(|it| (it.volleys, it.gap, it.delay, it.aim) = (2, 0.1, 0.5, Aim::Turning(60.0)));
+        assert_eq!(bursts, [(30, 0), (36, 6), (90, 60), (96, 66)]);
+    }
+
+    #[test]
+    fn muzzles_fire_together_or_in_turn() {
+        assert_eq!(
+            shots(|it| (it.from, it.aim) = (Source::NextMuzzle, Aim::Outward)),
+            [(0, -90), (60, 90)]
+        );
+        assert_eq!(shots(|it| it.from = Source::EveryMuzzle).len(), 4);
+    }
+}

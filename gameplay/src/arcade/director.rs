@@ -1,0 +1,311 @@
+//! Each wave has a budget, which the director spends on packs of enemies. Budgets rise toward each
+//! boss and drop after it. A wave ends when it is cleared, or when its stragglers have had their time.
+
+use glam::vec2;
+use hotshot_api::{Component, Data, FIELD, PrefabId, Resource, TICK, Text, Tuning, World};
+
+use super::bosses::Boss;
+use super::enemies::{self, Foe};
+use super::formation::{self, Formation};
+use super::run::{self, Run};
+use super::warp::{self, Warp};
+use super::{clock, player, upgrades};
+use crate::{sound, ticks};
+
+/// Gives an enemy's prefab a place in the waves.
+#[derive(Clone, Copy, Component)]
+pub struct Recruit {
+    /// What one takes from the budget.
+    #[default(1.0)]
+    pub cost: f32,
+    /// How many arrive together, before the waves grow.
+    #[default(1.0)]
+    pub pack: f32,
+    /// The wave that introduces it.
+    pub first_wave: u32,
+    /// What that wave's banner says of it.
+    pub hint: Text<48>,
+}
+
+#[derive(Clone, Copy, Tuning)]
+pub struct Waves {
+    /// The first wave's budget.
+    pub budget: f32,
+    /// What each wave adds to it for good.
+    pub budget_per_wave: f32,
+    /// What each wave adds to it until the next boss.
+    pub budget_toward_boss: f32,
+    /// Seconds over which a budget is spent, unless the player clears the field sooner.
+    pub length: f32,
+    /// Seconds that stragglers get before the wave ends anyway.
+    pub overtime: f32,
+    /// The share by which each wave makes packs larger.
+    pub pack_growth: f32,
+    /// The share by which each wave adds to enemies' hit points.
+    pub toughness_growth: f32,
+    /// No pack is sent while this many enemies are on the field.
+    pub crowd_limit: u32,
+    /// How far from the player an enemy is marked, at least.
+    pub safe_distance: f32,
+    /// Seconds from the mark to the enemy.
+    pub warning: f32,
+    pub boss_every: u32,
+    /// Clearing this wave wins the game.
+    pub last_wave: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Data)]
+#[repr(u8)]
+pub enum Stage {
+    /// The banner shows.
+    Opening,
+    Fighting,
+    BossFight,
+    /// The gems fly in, and the cards come next.
+    Cleared,
+}
+
+#[derive(Clone, Copy, Resource)]
+pub struct Director {
+    #[default(1)]
+    pub wave: u32,
+    pub stage: Stage,
+    /// Steps since the stage began.
+    pub age: u32,
+    /// How much of the budget is gone.
+    pub spent: f32,
+    /// Seconds until the next pack; below zero once there are no more.
+    pub wait: f32,
+}
+
+impl Waves {
+    pub fn budget_of(&self, wave: u32) -> f32 {
+        let earlier = wave.saturating_sub(1);
+        let since_boss = earlier % self.boss_every.max(1);
+        self.budget
+            + self.budget_per_wave * earlier as f32
+            + self.budget_toward_boss * since_boss as f32
+    }
+}
+
+/// How many times their prefab's hit points enemies have in this wave.
+pub fn toughness(world: &World) -> f32 {
+    let earlier = world.resource::<Director>().wave.saturating_sub(1);
+    1.0 + world.tuning::<Waves>().toughness_growth * earlier as f32
+}
+
+/// This wave's boss. They take turns, in the order of their file.
+pub fn boss(world: &World) -> Option<PrefabId> {
+    let (wave, every) = (world.resource::<Director>().wave, world.tuning::<Waves>().boss_every);
+    let turn = wave.checked_div(every)?.checked_sub(1)? as usize;
+    let turn = turn.checked_rem(world.prefabs::<Boss>().count())?;
+    let (prefab, _) = world.prefabs::<Boss>().nth(turn)?;
+    wave.is_multiple_of(every).then_some(prefab)
+}
+
+/// The enemy that this wave introduces.
+pub fn newcomer<'w>(world: &World<'w>) -> Option<(PrefabId, &'w Recruit)> {
+    let wave = world.resource::<Director>().wave;
+    world.prefabs::<Recruit>().find(|(_, recruit)| recruit.first_wave == wave)
+}
+
+pub fn direct(world: &mut World) {
+    let director = world.resource_mut::<Director>();
+    director.age += 1;
+    let (stage, age) = (director.stage, director.age);
+    match stage {
+        Stage::Opening => open(world, age),
+        Stage::Fighting => fight(world),
+        Stage::BossFight if crowd(world) == 0 => end_wave(world),
+        Stage::Cleared if age >= ticks(2.0) && player::find(world).is_some() => reward(world),
+        Stage::BossFight | Stage::Cleared => {}
+    }
+}
+
+fn open(world: &mut World, age: u32) {
+    let boss = boss(world);
+    if age == 1 {
+        sound::play(world, if boss.is_some() { "warning" } else { "wave" }, FIELD / 2.0);
+    }
+    if age < ticks(if boss.is_some() { 2.5 } else { 1.2 }) {
+        return;
+    }
+    let Some(boss) = boss else { return enter(world, Stage::Fighting) };
+    let rules = world.tuning::<Waves>();
+    let place =
+        formation::keep_away(vec2(400.0, 480.0), player::position(world), rules.safe_distance);
+    warp::open(world, boss, place, rules.warning * 2.0);
+    enter(world, Stage::BossFight);
+}
+
+fn fight(world: &mut World) {
+    let (rules, crowd) = (world.tuning::<Waves>(), crowd(world));
+    let director = world.resource_mut::<Director>();
+    let budget = rules.budget_of(director.wave);
+    director.wait -= TICK;
+    if director.spent >= budget {
+        if crowd == 0 || director.wait < -rules.overtime {
+            end_wave(world);
+        }
+    } else if crowd == 0 || (director.wait <= 0.0 && crowd < rules.crowd_limit) {
+        let cost = send_pack(world);
+        let director = world.resource_mut::<Director>();
+        director.spent += cost;
+        director.wait = rules.length * cost / budget;
+    }
+}
+
+/// Marks a pack's places, and returns what it cost.
+fn send_pack(world: &mut World) -> f32 {
+    let Some((prefab, recruit)) = choose_recruit(world) else { return 1.0 };
+    let (rules, wave) = (world.tuning::<Waves>(), world.resource::<Director>().wave);
+    let size = recruit.pack * (1.0 + rules.pack_growth * wave.saturating_sub(1) as f32);
+    let size = (size * world.rng().range(0.75..1.35)).round().clamp(1.0, 24.0) as u32;
+    let count = size.min(room(world, prefab));
+    let player = player::position(world);
+    let formation = Formation::choose(world.rng(), player, count);
+    for index in 0..count {
+        let place = formation.place(index, count, player, rules.safe_distance);
+        warp::open(world, prefab, place, rules.warning + 0.04 * index as f32);
+    }
+    (recruit.cost * count as f32).max(1.0)
+}
+
+/// A wave opens with its newcomer, and favours it after that.
+fn choose_recruit<'w>(world: &mut World<'w>) -> Option<(PrefabId, &'w Recruit)> {
+    let director = *world.resource::<Director>();
+    if let Some(newcomer) = newcomer(world)
+        && (director.spent == 0.0 || world.rng().chance(0.15))
+    {
+        return Some(newcomer);
+    }
+    let known = |(_, recruit): &(PrefabId, &Recruit)| recruit.first_wave <= director.wave;
+    let count = world.prefabs::<Recruit>().filter(known).count();
+    let choice = world.rng().below(count as u32);
+    world.prefabs::<Recruit>().filter(known).nth(choice as usize)
+}
+
+/// How many more of a prefab its pool can take, counting those on their way.
+fn room(world: &World, prefab: PrefabId) -> u32 {
+    let (pool, marks) = (world.occupancy(prefab), world.occupancy("warp"));
+    let coming = world.each::<Warp>().filter(|warp| warp.prefab == prefab).count() as u32;
+    (pool.capacity - pool.live).saturating_sub(coming).min(marks.capacity - marks.live)
+}
+
+fn crowd(world: &World) -> u32 {
+    (world.each::<Foe>().count() + world.each::<Warp>().count()) as u32
+}
+
+fn enter(world: &mut World, stage: Stage) {
+    let director = world.resource_mut::<Director>();
+    (director.stage, director.age, director.spent, director.wait) = (stage, 0, 0.0, 0.0);
+}
+
+fn end_wave(world: &mut World) {
+    if world.resource::<Run>().demo {
+        return enter(world, Stage::Fighting);
+    }
+    enter(world, Stage::Cleared);
+    enemies::dissolve_bullets(world, FIELD / 2.0, f32::INFINITY);
+    clock::slow_motion(world, 0.6);
+}
+
+fn reward(world: &mut World) {
+    let wave = world.resource::<Director>().wave;
+    if wave == world.tuning::<Waves>().last_wave {
+        world.resource_mut::<Run>().won = true;
+        run::enter_score(world);
+        sound::play(world, "win", FIELD / 2.0);
+    }
+    upgrades::deal(world);
+    world.resource_mut::<Director>().wave = wave.saturating_add(1);
+    enter(world, Stage::Opening);
+}
+
+/// Empties the field and starts a wave.
+pub fn jump_to(world: &mut World, wave: u32) {
+    for entity in world.entities::<Foe>().chain(world.entities::<Warp>()) {
+        world.despawn(entity);
+    }
+    enemies::dissolve_bullets(world, FIELD / 2.0, f32::INFINITY);
+    world.resource_mut::<Director>().wave = wave;
+    enter(world, Stage::Opening);
+}
+
+/// Asked at every tick, so that the music is right after a seek or a load too.
+pub fn choose_music(world: &mut World) {
+    let run = world.resource::<Run>();
+    let music = match boss(world) {
+        _ if run.demo || run.over => "music_title",
+        Some(_) => "music_boss",
+        None => "music_battle",
+    };
+    sound::music(world, music);
+}
+
+#[cfg(test)]
+mod tests {
+    use hotshot_world::Sandbox;
+
+    use super::*;
+    use crate::testing::{Stage as _, arena};
+
+    /// What a wave sends, if everything dies as soon as it is marked.
+    fn sent(game: &mut Sandbox, wave: u32) -> Vec<PrefabId> {
+        game.tick(|world| jump_to(world, wave));
+        let mut sent = Vec::new();
+        while game.world().resource::<Director>().stage != Stage::Cleared {
+            game.tick(direct);
+            sent.extend(game.world().each::<Warp>().map(|warp| warp.prefab));
+            game.clear::<Warp>();
+        }
+        sent
+    }
+
+    #[test]
+    fn budgets_rise_toward_a_boss_and_drop_after_it() {
+        let (mut game, _) = arena();
+        let budget = [1, 4, 6, 9].map(|wave| game.world().tuning::<Waves>().budget_of(wave));
+        assert!(budget[0] < budget[2] && budget[2] < budget[1] && budget[1] < budget[3]);
+    }
+
+    #[test]
+    fn a_wave_opens_with_its_one_newcomer_and_sends_nothing_from_later_waves() {
+        let (mut game, _) = arena();
+        for wave in [1, 2, 3, 4, 6, 7, 8, 9] {
+            let sent = sent(&mut game, wave);
+            let world = game.world();
+            assert_eq!(Some(sent[0]), newcomer(&world).map(|(prefab, _)| prefab));
+            for prefab in &sent {
+                let first_wave = world.template::<Recruit>(*prefab).unwrap().first_wave;
+                assert!(first_wave < wave || *prefab == sent[0]);
+            }
+        }
+    }
+
+    #[test]
+    fn every_fifth_wave_is_a_boss_and_they_come_round_again() {
+        let (mut game, _) = arena();
+        for (wave, boss) in [(5, "warden"), (10, "hydra"), (15, "eclipse"), (20, "warden")] {
+            assert_eq!(sent(&mut game, wave), [boss.into()]);
+        }
+    }
+
+    #[test]
+    fn stragglers_cannot_hold_a_wave_for_ever() {
+        let (mut game, _) = arena();
+        game.run(60 * 60, direct);
+        assert_eq!(game.world().resource::<Director>().wave, 2);
+    }
+
+    #[test]
+    fn the_last_wave_wins_and_play_goes_on() {
+        let (mut game, _) = arena();
+        for (wave, won) in [(14, false), (15, true)] {
+            sent(&mut game, wave);
+            game.run(125, direct);
+            assert_eq!(game.world().resource::<Run>().won, won);
+            assert_eq!(game.world().resource::<Director>().wave, wave + 1);
+        }
+    }
+}

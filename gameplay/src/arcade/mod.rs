@@ -1,0 +1,80 @@
+//! The arcade game: fifteen waves, three bosses, and an upgrade after each wave.
+//!
+//! Its entities are in `assets/prefabs/`, and its other numbers in `assets/tuning/arcade.toml`.
+
+#[cfg(test)]
+mod balance;
+mod bosses;
+mod cheats;
+mod clock;
+mod combat;
+mod director;
+mod enemies;
+mod feedback;
+mod formation;
+mod menu;
+mod pickups;
+mod player;
+mod run;
+mod score;
+mod shockwave;
+mod upgrades;
+mod view;
+mod walls;
+mod warp;
+
+use hotshot_api::World;
+pub use view::draw;
+
+use crate::{health, particles, physics, shoot};
+
+/// One tick of the arcade game.
+pub fn update(world: &mut World) {
+    menu::navigate(world);
+    cheats::apply(world);
+    player::controls::read(world);
+    director::choose_music(world);
+    if clock::advance(world, menu::stops_the_action(world)) {
+        step(world);
+    }
+}
+
+/// One step of the action. Slow motion takes several ticks over each, and a menu holds it back.
+fn step(world: &mut World) {
+    // Everyone decides.
+    director::direct(world);
+    warp::arrive(world);
+    player::pilot::fly(world);
+    player::fighter::fly(world);
+    player::guns::fire(world);
+    player::bolts::guide(world);
+    player::drones::orbit(world);
+    shockwave::drop_bomb(world);
+    enemies::act(world);
+    bosses::act(world);
+    pickups::attract(world);
+
+    // Everything moves.
+    physics::advance(world);
+    enemies::crowd::jostle(world);
+    walls::confine(world);
+
+    // Things meet.
+    combat::land_bullets(world);
+    combat::ram(world);
+    player::drones::guard(world);
+    shockwave::spread(world);
+    pickups::collect(world);
+    player::bolts::ricochet(world);
+    shoot::release_off_screen(world);
+
+    // What comes of it.
+    bosses::change_phase(world);
+    enemies::death::reap(world);
+    player::hull::recover(world);
+    health::recover(world);
+    score::decay(world);
+    run::count_ships(world);
+    particles::advance(world);
+    feedback::fade(world);
+}

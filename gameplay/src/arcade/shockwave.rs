@@ -1,0 +1,112 @@
+//! A shockwave spreads in a ring. It wipes out hostile bullets, and hurts each enemy once.
+
+use glam::Vec2;
+use hotshot_api::{Resource, TICK, World};
+
+use super::enemies::{self, Foe};
+use super::feedback::{self, CYAN};
+use super::player::controls::Controls;
+use super::player::{self, hull::Survival};
+use super::run::Run;
+use super::{clock, director};
+use crate::health::{self, Health};
+use crate::physics::Physics;
+use crate::{particles, sound, ticks};
+
+/// Far enough to cross the field from any corner.
+pub const EVERYWHERE: f32 = 1000.0;
+
+#[derive(Clone, Copy, Resource)]
+pub struct Shockwave {
+    pub center: Vec2,
+    pub radius: f32,
+    /// The radius at which it ends.
+    pub reach: f32,
+    /// Counts the shockwaves, so that an enemy knows which it has felt.
+    pub number: u32,
+}
+
+pub fn release(world: &mut World, center: Vec2, reach: f32) {
+    let wave = world.resource_mut::<Shockwave>();
+    (wave.center, wave.radius, wave.reach) = (center, 0.0, reach);
+    wave.number += 1;
+    feedback::ripple(world, center, reach, CYAN);
+    particles::burst(world, center, CYAN, (reach / 4.0) as u32, reach.min(700.0) + 200.0);
+}
+
+pub fn drop_bomb(world: &mut World) {
+    let wanted = std::mem::take(&mut world.resource_mut::<Controls>().bomb);
+    let Some((ship, physics)) = player::find(world) else { return };
+    // A double tap should not waste a second bomb.
+    let busy = world.resource::<Shockwave>().radius < world.resource::<Shockwave>().reach - 500.0;
+    if !wanted || busy || world.resource::<Run>().bombs == 0 {
+        return;
+    }
+    world.resource_mut::<Run>().bombs -= 1;
+    let grace = ticks(world.tuning::<Survival>().wound_grace);
+    if let Some(health) = world.get_mut::<Health>(ship) {
+        health.immune = health.immune.max(grace);
+    }
+    release(world, physics.position, EVERYWHERE);
+    feedback::shake(world, 0.8);
+    clock::slow_motion(world, 0.4);
+    sound::play(world, "bomb", physics.position);
+}
+
+pub fn spread(world: &mut World) {
+    let rules = world.tuning::<Survival>();
+    let wave = world.resource_mut::<Shockwave>();
+    if wave.radius >= wave.reach {
+        return;
+    }
+    wave.radius += rules.shockwave_speed * TICK;
+    let wave = *wave;
+    enemies::dissolve_bullets(world, wave.center, wave.radius);
+    let damage = (rules.shockwave_damage * director::toughness(world)) as i32;
+    for entity in world.entities::<Foe>() {
+        let Some(&physics) = world.get::<Physics>(entity) else { continue };
+        if physics.position.distance(wave.center) < wave.radius + physics.radius
+            && let Some(foe) = world.get_mut::<Foe>(entity)
+            && foe.last_shockwave != wave.number
+        {
+            foe.last_shockwave = wave.number;
+            health::hurt(world, entity, damage);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::shoot::Bullet;
+    use crate::testing::{Stage, arena};
+
+    fn bomb(world: &mut World) {
+        world.resource_mut::<Controls>().bomb = true;
+        drop_bomb(world);
+    }
+
+    #[test]
+    fn a_bomb_clears_hostile_bullets_and_hurts_each_enemy_once() {
+        let (mut game, _) = arena();
+        let [_, bolt, boss] =
+            ["orb", "bolt", "warden"].map(|prefab| game.place(prefab, Vec2::ZERO));
+        game.tick(bomb);
+        game.run(120, spread);
+        assert_eq!(game.world().entities::<Bullet>().collect::<Vec<_>>(), [bolt]);
+        let health = game.read::<Health>(boss);
+        let damage = game.world().tuning::<Survival>().shockwave_damage;
+        assert_eq!(health.full - health.hp, damage as i32);
+    }
+
+    #[test]
+    fn bombs_run_out_and_a_double_tap_spends_one() {
+        let (mut game, _) = arena();
+        for left in [1, 0, 0] {
+            game.run(2, bomb);
+            assert_eq!(game.world().resource::<Run>().bombs, left);
+            game.run(120, spread);
+        }
+        assert_eq!(game.world().resource::<Shockwave>().number, 2);
+    }
+}

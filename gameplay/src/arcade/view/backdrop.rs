@@ -1,0 +1,74 @@
+//! Stars that slide as the ship moves, and a grid that explosions and wells bend.
+
+use glam::{Vec2, Vec3, Vec4, vec2, vec3};
+use hotshot_api::{Canvas, FIELD, Rng, World, math};
+
+use crate::arcade::enemies::well::Well;
+use crate::arcade::feedback::Ripple;
+use crate::arcade::player;
+use crate::physics::Physics;
+
+const SPACING: f32 = 100.0 / 3.0;
+const COLUMNS: usize = 25;
+const ROWS: usize = 19;
+
+const GRID: Vec3 = vec3(0.035, 0.05, 0.13);
+
+pub fn stars(world: &World, canvas: &mut Canvas, blend: f32, seconds: f32) {
+    let ship = player::find(world).map_or(FIELD / 2.0, |(_, ship)| ship.position_at(blend));
+    // The same seed at every frame gives the same sky.
+    let mut rng = Rng::new(7);
+    for _ in 0..70 {
+        let (home, nearness) = (vec2(rng.unit(), rng.unit()) * FIELD, rng.unit() * rng.unit());
+        let drift = (ship * 0.12 + vec2(4.0, 12.0) * seconds) * (0.15 + nearness);
+        let twinkle = 0.55 + 0.2 * math::sin(seconds * 2.0 + home.x);
+        let star = canvas.sprite(
+            "star",
+            (home - drift).rem_euclid(FIELD),
+            Vec2::splat(4.0 + 7.0 * nearness),
+        );
+        star.tint(Vec4::new(0.7, 0.8, 1.0, twinkle)).glow();
+    }
+}
+
+/// A crossing of the grid.
+#[derive(Clone, Copy)]
+struct Knot {
+    position: Vec2,
+    color: Vec3,
+}
+
+pub fn grid(world: &World, canvas: &mut Canvas, blend: f32) {
+    let mut knots = [Knot { position: Vec2::ZERO, color: GRID }; COLUMNS * ROWS];
+    for (number, knot) in knots.iter_mut().enumerate() {
+        knot.position = vec2((number % COLUMNS) as f32, (number / COLUMNS) as f32) * SPACING;
+    }
+    for ripple in world.effects::<Ripple>() {
+        let life = (ripple.life + ripple.decay() * (1.0 - blend)).min(1.0);
+        let (radius, width) = (ripple.reach * (1.0 - life * life), 40.0 + ripple.reach * 0.06);
+        for knot in &mut knots {
+            let offset = knot.position - ripple.position;
+            let crest = 1.0 - (offset.length() - radius).abs() / width;
+            if crest > 0.0 {
+                let height = crest * crest * (3.0 - 2.0 * crest) * life;
+                knot.position += offset.normalize_or_zero() * height * width * 0.3;
+                knot.color += ripple.color * height * 0.4;
+            }
+        }
+    }
+    for (well, physics) in world.each::<(Well, Physics)>() {
+        let center = physics.position_at(blend);
+        for knot in &mut knots {
+            let depth = (well.pull_at(center - knot.position).length() / 420.0).min(1.0);
+            knot.position = knot.position.lerp(center, depth * depth * 0.8);
+            knot.color += vec3(0.4, 0.05, 0.35) * depth * depth;
+        }
+    }
+    for (number, knot) in knots.iter().enumerate() {
+        let right = knots.get(number + 1).filter(|_| (number + 1) % COLUMNS != 0);
+        for next in [right, knots.get(number + COLUMNS)].into_iter().flatten() {
+            let color = knot.color.midpoint(next.color).min(Vec3::splat(0.45));
+            canvas.line(knot.position, next.position, 1.3).tint(color.extend(1.0)).glow();
+        }
+    }
+}

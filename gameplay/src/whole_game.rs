@@ -1,0 +1,88 @@
+//! What must hold of every scene as a whole: a tick is pure, and nothing allocates.
+
+use std::path::Path;
+
+use hotshot_api::Request;
+use hotshot_world::Sandbox;
+
+use crate::{draw, update};
+
+const SCENES: [&str; 4] = ["classic", "title", "arcade", "showdown"];
+
+fn playing(scene: &str, seed: u64) -> Sandbox {
+    let mut game = Sandbox::seeded(scene, seed);
+    game.start(crate::start);
+    game.hold(&["fire", "left", "thrust"]);
+    game
+}
+
+#[test]
+fn neither_a_tick_nor_a_frame_allocates() {
+    for scene in SCENES {
+        let mut game = playing(scene, 1);
+        let mut allocations = 0;
+        for _ in 0..100 {
+            game.run(30, |world| {
+                allocations += allocation_counter::measure(|| update(world)).count_total
+            });
+            game.draw(|world, canvas| {
+                allocations += allocation_counter::measure(|| draw(world, canvas)).count_total;
+            });
+        }
+        assert_eq!(allocations, 0, "in {scene}");
+    }
+}
+
+#[test]
+fn play_follows_from_the_seed_and_input_and_not_from_effects() {
+    for scene in SCENES {
+        let [mut lavish, mut plain] = [playing(scene, 1), playing(scene, 1)];
+        plain.input_mut().quality = 0.1;
+        for setting in ["shake", "flash"] {
+            *plain.input_mut().setting_mut(setting).unwrap() = 0.0;
+        }
+        lavish.run(1500, update);
+        plain.run(1500, update);
+        assert_eq!(lavish.hash(), plain.hash(), "in {scene}");
+    }
+}
+
+#[test]
+fn every_sprite_and_sound_that_play_asks_for_exists() {
+    for scene in SCENES {
+        let mut game = playing(scene, 2);
+        for tick in 0..3000 {
+            game.tick(update);
+            for request in game.requests() {
+                if let Request::Sound { sound, .. } | Request::Music(sound) = request {
+                    let file = |kind| format!("../assets/sounds/{sound}.{kind}");
+                    assert!(
+                        ["wav", "ogg"].iter().any(|kind| Path::new(&file(kind)).exists()),
+                        "no {sound}"
+                    );
+                }
+            }
+            if tick % 50 == 0 {
+                let frame = game.draw(draw);
+                assert_eq!(frame.list.refused, 0, "{scene} drew too much");
+                for sprite in frame.list.pictures() {
+                    assert!(
+                        Path::new(&format!("../assets/sprites/{sprite}.png")).exists(),
+                        "no {sprite}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_demo_is_quiet_and_never_leaves_the_title() {
+    let mut game = Sandbox::scene("title");
+    for _ in 0..6000 {
+        game.tick(update);
+        assert_eq!(game.requests(), [Request::Music("music_title".into())]);
+    }
+    assert!(game.world().occupancy("gem").peak > 0, "the pilot should have shot something");
+    assert!(game.draw(draw).says("ARCADE"));
+}
