@@ -1,0 +1,27 @@
+//! One binary for all topics, because each binary costs a link.
+
+mod allocations;
+mod damage;
+mod game;
+mod history;
+mod replays;
+mod saves;
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// The same cases in every run. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` ask for more and for others.
+fn seeded(cases: u32) -> Config {
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    };
+    proptest::test_runner::contextualize_config(config)
+}
+
+#[track_caller]
+fn assert_says(message: impl ToString, part: &str) {
+    let message = message.to_string();
+    assert!(message.contains(part), "expected {part:?} in {message:?}");
+}
