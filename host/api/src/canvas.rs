@@ -279,6 +279,7 @@ impl<'a> Canvas<'a> {
     fn push_label(&mut self, position: Vec2, size: f32, text: &dyn Display) -> &mut Label {
         let (start, index) = (self.list.letter_count, self.list.label_count as usize);
         if index >= self.list.labels.len() || write!(self.list, "{text}").is_err() {
+            self.list.letter_count = start;
             self.list.refused += 1;
             return &mut self.spare.1;
         }

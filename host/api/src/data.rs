@@ -49,6 +49,36 @@ use crate::describe::{self, OptionLayout, Pooled, Shape, Type};
 /// }
 /// ```
 ///
+/// Nor does an enum without `#[repr(u8)]`, whose layout the host could not know:
+///
+/// ```compile_fail
+/// #[derive(Clone, Copy, hotshot_api::Data)]
+/// enum Mood { Idle, Hunting }
+/// ```
+///
+/// Nor a numbered variant, because variants are known by name:
+///
+/// ```compile_fail
+/// #[derive(Clone, Copy, hotshot_api::Data)]
+/// #[repr(u8)]
+/// enum Mood { Idle = 1 }
+/// ```
+///
+/// Nor a generic type, because a type has one name:
+///
+/// ```compile_fail
+/// #[derive(Clone, Copy, hotshot_api::Data)]
+/// struct Trail<const N: usize>([f32; N]);
+/// ```
+///
+/// Nor an enum with a pool of its own; make it a struct's field:
+///
+/// ```compile_fail
+/// #[derive(Clone, Copy, hotshot_api::Component)]
+/// #[repr(u8)]
+/// enum Mood { Idle, Hunting }
+/// ```
+///
 /// # Safety
 ///
 /// `TYPE` must describe the type's layout exactly, and all-zero bytes must be a valid value.

@@ -234,6 +234,14 @@ impl<'w> World<'w> {
     }
 
     /// The same, to change them. In a hot loop, prefer `.for_each` to `for`: it vectorises.
+    ///
+    /// Naming a component twice would lend it twice, so this does not compile:
+    ///
+    /// ```compile_fail,E0080
+    /// # #[derive(Clone, Copy, hotshot_api::Component)] struct Health { hp: i32 }
+    /// let system: fn(&mut hotshot_api::World) = |world| _ = world.each_mut::<(Health, Health)>();
+    /// # std::hint::black_box(system);
+    /// ```
     #[inline]
     pub fn each_mut<Q: Query>(&mut self) -> EachMut<'_, Q> {
         EachMut::new(&mut self.store)

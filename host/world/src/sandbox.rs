@@ -4,10 +4,11 @@ use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hotshot_api::boundary::Occupancy;
-use hotshot_api::{Canvas, Input, PrefabId, Request, World, describe};
+use hotshot_api::boundary::{Header, Occupancy, Slot, Span};
+use hotshot_api::{Canvas, Entity, Input, PrefabId, Request, World, describe};
 
 use crate::schema::Schema;
+use crate::state::bytes;
 use crate::{Block, Catalog, Cue, Divergence, Frame, Replay, State, migrate};
 
 /// A world for the types that the test binary declares, with no host and no library.
@@ -215,6 +216,15 @@ impl Sandbox {
     pub fn state(&self) -> State {
         let mut state = self.origin.try_clone().expect("memory for a copy of the world");
         state.copy_live(self.block.world());
+        // What a test despawned between ticks goes now, because a state has no doomed entities.
+        let header: &Header = bytes::one(self.block.world(), 0);
+        let doomed = Span { len: header.doomed_count, ..header.doomed };
+        for &index in bytes::array::<u32>(self.block.world(), doomed) {
+            let slot = &mut state.slots_mut()[index as usize];
+            slot.state = Slot::LIVE;
+            let entity = Entity::new(index, slot.generation);
+            state.despawn(entity);
+        }
         state
     }
 

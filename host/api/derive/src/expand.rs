@@ -128,3 +128,25 @@ fn variants(input: &DeriveInput, data: &DataEnum) -> Result<Parts> {
     let default = quote!(if false { #others } #default);
     Ok(Parts { shape: quote!(Enum { variants: &[#(#descriptions),*], default: #chosen }), default })
 }
+
+#[cfg(test)]
+mod tests {
+    use syn::parse_quote;
+
+    use super::*;
+
+    #[test]
+    fn each_refusal_says_what_to_do() {
+        let cases: [(DeriveInput, _, _); 5] = [
+            (parse_quote! { enum A { B } }, None, "add #[repr(u8)]"),
+            (parse_quote! { #[repr(C, u8)] enum A { B(u8) } }, None, "add #[repr(u8)]"),
+            (parse_quote! { #[repr(u8)] enum A { B = 1 } }, None, "remove this number"),
+            (parse_quote! { struct A<T>(T); }, None, "cannot be generic"),
+            (parse_quote! { #[repr(u8)] enum A { B } }, Some("Component"), "must be a struct"),
+        ];
+        for (input, kind, advice) in cases {
+            let message = expand(&input, kind).unwrap_err().to_string();
+            assert!(message.contains(advice), "{message}");
+        }
+    }
+}

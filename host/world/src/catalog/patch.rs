@@ -70,12 +70,17 @@ pub fn choose_pool(reader: &mut Reader, schema: &Schema, kind: Kind, name: &str)
     Some(candidates[place].0)
 }
 
-/// Whether `value` sets the leaf at `path`. A tuple struct is written whole, with no keys.
+/// Whether `value` sets the leaf at `path`. A tuple struct may be written as a list or, if it has
+/// one field, as that field's value.
 fn mentions(mut value: &Value, path: &str) -> bool {
+    let is_number = |key: &str| key.parse::<u8>().is_ok();
     for step in path.split('.') {
-        match value.get(step) {
-            Some(inner) => value = inner,
-            None => return step.parse::<u8>().is_ok(),
+        match (value.get(step), value.as_object()) {
+            (Some(inner), _) => value = inner,
+            (None, _) if !is_number(step) => return false,
+            (None, Some(table)) if table.keys().all(|key| is_number(key)) => return false,
+            (None, Some(_)) => {}
+            (None, None) => return true,
         }
     }
     true

@@ -44,6 +44,7 @@ impl Differences {
         let (old, new) = (leaves(old), leaves(new));
         let mut pairing = Pairing::by_name(&leaf_names(&old), &leaf_names(&new));
         // Moved into or out of a nested struct.
+        pairing.by(|from, to| old[from].field.name == new[to].field.was);
         pairing.by(|from, to| old[from].field.name == new[to].field.name);
         // What an editor's rename leaves: same place, same type, new name.
         pairing.by(|from, to| from == to && old[from].field.ty.same_layout(&new[to].field.ty));

@@ -140,7 +140,18 @@ impl<'a> Mover<'a> {
 
             let former = plan.convert_data(old_template);
             if !pool_type.ty.same_value(&former, template) {
-                for leaf in pool_type.ty.leaves() {
+                let old_type = &old.schema().pools[plan.source].ty;
+                let (old_leaves, old_default) = (old_type.leaves(), old_type.default_value());
+                for (leaf, source) in pool_type.ty.leaves().into_iter().zip(&plan.leaf_sources) {
+                    // Reordering an enum or adding an `Option` moves the default, but nobody asked
+                    // for another value, so the live ones stay.
+                    if let Some(was) = source.map(|source| &old_leaves[source])
+                        && !was.field.ty.same_layout(&leaf.field.ty)
+                        && agree(was, old_template, &old_default)
+                        && agree(&leaf, template, &plan.default)
+                    {
+                        continue;
+                    }
                     let change = pass_on(&leaf, &former, template, rows);
                     self.changes.extend(
                         change.map(|change| format!("{}: {}.{change}", after.id, pool_type.name)),
@@ -219,6 +230,10 @@ fn move_rows<'a>(
         }
     }
     Ok(())
+}
+
+fn agree(leaf: &Leaf, value: &[u8], other: &[u8]) -> bool {
+    leaf.field.ty.same_value(&value[leaf.range()], &other[leaf.range()])
 }
 
 /// If a prefab's value has changed, gives the new one to the rows that still hold the old one.

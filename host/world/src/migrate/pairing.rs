@@ -22,6 +22,8 @@ impl Pairing {
             new.iter().map(|item| item.0 != item.1 && !old.contains(item)).collect();
         pairing.by(|old_item, new_item| fresh[new_item] && new[new_item].1 == old[old_item].0);
         pairing.by(|old_item, new_item| new[new_item].0 == old[old_item].0);
+        // Renamed again under the same hint, or renamed back.
+        pairing.by(|old_item, new_item| first_name(new[new_item]) == first_name(old[old_item]));
         pairing
     }
 
@@ -62,4 +64,8 @@ impl Pairing {
     pub fn is_reordered(&self) -> bool {
         !self.sources.iter().flatten().is_sorted()
     }
+}
+
+fn first_name<'a>((name, former): (&'a str, &'a str)) -> &'a str {
+    if former.is_empty() { name } else { former }
 }

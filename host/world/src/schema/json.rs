@@ -1,7 +1,7 @@
 //! Values as JSON, both ways. Data files and the control protocol both come in through here.
 
 use hotshot_api::Entity;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::{Field, Shape, Type};
 use crate::{Step, unknown};
@@ -21,7 +21,10 @@ impl Type {
                 (0..*len).map(|index| item.to_json(&bytes[index * item.size..])).collect()
             }
             Shape::Option { some, payload, .. } if self.is_some(bytes) => {
-                some.to_json(&bytes[*payload..])
+                match some.to_json(&bytes[*payload..]) {
+                    inner if looks_absent(&inner) => json!({ "Some": inner }),
+                    inner => inner,
+                }
             }
             Shape::Option { .. } => Value::Null,
             Shape::Struct(fields) => fields_to_json(fields, bytes),
@@ -40,6 +43,17 @@ impl Type {
     pub(crate) fn text<'a>(&self, bytes: &'a [u8]) -> &'a [u8] {
         bytes[..self.size].split(|byte| *byte == 0).next().unwrap_or_default()
     }
+}
+
+/// Whether an option would take this for its own `None`. Such a value, `Some(None)` for one, is
+/// written as `{ "Some": .. }`.
+fn looks_absent(value: &Value) -> bool {
+    value.is_null() || value == "None" || inside_some(value).is_some()
+}
+
+fn inside_some(value: &Value) -> Option<&Value> {
+    let table = value.as_object().filter(|table| table.len() == 1)?;
+    table.get("Some").filter(|inner| looks_absent(inner))
 }
 
 fn fields_to_json(fields: &[Field], bytes: &[u8]) -> Value {
@@ -117,8 +131,10 @@ impl Reader<'_> {
                 bytes.copy_from_slice(none)
             }
             (Shape::Option { some, payload, .. }, _) => {
-                ty.write_some(bytes);
-                self.read(some, value, &mut bytes[*payload..]);
+                if !ty.is_some(bytes) {
+                    ty.write_some(bytes);
+                }
+                self.read(some, inside_some(value).unwrap_or(value), &mut bytes[*payload..]);
             }
             (Shape::Struct(fields), _) => self.read_fields(fields, value, bytes),
             (Shape::Enum { .. }, Value::String(name)) => {

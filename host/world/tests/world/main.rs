@@ -2,10 +2,16 @@
 
 mod allocations;
 mod damage;
+mod data_files;
+mod field_types;
 mod game;
 mod history;
+mod migration;
+mod migration_model;
+mod pools;
 mod replays;
 mod saves;
+mod tick;
 
 use proptest::test_runner::{Config, RngSeed};
 

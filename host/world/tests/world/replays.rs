@@ -190,3 +190,25 @@ fn the_version_1_fixture_is_checked_through_a_changed_schema() {
     state.set("Physics", Some(Entity::new(0, 1)), "velocity.0", &9.into()).unwrap();
     assert_eq!(replay.check(&state).unwrap_err().fields, ["Physics.velocity"]);
 }
+
+#[test]
+fn a_test_starts_from_a_save_or_a_replay_with_the_data_of_its_project() {
+    // The sandbox finds its project by the working directory, which all tests of a process share.
+    // So this test runs itself again, inside a project whose tuning has changed since the fixtures.
+    if std::env::var_os("INSIDE_PROJECT").is_none() {
+        let project = Project::new();
+        project.write("assets/tuning/rules.toml", "Rules.speed = 4");
+        let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+        again.arg("with_the_data_of_its_project").env("INSIDE_PROJECT", "1");
+        let output = again.current_dir(project.root()).output().unwrap();
+        return assert_says(String::from_utf8_lossy(&output.stdout), "ok. 1 passed");
+    }
+    let mut game = Sandbox::from_save(fixture("version-1.save"));
+    assert_eq!((game.world().tick(), game.world().tuning::<game::Rules>().speed), (45, 4.0));
+    let divergence = Sandbox::replay(fixture("version-1.replay"), update).err().unwrap();
+    assert_eq!(
+        divergence.to_string(),
+        "the replay diverges at tick 1, in Physics.position, Physics.velocity"
+    );
+    assert_eq!(Sandbox::replay_inputs(fixture("version-1.replay"), update).world().tick(), 120);
+}
