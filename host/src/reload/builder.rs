@@ -46,6 +46,8 @@ pub enum Outcome {
 pub struct Builder {
     orders: mpsc::Sender<Scope>,
     job: Arc<Job>,
+    /// The thread holds the folder only while it builds, so that it is deleted when the game ends.
+    _copies: Arc<Copies>,
 }
 
 impl Builder {
@@ -57,12 +59,11 @@ impl Builder {
     ) -> Self {
         let (orders, scopes) = mpsc::channel();
         let job = Arc::new(Job::default());
-        let (root, shared_job, copies) = (root.to_owned(), job.clone(), Arc::downgrade(&copies));
+        let (root, shared_job, folder) = (root.to_owned(), job.clone(), Arc::downgrade(&copies));
         std::thread::spawn(move || {
             let mut recipe = None;
             for scope in scopes {
-                // Not held between builds, so that the folder goes when the game ends.
-                let Some(copies) = copies.upgrade() else { return };
+                let Some(copies) = folder.upgrade() else { return };
                 let bench = Bench {
                     root: &root,
                     copies,
@@ -73,7 +74,7 @@ impl Builder {
                 news(News::Built(Box::new(bench.build(&origin, scope))));
             }
         });
-        Self { orders, job }
+        Self { orders, job, _copies: copies }
     }
 
     pub fn build(&self, scope: Scope) {
