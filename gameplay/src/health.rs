@@ -12,7 +12,7 @@ pub enum Team {
 #[derive(Clone, Copy, Component)]
 pub struct Health {
     pub hp: i32,
-    /// The hit points of an undamaged ship.
+    /// The hit points of an undamaged ship. It rises to `hp` if it is less.
     pub full: i32,
     pub team: Team,
     /// 1 just after a hit, fading to 0.
@@ -50,6 +50,7 @@ pub fn hurt(world: &mut World, ship: Entity, damage: i32) -> bool {
 /// Flashes fade and immunity runs out.
 pub fn recover(world: &mut World) {
     for health in world.each_mut::<Health>() {
+        health.full = health.full.max(health.hp);
         health.flash = (health.flash - 0.2).max(0.0);
         health.immune = health.immune.saturating_sub(1);
     }

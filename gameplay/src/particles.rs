@@ -48,16 +48,16 @@ impl Particle {
 pub fn burst(world: &mut World, position: Vec2, color: Vec3, count: u32, speed: f32) {
     for _ in 0..(count as f32 * world.input().quality).ceil() as u32 {
         let rng = world.effects_rng();
-        let velocity = rng.direction() * speed * (1.0 - 0.9 * rng.unit() * rng.unit());
-        let color = color.lerp(Vec3::ONE, 0.6 * rng.unit() * rng.unit());
-        let seconds = rng.range(0.4..1.0) * (0.2 + speed / 600.0);
-        world.emit(Particle::new(Shape::Spark, position, color, 3.5, seconds).moving(velocity));
+        let velocity = rng.direction() * speed * (1.2 - 1.1 * rng.unit() * rng.unit().sqrt());
+        let color = color.lerp(Vec3::ONE, 0.4 * rng.unit() * rng.unit());
+        let seconds = rng.range(0.4..1.0) * (0.15 + speed.min(500.0) / 450.0);
+        world.emit(Particle::new(Shape::Spark, position, color, 4.2, seconds).moving(velocity));
     }
 }
 
 /// The end of a ship of this radius.
 pub fn explode(world: &mut World, position: Vec2, color: Vec3, radius: f32) {
-    burst(world, position, color, (radius * 8.0) as u32, 220.0 + radius * 10.0);
+    burst(world, position, color, (radius * 6.5) as u32, 260.0 + radius * 11.0);
     world.emit(Particle::new(Shape::Ring, position, color, radius * 7.0, 0.35));
     if world.input().setting("flash") != Some(0.0) {
         let color = color.lerp(Vec3::ONE, 0.5);
@@ -91,17 +91,19 @@ pub fn draw(world: &World, canvas: &mut Canvas, blend: f32) {
     for particle in world.effects::<Particle>() {
         let position = particle.position - particle.velocity * (TICK * (1.0 - blend));
         let life = (particle.life + particle.decay * (1.0 - blend)).min(1.0);
-        let size = Vec2::splat(particle.size);
+        let (size, mut brightness) = (Vec2::splat(particle.size), (life * 1.5).min(1.0));
         let quad = match particle.shape {
             Shape::Spark => {
-                let streak = vec2(0.0, particle.velocity.length() * 0.05);
+                // They start all in one place, where they would add up to a white blot.
+                brightness *= (3.0 - 2.6 * life).min(1.0);
+                let streak = vec2(0.0, particle.velocity.length() * 0.07);
                 let quad = canvas.sprite(SPARK, position, size + streak);
                 quad.angle(math::angle_of(particle.velocity))
             }
             Shape::Glow => canvas.sprite(GLOW, position, size * (0.4 + 0.6 * life)),
             Shape::Ring => canvas.sprite(RING, position, size * (1.0 - life * life * 0.9)),
         };
-        quad.tint(particle.color.extend((life * 1.5).min(1.0))).glow();
+        quad.tint(particle.color.extend(brightness)).glow();
     }
 }
 

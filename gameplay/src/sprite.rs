@@ -29,7 +29,7 @@ pub fn draw_ships(world: &World, canvas: &mut Canvas, blend: f32) {
     let flashes = world.input().setting("flash").unwrap_or(1.0);
     for (sprite, physics, health) in world.each::<(Sprite, Physics, Health)>() {
         // Large ships are hit all the time, and would never be seen in their own colours.
-        let jolt = health.flash * (30.0 / sprite.size.x).min(0.8);
+        let jolt = health.flash * (1500.0 / sprite.size.element_product()).min(0.8);
         sprite.draw(canvas, physics, blend).flash(jolt * flashes).size *= 1.0 + jolt * 0.2;
     }
 }

@@ -1,7 +1,7 @@
 //! Whole runs by the pilot. For the figures over 100 seeds:
 //!
 //! ```text
-//! cargo test -p gameplay balance_report -- --ignored --nocapture
+//! SEEDS=100 cargo test -p gameplay balance_report -- --ignored --nocapture
 //! ```
 
 use hotshot_api::TICK_RATE;
@@ -74,17 +74,18 @@ fn the_pilot_reaches_the_first_boss_with_either_helm() {
 }
 
 #[test]
-#[ignore = "needs a minute or two: it plays 300 whole runs"]
+#[ignore = "needs half a minute: it plays 30 whole runs, or three for each of SEEDS"]
 fn balance_report() {
     let seeds =
-        std::env::var("SEEDS").map_or(100, |seeds| seeds.parse().expect("SEEDS is a number"));
+        std::env::var("SEEDS").map_or(10, |seeds| seeds.parse().expect("SEEDS is a number"));
     for player in [Player::Idle, Player::ThrustAndTurn, Player::TwinStick] {
         let (mut waves, mut minutes, mut wins, mut points) = (vec![], vec![], vec![], vec![]);
-        let mut peaks = Vec::new();
+        let (mut wounds, mut peaks) = (vec![], vec![]);
         for seed in 1..=seeds {
             let Outcome { wave, run, tally, game } = play(player, seed);
             waves.push(wave);
             points.push(tally.points as f32);
+            wounds.push(tally.wounds as f32);
             minutes.push(run.steps as f32 / MINUTE as f32);
             wins.extend(minutes.last().copied().filter(|_| run.won));
             peaks.extend(game.pools());
@@ -101,6 +102,7 @@ fn balance_report() {
             spread(wins),
             spread(points)
         );
+        println!("  wounds {}", spread(wounds));
         peaks.sort_by_key(|(prefab, pool)| (prefab.to_string(), u32::MAX - pool.peak));
         peaks.dedup_by_key(|(prefab, _)| *prefab);
         let peaks =

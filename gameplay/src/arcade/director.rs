@@ -10,6 +10,7 @@ use super::formation::{self, Formation};
 use super::run::{self, Run};
 use super::warp::{self, Warp};
 use super::{clock, player, upgrades};
+use crate::physics::Physics;
 use crate::{sound, ticks};
 
 /// Gives an enemy's prefab a place in the waves.
@@ -43,6 +44,8 @@ pub struct Waves {
     pub pack_growth: f32,
     /// The share by which each wave adds to enemies' hit points.
     pub toughness_growth: f32,
+    /// The next pack comes at once when fewer enemies than this are left.
+    pub lull: u32,
     /// No pack is sent while this many enemies are on the field.
     pub crowd_limit: u32,
     /// How far from the player an enemy is marked, at least.
@@ -147,7 +150,7 @@ fn fight(world: &mut World) {
         if crowd == 0 || director.wait < -rules.overtime {
             end_wave(world);
         }
-    } else if crowd == 0 || (director.wait <= 0.0 && crowd < rules.crowd_limit) {
+    } else if crowd < rules.lull || (director.wait <= 0.0 && crowd < rules.crowd_limit) {
         let cost = send_pack(world);
         let director = world.resource_mut::<Director>();
         director.spent += cost;
@@ -163,7 +166,8 @@ fn send_pack(world: &mut World) -> f32 {
     let size = (size * world.rng().range(0.75..1.35)).round().clamp(1.0, 24.0) as u32;
     let count = size.min(room(world, prefab));
     let player = player::position(world);
-    let formation = Formation::choose(world.rng(), player, count);
+    let radius = world.template::<Physics>(prefab).map_or(0.0, |physics| physics.radius);
+    let formation = Formation::choose(world.rng(), player, count, radius);
     for index in 0..count {
         let place = formation.place(index, count, player, rules.safe_distance);
         warp::open(world, prefab, place, rules.warning + 0.04 * index as f32);

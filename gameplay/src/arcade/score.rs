@@ -48,6 +48,10 @@ impl Tally {
 
 /// Scores `base` times the multiplier, and returns that.
 pub fn award(world: &mut World, base: u32, position: Vec2) -> u64 {
+    // The fight goes on behind the result, which is already in the table.
+    if world.resource::<Run>().over {
+        return 0;
+    }
     let rules = world.tuning::<Scoring>();
     let tally = world.resource_mut::<Tally>();
     let points = u64::from(base) * u64::from(tally.multiplier());
@@ -92,7 +96,7 @@ pub fn decay(world: &mut World) {
         return;
     }
     let rules = world.tuning::<Scoring>();
-    let patience = rules.patience * f32::from(world.resource::<Loadout>().magnet + 1);
+    let patience = rules.patience * (1.0 + f32::from(world.resource::<Loadout>().magnet));
     let tally = world.resource_mut::<Tally>();
     tally.hunger += 1;
     if tally.hunger > ticks(patience) {
@@ -126,6 +130,14 @@ mod tests {
         assert_eq!(game.world().resource::<Tally>().multiplier(), 5);
         game.run(1000, decay);
         assert_eq!(game.world().resource::<Tally>().multiplier(), 1);
+    }
+
+    #[test]
+    fn nothing_scores_once_the_run_is_over() {
+        let (mut game, _) = arena();
+        game.world().resource_mut::<Run>().over = true;
+        award(&mut game.world(), 100, Vec2::ZERO);
+        assert_eq!(game.world().resource::<Tally>().points, 0);
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use glam::Vec3;
 use hotshot_api::{Component, PrefabId, Tuning, World, math};
 
 use super::{Foe, launch};
@@ -55,7 +56,7 @@ fn split(world: &mut World, splitter: &Splitter, physics: &Physics) {
 fn reward(world: &mut World, foe: &Foe, physics: &Physics) {
     let points = score::award(world, foe.points, physics.position);
     if foe.points >= 100 {
-        feedback::announce(world, physics.position, "", points, foe.color);
+        feedback::announce(world, physics.position, "", points, foe.color.midpoint(Vec3::ONE));
     }
     pickups::scatter(world, "gem", physics.position, foe.gems);
     let (drops, tally) = (world.tuning::<Drops>(), world.resource_mut::<Tally>());

@@ -13,9 +13,11 @@ use crate::{particles, sound};
 
 #[derive(Clone, Copy, Tuning)]
 pub struct Flight {
-    /// Pixels a second.
+    /// Pixels a second, in thrust and turn.
     pub top_speed: f32,
-    /// The share that each level of the burner adds to it.
+    /// The same in twin-stick, which is slower for being nimbler.
+    pub twin_stick_speed: f32,
+    /// The share that each level of the burner adds to them.
     pub burner_boost: f32,
     /// Degrees a second, in thrust and turn.
     pub turn_rate: f32,
@@ -31,7 +33,7 @@ pub fn fly(world: &mut World) {
     let (flight, helm) = (world.tuning::<Flight>(), world.resource::<Controls>().helm);
     let boost = 1.0 + flight.burner_boost * f32::from(world.resource::<Loadout>().burner);
     let Some((fighter, physics)) = world.each_mut::<(Fighter, Physics)>().next() else { return };
-    match helm {
+    let top_speed = match helm {
         Helm::ThrustAndTurn { turn, thrust, brake } => {
             // The turn builds up but stops at once, so the ship never swings past its target.
             let spin = turn * flight.turn_rate.to_radians();
@@ -40,15 +42,17 @@ pub fn fly(world: &mut World) {
                 (spin - physics.spin) * if building { flight.turn_response } else { 1.0 };
             physics.friction = flight.glide + (flight.grip - flight.glide) * brake;
             fighter.engine = math::direction(physics.angle) * thrust * (1.0 - brake);
+            flight.top_speed
         }
         Helm::TwinStick { push, aim } => {
             physics.spin = math::turn_between(physics.angle, aim) * 0.6 / TICK;
             physics.friction = flight.grip;
             fighter.engine = push;
+            flight.twin_stick_speed
         }
-    }
+    };
     // Just enough to make up for friction at the top speed.
-    let gain = flight.top_speed * boost * (1.0 / physics.friction.max(0.01) - 1.0);
+    let gain = top_speed * boost * (1.0 / physics.friction.max(0.01) - 1.0);
     physics.velocity += fighter.engine * gain;
 
     let (engine, position) = (fighter.engine, physics.position);
@@ -93,7 +97,7 @@ mod tests {
     #[test]
     fn twin_stick_flies_one_way_and_points_another() {
         let (ship, flight) = after(&[Helm::TwinStick { push: Vec2::X, aim: 2.0 }]);
-        assert!(ship.velocity.abs_diff_eq(Vec2::X * flight.top_speed, 1.0));
+        assert!(ship.velocity.abs_diff_eq(Vec2::X * flight.twin_stick_speed, 1.0));
         assert!((ship.angle - 2.0).abs() < 1e-3);
     }
 }

@@ -7,12 +7,14 @@ use glam::{Vec2, vec2};
 use hotshot_api::{TICK, Tuning, World, math};
 
 use super::Fighter;
-use super::controls::Controls;
+use super::controls::{Controls, Helm};
 use crate::arcade::clock::Clock;
+use crate::arcade::enemies::Foe;
 use crate::arcade::feedback::CYAN;
 use crate::arcade::upgrades::Loadout;
 use crate::health::Team;
 use crate::particles::{Particle, Shape};
+use crate::physics::Physics;
 use crate::shoot::{Ammo, shoot};
 use crate::sound;
 
@@ -23,6 +25,10 @@ pub struct Arsenal {
     pub reload: f32,
     pub bolt_speed: f32,
     pub bolt_damage: f32,
+    /// A ship that thrusts and turns cannot shoot while it flees, so its bolts hit this much harder.
+    pub fixed_gun_gain: f32,
+    /// And its volleys lean toward an enemy that is within so many degrees of its nose.
+    pub aim_assist: f32,
     /// The damage of each added barrel and angled shot, as a share of a bolt's.
     pub extra_share: f32,
     /// Degrees between the shots of a spread.
@@ -94,15 +100,20 @@ fn ready(wait: &mut f32, trigger: bool, reload: f32) -> bool {
 fn volley(world: &mut World, position: Vec2, angle: f32) {
     let (arsenal, loadout) = (world.tuning::<Arsenal>(), *world.resource::<Loadout>());
     let (speed, twin) = (arsenal.bolt_speed, f32::from(loadout.twin));
+    let (angle, damage) = match world.resource::<Controls>().helm {
+        Helm::TwinStick { .. } => (angle, arsenal.bolt_damage),
+        Helm::ThrustAndTurn { .. } => {
+            (assist(world, position, angle), arsenal.bolt_damage * (1.0 + arsenal.fixed_gun_gain))
+        }
+    };
     let nose = position + math::direction(angle) * 12.0;
 
-    let bolt =
-        ammo("bolt", arsenal.bolt_damage * (1.0 + arsenal.extra_share * twin) / (1.0 + twin));
+    let bolt = ammo("bolt", damage * (1.0 + arsenal.extra_share * twin) / (1.0 + twin));
     for barrel in 0..=loadout.twin {
         let side = f32::from(barrel) - twin / 2.0;
         shoot(world, speed, angle, nose + math::rotate(vec2(side * 10.0, 0.0), angle), bolt);
     }
-    let extra = ammo("bolt", arsenal.bolt_damage * arsenal.extra_share);
+    let extra = ammo("bolt", damage * arsenal.extra_share);
     for side in [-1.0, 1.0] {
         for level in 1..=loadout.spread {
             let turn = arsenal.spread_angle.to_radians() * f32::from(level);
@@ -117,6 +128,21 @@ fn volley(world: &mut World, position: Vec2, angle: f32) {
     sound::play_with(world, "laser", position, 0.55, 1.1 - 0.07 * twin);
 }
 
+/// The angle to the nearest enemy that is almost dead ahead, or else `angle` itself.
+fn assist(world: &World, position: Vec2, angle: f32) -> f32 {
+    let arsenal = world.tuning::<Arsenal>();
+    let (mut best, mut nearest) = (angle, f32::INFINITY);
+    for (foe, _) in world.each::<(Physics, Foe)>() {
+        let distance = foe.position.distance(position);
+        let meeting = foe.position + foe.velocity * distance / arsenal.bolt_speed;
+        let turn = math::turn_between(angle, math::angle_of(meeting - position));
+        if turn.abs() < arsenal.aim_assist.to_radians() && distance < nearest {
+            (best, nearest) = (angle + turn, distance);
+        }
+    }
+    best
+}
+
 fn ammo(prefab: &str, damage: f32) -> Ammo {
     Ammo { prefab: prefab.into(), team: Team::Player, damage: damage.round() as i32 }
 }
@@ -124,7 +150,6 @@ fn ammo(prefab: &str, damage: f32) -> Ammo {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::physics::Physics;
     use crate::shoot::Bullet;
     use crate::testing::{Stage, arena};
 
@@ -153,6 +178,22 @@ mod tests {
         let counts =
             [shots(240, |_| {}), shots(240, |it| it.rapid = 1), shots(240, |it| it.rapid = 2)];
         assert!(counts[0].len() < counts[1].len() && counts[1].len() < counts[2].len());
+    }
+
+    #[test]
+    fn a_fixed_gun_hits_harder_and_forgives_a_near_miss_only() {
+        let twin_stick = Helm::TwinStick { push: Vec2::ZERO, aim: 0.0 };
+        let cases = [(Helm::default(), 420.0), (Helm::default(), 500.0), (twin_stick, 420.0)];
+        let [near, wide, free] = cases.map(|(helm, x)| {
+            let (mut game, _) = arena();
+            game.place("dart", vec2(x, 500.0));
+            game.world().resource_mut::<Controls>().helm = helm;
+            volley(&mut game.world(), vec2(400.0, 300.0), 0.0);
+            let bolt = game.first::<Bullet>();
+            (game.read::<Physics>(bolt).angle, game.read::<Bullet>(bolt).damage)
+        });
+        assert!(near.0 < 0.0 && wide.0 == 0.0 && free.0 == 0.0);
+        assert!(near.1 > free.1);
     }
 
     #[test]

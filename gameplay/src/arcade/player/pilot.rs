@@ -73,7 +73,7 @@ pub fn fly(world: &mut World) {
         let turn = if aim == Vec2::ZERO { 0.0 } else { turn_to(aim).clamp(-0.35, 0.35) };
         Helm::TwinStick { push: pilot.course, aim: ship.angle + turn }
     } else {
-        let moving = pilot.course != Vec2::ZERO && (pilot.alarm > 0.35 || pilot.target.is_none());
+        let moving = pilot.course != Vec2::ZERO && (pilot.alarm > 0.2 || pilot.target.is_none());
         let turn = turn_to(if moving { pilot.course } else { aim });
         let thrust = f32::from(moving && turn.abs() < 1.0);
         Helm::ThrustAndTurn { turn: (turn * 8.0).clamp(-1.0, 1.0), thrust, brake: 0.0 }
@@ -89,7 +89,9 @@ fn choose_course(world: &mut World, ship: &Physics) {
         let end = ship.position + course(number) * 70.0;
         let cornered = end.distance(walls::inside(end, 70.0)) * 0.006;
         let swerve = course(number).distance(pilot.course) * 0.02;
-        let cost = danger + cornered + swerve + end.distance(goal) * 0.0015;
+        let turn = math::turn_between(ship.angle, math::angle_of(course(number))).abs();
+        let clumsy = if pilot.thrust_and_turn && number < COURSES - 1 { turn * 0.05 } else { 0.0 };
+        let cost = clumsy + danger + cornered + swerve + end.distance(goal) * 0.0015;
         if cost < least {
             (best, least) = (number, cost);
         }
@@ -101,8 +103,12 @@ fn choose_course(world: &mut World, ship: &Physics) {
 
 /// For each course, how near it would come to how much, and how soon.
 fn dangers(world: &mut World, ship: &Physics) -> [f32; COURSES] {
-    let (skill, speed) = (world.tuning::<Skill>(), world.tuning::<Flight>().top_speed);
-    let agility = if world.resource::<Pilot>().thrust_and_turn { 0.4 } else { 0.75 };
+    let (skill, flight) = (world.tuning::<Skill>(), world.tuning::<Flight>());
+    let (speed, agility) = if world.resource::<Pilot>().thrust_and_turn {
+        (flight.top_speed, 0.4)
+    } else {
+        (flight.twin_stick_speed, 0.75)
+    };
     let velocities: [Vec2; COURSES] =
         std::array::from_fn(|number| ship.velocity.lerp(course(number) * speed, agility));
     let mut rng = hotshot_api::Rng::new(world.rng().bits());

@@ -12,7 +12,7 @@ const SPACING: f32 = 100.0 / 3.0;
 const COLUMNS: usize = 25;
 const ROWS: usize = 19;
 
-const GRID: Vec3 = vec3(0.035, 0.05, 0.13);
+const GRID: Vec3 = vec3(0.04, 0.06, 0.16);
 
 pub fn stars(world: &World, canvas: &mut Canvas, blend: f32, seconds: f32) {
     let ship = player::find(world).map_or(FIELD / 2.0, |(_, ship)| ship.position_at(blend));

@@ -36,7 +36,7 @@ pub fn draw(world: &World, canvas: &mut Canvas) {
 }
 
 fn face(canvas: &mut Canvas, card: &Card, level: usize, at: Vec2, alpha: f32, selected: bool) {
-    let light = if selected { 1.0 } else { 0.6 };
+    let light = if selected { 1.0 } else { 0.75 };
     let lit = |color: Vec4| faded((color * light).with_w(color.w), alpha);
     let color = lit(color(card.suit));
     canvas.sprite("card", at, vec2(200.0, 280.0)).tint(color);

@@ -42,7 +42,7 @@ pub fn popups(world: &World, canvas: &mut Canvas) {
     for popup in world.effects::<Popup>() {
         let at = walls::inside(popup.position, 40.0);
         let color = popup.color.extend((popup.life * 2.5).min(1.0));
-        let size = if popup.words.is_empty() { 11.0 } else { 15.0 };
+        let size = if popup.words.is_empty() { 12.0 } else { 15.0 };
         if popup.number == 0 {
             style::middle(canvas, at.x, at.y, size, color, &popup.words);
         } else {

@@ -15,8 +15,7 @@ pub fn shade(world: &World, canvas: &mut Canvas) {
     let alpha = match menu.screen {
         Screen::Playing | Screen::Title => return,
         Screen::Cards | Screen::Victory | Screen::GameOver => menu.age as f32 / 15.0,
-        Screen::Paused => 0.85,
-        Screen::Options | Screen::Keys | Screen::Scores => 1.0,
+        Screen::Paused | Screen::Options | Screen::Keys | Screen::Scores => 1.0,
     };
     canvas.rect(FIELD / 2.0, FIELD).tint(faded(SHADE, alpha));
 }

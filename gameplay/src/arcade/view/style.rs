@@ -10,7 +10,7 @@ use crate::arcade::feedback;
 pub const WHITE: Vec4 = Vec4::ONE;
 pub const DIM: Vec4 = vec4(0.6, 0.68, 0.85, 1.0);
 pub const FAINT: Vec4 = vec4(0.6, 0.7, 1.0, 0.2);
-pub const SHADE: Vec4 = vec4(0.01, 0.01, 0.05, 0.78);
+pub const SHADE: Vec4 = vec4(0.01, 0.01, 0.05, 0.82);
 pub const CYAN: Vec4 = Vec4::new(feedback::CYAN.x, feedback::CYAN.y, feedback::CYAN.z, 1.0);
 pub const GOLD: Vec4 = Vec4::new(feedback::GOLD.x, feedback::GOLD.y, feedback::GOLD.z, 1.0);
 pub const RED: Vec4 = Vec4::new(feedback::RED.x, feedback::RED.y, feedback::RED.z, 1.0);
