@@ -7,11 +7,10 @@
 use hotshot_api::TICK_RATE;
 use hotshot_world::Sandbox;
 
-use super::cheats::Cheats;
-use super::director::Director;
 use super::player::pilot::Pilot;
-use super::run::Run;
+use super::run::{Cheats, Run};
 use super::score::Tally;
+use super::wave::Director;
 
 const MINUTE: u32 = 60 * TICK_RATE;
 

@@ -1,20 +1,9 @@
-//! Switches for the inspector and for scene files. A run that has used one enters no score.
+//! Carries out the cheats. A run that has used one enters no score.
 
-use hotshot_api::{Resource, World};
+use hotshot_api::World;
 
-use super::run::Run;
+use super::run::{Cheats, Run};
 use super::{director, upgrades};
-
-#[derive(Clone, Copy, Resource)]
-pub struct Cheats {
-    pub invulnerable: bool,
-    /// Empties the field, starts this wave, and goes back to 0. Every fifth wave is a boss.
-    pub jump_to_wave: u32,
-    /// The pilot flies, and chooses the upgrades.
-    pub autopilot: bool,
-    /// Raises every upgrade to its top level, and goes back to false.
-    pub all_upgrades: bool,
-}
 
 pub fn apply(world: &mut World) {
     let cheats = world.resource_mut::<Cheats>();
@@ -35,8 +24,8 @@ pub fn apply(world: &mut World) {
 mod tests {
     use glam::Vec2;
 
-    use super::super::director::Director;
-    use super::super::enemies::Foe;
+    use super::super::foe::Foe;
+    use super::super::wave::Director;
     use super::*;
     use crate::testing::{Stage, arena};
 

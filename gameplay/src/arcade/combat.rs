@@ -4,8 +4,9 @@
 use glam::{Vec2, Vec3};
 use hotshot_api::{Entity, World};
 
-use super::enemies::{self, Foe, bulwark};
+use super::enemies::bulwark;
 use super::feedback::{self, CYAN};
+use super::foe::{self, Foe};
 use super::player::bolts::Bolt;
 use super::player::guns::Arsenal;
 use super::player::{self, Fighter, hull};
@@ -80,7 +81,7 @@ fn throw_lightning(world: &mut World, hit: &Hit, leaps: u8) {
     let reach = world.tuning::<Arsenal>().chain_reach;
     let (mut from, mut struck) = (hit.position, [hit.ship; 4]);
     for leap in 1..=usize::from(leaps) {
-        let Some((foe, physics)) = enemies::nearest(world, from, reach, &struck) else { break };
+        let Some((foe, physics)) = foe::nearest(world, from, reach, &struck) else { break };
         health::hurt(world, foe, hit.damage);
         feedback::lightning(world, from, physics.position);
         sound::play_with(world, "zap", from, 0.6, 1.0);

@@ -1,15 +1,16 @@
-//! Each wave has a budget, which the director spends on packs of enemies. Budgets rise toward each
-//! boss and drop after it. A wave ends when it is cleared, or when its stragglers have had their time.
+//! The director spends each wave's budget on packs of enemies, or sends its boss. A wave ends when
+//! it is cleared, or when its stragglers have had their time.
 
 use glam::vec2;
-use hotshot_api::{Component, Data, FIELD, PrefabId, Resource, TICK, Text, Tuning, World};
+use hotshot_api::{Component, FIELD, PrefabId, TICK, Text, World};
 
 use super::bosses::Boss;
-use super::enemies::{self, Foe};
+use super::foe::{self, Foe};
 use super::formation::{self, Formation};
-use super::run::{self, Run};
+use super::run::Run;
 use super::warp::{self, Warp};
-use super::{clock, player, upgrades};
+use super::wave::{Director, Stage, Waves};
+use super::{clock, player, score, upgrades};
 use crate::physics::Physics;
 use crate::{sound, ticks};
 
@@ -26,75 +27,6 @@ pub struct Recruit {
     pub first_wave: u32,
     /// What that wave's banner says of it.
     pub hint: Text<48>,
-}
-
-#[derive(Clone, Copy, Tuning)]
-pub struct Waves {
-    /// The first wave's budget.
-    pub budget: f32,
-    /// What each wave adds to it for good.
-    pub budget_per_wave: f32,
-    /// What each wave adds to it until the next boss.
-    pub budget_toward_boss: f32,
-    /// Seconds over which a budget is spent, unless the player clears the field sooner.
-    pub length: f32,
-    /// Seconds that stragglers get before the wave ends anyway.
-    pub overtime: f32,
-    /// The share by which each wave makes packs larger.
-    pub pack_growth: f32,
-    /// The share by which each wave adds to enemies' hit points.
-    pub toughness_growth: f32,
-    /// The next pack comes at once when fewer enemies than this are left.
-    pub lull: u32,
-    /// No pack is sent while this many enemies are on the field.
-    pub crowd_limit: u32,
-    /// How far from the player an enemy is marked, at least.
-    pub safe_distance: f32,
-    /// Seconds from the mark to the enemy.
-    pub warning: f32,
-    pub boss_every: u32,
-    /// Clearing this wave wins the game.
-    pub last_wave: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Data)]
-#[repr(u8)]
-pub enum Stage {
-    /// The banner shows.
-    Opening,
-    Fighting,
-    BossFight,
-    /// The gems fly in, and the cards come next.
-    Cleared,
-}
-
-#[derive(Clone, Copy, Resource)]
-pub struct Director {
-    #[default(1)]
-    pub wave: u32,
-    pub stage: Stage,
-    /// Steps since the stage began.
-    pub age: u32,
-    /// How much of the budget is gone.
-    pub spent: f32,
-    /// Seconds until the next pack; below zero once there are no more.
-    pub wait: f32,
-}
-
-impl Waves {
-    pub fn budget_of(&self, wave: u32) -> f32 {
-        let earlier = wave.saturating_sub(1);
-        let since_boss = earlier % self.boss_every.max(1);
-        self.budget
-            + self.budget_per_wave * earlier as f32
-            + self.budget_toward_boss * since_boss as f32
-    }
-}
-
-/// How many times their prefab's hit points enemies have in this wave.
-pub fn toughness(world: &World) -> f32 {
-    let earlier = world.resource::<Director>().wave.saturating_sub(1);
-    1.0 + world.tuning::<Waves>().toughness_growth * earlier as f32
 }
 
 /// This wave's boss. They take turns, in the order of their file.
@@ -210,7 +142,7 @@ fn end_wave(world: &mut World) {
         return enter(world, Stage::Fighting);
     }
     enter(world, Stage::Cleared);
-    enemies::dissolve_bullets(world, FIELD / 2.0, f32::INFINITY);
+    foe::dissolve_bullets(world, FIELD / 2.0, f32::INFINITY);
     clock::slow_motion(world, 0.6);
 }
 
@@ -218,7 +150,7 @@ fn reward(world: &mut World) {
     let wave = world.resource::<Director>().wave;
     if wave == world.tuning::<Waves>().last_wave {
         world.resource_mut::<Run>().won = true;
-        run::enter_score(world);
+        score::enter(world);
         sound::play(world, "win", FIELD / 2.0);
     }
     upgrades::deal(world);
@@ -231,7 +163,7 @@ pub fn jump_to(world: &mut World, wave: u32) {
     for entity in world.entities::<Foe>().chain(world.entities::<Warp>()) {
         world.despawn(entity);
     }
-    enemies::dissolve_bullets(world, FIELD / 2.0, f32::INFINITY);
+    foe::dissolve_bullets(world, FIELD / 2.0, f32::INFINITY);
     world.resource_mut::<Director>().wave = wave;
     enter(world, Stage::Opening);
 }
@@ -264,13 +196,6 @@ mod tests {
             game.clear::<Warp>();
         }
         sent
-    }
-
-    #[test]
-    fn budgets_rise_toward_a_boss_and_drop_after_it() {
-        let (mut game, _) = arena();
-        let budget = [1, 4, 6, 9].map(|wave| game.world().tuning::<Waves>().budget_of(wave));
-        assert!(budget[0] < budget[2] && budget[2] < budget[1] && budget[1] < budget[3]);
     }
 
     #[test]

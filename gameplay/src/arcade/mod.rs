@@ -11,6 +11,7 @@ mod combat;
 mod director;
 mod enemies;
 mod feedback;
+mod foe;
 mod formation;
 mod menu;
 mod pickups;
@@ -22,6 +23,7 @@ mod upgrades;
 mod view;
 mod walls;
 mod warp;
+mod wave;
 
 use hotshot_api::World;
 pub use view::draw;
@@ -74,7 +76,7 @@ fn step(world: &mut World) {
     player::hull::recover(world);
     health::recover(world);
     score::decay(world);
-    run::count_ships(world);
+    player::respawn::count_ships(world);
     particles::advance(world);
     feedback::fade(world);
 }

@@ -3,13 +3,14 @@
 use glam::Vec2;
 use hotshot_api::{Component, Data, Entity, TICK, World};
 
-use super::director::{Director, Stage};
 use super::feedback::{self, CYAN};
 use super::player::guns::Arsenal;
-use super::player::{self, hull::Survival};
+use super::player::hull::Survival;
+use super::player::{self};
 use super::run::Run;
 use super::score;
 use super::upgrades::Loadout;
+use super::wave::{Director, Stage};
 use crate::health::Health;
 use crate::physics::Physics;
 use crate::{particles, sound};

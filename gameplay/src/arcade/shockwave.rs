@@ -3,12 +3,14 @@
 use glam::Vec2;
 use hotshot_api::{Resource, TICK, World};
 
-use super::enemies::{self, Foe};
+use super::clock;
 use super::feedback::{self, CYAN};
+use super::foe::{self, Foe};
 use super::player::controls::Controls;
-use super::player::{self, hull::Survival};
+use super::player::hull::Survival;
+use super::player::{self};
 use super::run::Run;
-use super::{clock, director};
+use super::wave::toughness;
 use crate::health::{self, Health};
 use crate::physics::Physics;
 use crate::{particles, sound, ticks};
@@ -61,8 +63,8 @@ pub fn spread(world: &mut World) {
     }
     wave.radius += rules.shockwave_speed * TICK;
     let wave = *wave;
-    enemies::dissolve_bullets(world, wave.center, wave.radius);
-    let damage = (rules.shockwave_damage * director::toughness(world)) as i32;
+    foe::dissolve_bullets(world, wave.center, wave.radius);
+    let damage = (rules.shockwave_damage * toughness(world)) as i32;
     for entity in world.entities::<Foe>() {
         let Some(&physics) = world.get::<Physics>(entity) else { continue };
         if physics.position.distance(wave.center) < wave.radius + physics.radius

@@ -2,7 +2,7 @@
 
 use hotshot_api::{Resource, World};
 
-use super::cheats::Cheats;
+use super::run::Cheats;
 
 /// The level of each upgrade; 0 is not having it.
 #[derive(Clone, Copy, Resource)]

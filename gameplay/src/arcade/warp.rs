@@ -3,7 +3,7 @@
 use glam::Vec2;
 use hotshot_api::{Component, PrefabId, World, math};
 
-use super::{enemies, player};
+use super::{foe, player};
 use crate::particles::{self, Particle, Shape};
 use crate::physics::Physics;
 use crate::{sound, ticks};
@@ -42,8 +42,8 @@ pub fn arrive(world: &mut World) {
         let prefab = warp.prefab;
         world.despawn(entity);
         // The prefab may have been taken out of its file since the mark was made.
-        let Some(foe) = world.template::<enemies::Foe>(prefab) else { continue };
-        enemies::launch(world, prefab, 0.0, physics.angle, physics.position);
+        let Some(foe) = world.template::<foe::Foe>(prefab) else { continue };
+        foe::launch(world, prefab, 0.0, physics.angle, physics.position);
         world.emit(Particle::new(Shape::Ring, physics.position, foe.color, 70.0, 0.3));
         particles::burst(world, physics.position, foe.color, 8, 140.0);
     }
@@ -59,9 +59,9 @@ mod tests {
         let (mut game, _) = arena();
         open(&mut game.world(), "dart".into(), Vec2::splat(50.0), 1.0);
         game.run(59, arrive);
-        assert_eq!((game.count::<Warp>(), game.count::<enemies::Foe>()), (1, 0));
+        assert_eq!((game.count::<Warp>(), game.count::<foe::Foe>()), (1, 0));
         game.tick(arrive);
-        let dart = game.first::<enemies::Foe>();
+        let dart = game.first::<foe::Foe>();
         assert_eq!(game.read::<Physics>(dart).position, Vec2::splat(50.0));
         assert_eq!(game.count::<Warp>(), 0);
     }

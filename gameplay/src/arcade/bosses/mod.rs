@@ -12,8 +12,8 @@ use hotshot_api::{Component, Data, Entity, FIELD, TICK, Text, World, math};
 use pattern::{Muzzles, Pattern};
 
 use super::enemies::well::Well;
-use super::enemies::{self, Foe, face, steer};
 use super::feedback::{self, GOLD};
+use super::foe::{self, Foe, face, steer};
 use super::score::{self, Tally};
 use super::{clock, pickups, player, shockwave};
 use crate::health::Health;
@@ -168,7 +168,7 @@ fn end_phase(world: &mut World, entity: Entity, physics: &Physics) {
         (boss.phase, boss.age) = (boss.phase + 1, 0);
     }
     let foe = world.get::<Foe>(entity).copied().unwrap_or_default();
-    enemies::dissolve_bullets(world, FIELD / 2.0, f32::INFINITY);
+    foe::dissolve_bullets(world, FIELD / 2.0, f32::INFINITY);
     pickups::scatter(world, "gem", physics.position, foe.gems / 3);
     particles::burst(world, physics.position, foe.color, 200, 700.0);
     feedback::ripple(world, physics.position, 600.0, foe.color);
@@ -208,7 +208,7 @@ mod tests {
     fn fight(world: &mut World) {
         act(world);
         change_phase(world);
-        enemies::death::reap(world);
+        crate::arcade::enemies::death::reap(world);
         health::recover(world);
     }
 

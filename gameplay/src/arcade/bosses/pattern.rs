@@ -4,8 +4,8 @@ use std::f32::consts::TAU;
 
 use hotshot_api::{Data, PrefabId, TICK, World, math};
 
-use crate::arcade::enemies::launch;
 use crate::arcade::feedback::RED;
+use crate::arcade::foe::launch;
 use crate::arcade::player;
 use crate::particles::{Particle, Shape};
 use crate::physics::Physics;

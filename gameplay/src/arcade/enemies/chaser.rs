@@ -2,7 +2,7 @@
 
 use hotshot_api::{Component, World, math};
 
-use super::{face, steer};
+use crate::arcade::foe::{face, steer};
 use crate::arcade::player;
 use crate::physics::Physics;
 

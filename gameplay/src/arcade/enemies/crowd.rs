@@ -3,7 +3,7 @@
 use glam::Vec2;
 use hotshot_api::{World, math};
 
-use super::Foe;
+use crate::arcade::foe::Foe;
 use crate::broad_phase::Body;
 use crate::health::Team;
 use crate::hits;

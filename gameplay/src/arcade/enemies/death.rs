@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 use hotshot_api::{Component, PrefabId, Tuning, World, math};
 
-use super::{Foe, launch};
+use crate::arcade::foe::{Foe, launch};
 use crate::arcade::score::{self, Tally};
 use crate::arcade::{feedback, pickups};
 use crate::health::Health;

@@ -2,7 +2,7 @@
 
 use hotshot_api::{Component, Rng, World, math};
 
-use super::steer;
+use crate::arcade::foe::steer;
 use crate::physics::Physics;
 
 #[derive(Clone, Copy, Component)]

@@ -2,7 +2,7 @@
 
 use hotshot_api::{Component, PrefabId, TICK, World, math};
 
-use super::{face, launch, steer};
+use crate::arcade::foe::{face, launch, steer};
 use crate::arcade::player;
 use crate::physics::Physics;
 use crate::sound;

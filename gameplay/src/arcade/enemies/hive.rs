@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use hotshot_api::{Component, PrefabId, TICK, World, math};
 
-use super::launch;
+use crate::arcade::foe::launch;
 use crate::physics::Physics;
 use crate::sound;
 

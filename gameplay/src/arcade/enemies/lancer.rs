@@ -3,7 +3,7 @@
 use glam::Vec2;
 use hotshot_api::{Component, Data, TICK, World, math};
 
-use super::{Foe, face, steer};
+use crate::arcade::foe::{Foe, face, steer};
 use crate::arcade::player;
 use crate::physics::Physics;
 use crate::{particles, sound};

@@ -11,15 +11,7 @@ pub mod lancer;
 mod weaver;
 pub mod well;
 
-use glam::{Vec2, Vec3};
-use hotshot_api::{Component, Entity, PrefabId, TICK, World, math};
-
-use super::director;
-use super::feedback::RED;
-use crate::health::{Health, Team};
-use crate::particles::{Particle, Shape};
-use crate::physics::Physics;
-use crate::shoot::{Ammo, Bullet, shoot};
+use hotshot_api::World;
 
 pub fn act(world: &mut World) {
     drifter::wander(world);
@@ -32,82 +24,6 @@ pub fn act(world: &mut World) {
     hive::breed(world);
 }
 
-/// What every enemy has.
-#[derive(Clone, Copy, Component)]
-pub struct Foe {
-    pub points: u32,
-    /// How many gems it leaves.
-    #[default(1)]
-    pub gems: u32,
-    /// Of its mark and its explosion.
-    #[default(Vec3::ONE)]
-    pub color: Vec3,
-    pub last_shockwave: u32,
-}
-
-/// Sends out a hostile bullet or an enemy, whichever the prefab is.
-pub fn launch(world: &mut World, prefab: PrefabId, speed: f32, angle: f32, position: Vec2) {
-    if let Some(bullet) = world.template::<Bullet>(prefab) {
-        let ammo = Ammo { prefab, team: Team::Enemy, damage: bullet.damage };
-        return shoot(world, speed, angle, position, ammo);
-    }
-    let toughness = director::toughness(world);
-    let Ok(entity) = world.spawn(prefab) else { return };
-    if let Some(physics) = world.get_mut::<Physics>(entity) {
-        (physics.position, physics.angle) = (position, angle);
-        physics.velocity = math::direction(angle) * speed;
-    }
-    if let Some(health) = world.get_mut::<Health>(entity) {
-        health.hp = (health.hp as f32 * toughness) as i32;
-        health.full = health.hp;
-    }
-}
-
-/// Eases toward a velocity. `agility` is the share of the difference made up each step.
-pub fn steer(physics: &mut Physics, velocity: Vec2, agility: f32) {
-    physics.velocity = physics.velocity.lerp(velocity, agility);
-}
-
-/// Turns to point along `way`, by at most `rate` degrees a second.
-pub fn face(physics: &mut Physics, way: Vec2, rate: f32) {
-    let spin = math::turn_between(physics.angle, math::angle_of(way)) / TICK;
-    physics.spin = spin.min(rate.to_radians()).max(-rate.to_radians());
-}
-
-/// The nearest enemy that can be hurt, within `reach` and not among `ignored`.
-pub fn nearest(
-    world: &World,
-    from: Vec2,
-    reach: f32,
-    ignored: &[Entity],
-) -> Option<(Entity, Physics)> {
-    let (mut nearest, mut least) = (None, reach * reach);
-    for (entity, physics, health) in world.each::<(Entity, Physics, Health)>() {
-        let distance = physics.position.distance_squared(from);
-        if distance < least
-            && health.team == Team::Enemy
-            && health.can_be_hurt()
-            && !ignored.contains(&entity)
-        {
-            (nearest, least) = (Some((entity, *physics)), distance);
-        }
-    }
-    nearest
-}
-
-/// Wipes out the hostile bullets within a circle.
-pub fn dissolve_bullets(world: &mut World, center: Vec2, radius: f32) {
-    for entity in world.entities::<Bullet>() {
-        if world.get::<Bullet>(entity).is_some_and(|bullet| bullet.team == Team::Enemy)
-            && let Some(&physics) = world.get::<Physics>(entity)
-            && physics.position.distance(center) < radius + physics.radius
-        {
-            world.despawn(entity);
-            world.emit(Particle::new(Shape::Ring, physics.position, RED, 26.0, 0.3));
-        }
-    }
-}
-
 /// Runs one behaviour for some steps, with movement and walls.
 #[cfg(test)]
 fn rehearse(game: &mut hotshot_world::Sandbox, steps: u32, behaviour: fn(&mut World)) {
@@ -116,37 +32,4 @@ fn rehearse(game: &mut hotshot_world::Sandbox, steps: u32, behaviour: fn(&mut Wo
         crate::physics::advance(world);
         super::walls::confine(world);
     });
-}
-
-#[cfg(test)]
-mod tests {
-    use glam::vec2;
-
-    use super::*;
-    use crate::testing::{Stage, arena};
-
-    #[test]
-    fn enemies_are_tougher_in_later_waves() {
-        let [early, late] = [1, 11].map(|wave| {
-            let (mut game, _) = arena();
-            game.world().resource_mut::<director::Director>().wave = wave;
-            launch(&mut game.world(), "hive".into(), 0.0, 0.0, Vec2::ZERO);
-            let hive = game.first::<Foe>();
-            game.read::<Health>(hive)
-        });
-        assert!(late.hp > early.hp && late.hp == late.full);
-    }
-
-    #[test]
-    fn the_nearest_enemy_is_alive_in_reach_and_not_ignored() {
-        let (mut game, _) = arena();
-        let [dead, near, far] = [10.0, 20.0, 30.0].map(|x| game.place("dart", vec2(x, 0.0)));
-        game.edit(dead, |health: &mut Health| health.hp = 0);
-        let world = game.world();
-        let find = |reach, ignored| nearest(&world, Vec2::ZERO, reach, &[ignored]).map(|it| it.0);
-        assert_eq!(
-            [find(99.0, far), find(99.0, near), find(25.0, near)],
-            [Some(near), Some(far), None]
-        );
-    }
 }

@@ -6,8 +6,10 @@ pub mod pages;
 use hotshot_api::{Data, Input, Request, Resource, World};
 use pages::{Deed, Item};
 
-use super::player::{self, hull::Survival};
-use super::run::{self, Run};
+use super::player::hull::Survival;
+use super::player::{self};
+use super::run::Run;
+use super::score;
 use super::upgrades::{self, Offer};
 use crate::health::Health;
 use crate::{sound, ticks};
@@ -141,7 +143,7 @@ fn perform(world: &mut World, deed: Deed) {
         Deed::Open(screen) => open(world, screen),
         Deed::Back => return go_back(world),
         Deed::Start(scene) => {
-            run::enter_score(world);
+            score::enter(world);
             world.request(Request::Scene(scene.into()));
         }
         Deed::Quit => world.request(Request::Quit),

@@ -5,7 +5,7 @@ use hotshot_api::{Component, Entity, TICK, World, math};
 use super::guns::Arsenal;
 use crate::arcade::feedback::CYAN;
 use crate::arcade::upgrades::Loadout;
-use crate::arcade::{enemies, walls};
+use crate::arcade::{foe, walls};
 use crate::particles;
 use crate::physics::Physics;
 use crate::shoot::Bullet;
@@ -50,7 +50,7 @@ fn seek(world: &mut World, bolt: Entity, reach: f32, most: f32) {
     let Some(&shot) = world.get::<Physics>(bolt) else { return };
     // It looks ahead, or it would turn back for what it has passed.
     let ahead = shot.position + shot.velocity.normalize_or_zero() * reach * 0.4;
-    let Some((_, foe)) = enemies::nearest(world, ahead, reach, &[pierced]) else { return };
+    let Some((_, foe)) = foe::nearest(world, ahead, reach, &[pierced]) else { return };
     let heading = math::angle_of(shot.velocity);
     let turn = math::turn_between(heading, math::angle_of(foe.position - shot.position));
     let turn = turn.min(most).max(-most);

@@ -3,8 +3,8 @@
 use glam::{Vec2, vec2};
 use hotshot_api::{Data, Input, Resource, World, math};
 
-use crate::arcade::cheats::Cheats;
 use crate::arcade::menu;
+use crate::arcade::run::Cheats;
 
 #[derive(Clone, Copy, Debug, PartialEq, Data)]
 #[repr(u8)]

@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 use hotshot_api::{Component, TICK, World, math};
 
 use crate::arcade::clock::Clock;
-use crate::arcade::enemies;
 use crate::arcade::feedback::CYAN;
+use crate::arcade::foe;
 use crate::arcade::upgrades::Loadout;
 use crate::broad_phase::Body;
 use crate::health::{self, Team};
@@ -55,7 +55,7 @@ pub fn guard(world: &mut World) {
         else {
             continue;
         };
-        enemies::dissolve_bullets(world, physics.position, physics.radius);
+        foe::dissolve_bullets(world, physics.position, physics.radius);
         foes.each_touch(&Body::of(entity, &physics), &mut |foe, _| {
             health::hurt(world, foe.entity, drone.damage);
             particles::burst(world, physics.position, CYAN, 2, 200.0);

@@ -5,10 +5,10 @@ use glam::Vec3;
 use hotshot_api::{TICK, Tuning, World};
 
 use super::Fighter;
-use crate::arcade::cheats::Cheats;
 use crate::arcade::feedback::{self, CYAN, RED};
+use crate::arcade::run::Cheats;
 use crate::arcade::upgrades::Loadout;
-use crate::arcade::{clock, enemies, score};
+use crate::arcade::{clock, foe, score};
 use crate::health::{self, Health};
 use crate::particles::{self, Particle, Shape};
 use crate::sprite::Sprite;
@@ -63,7 +63,7 @@ pub fn wound(world: &mut World, damage: i32) {
         clock::slow_motion(world, 0.45);
         sound::play(world, "hurt", position);
     }
-    enemies::dissolve_bullets(world, position, rules.wound_clearing);
+    foe::dissolve_bullets(world, position, rules.wound_clearing);
 
     let Some(health) = world.get_mut::<Health>(ship) else { return };
     health.immune = ticks(rules.wound_grace);

@@ -7,6 +7,7 @@ pub mod fighter;
 pub mod guns;
 pub mod hull;
 pub mod pilot;
+pub mod respawn;
 
 use glam::Vec2;
 use hotshot_api::{Component, Entity, FIELD, World};

@@ -9,10 +9,10 @@ use hotshot_api::{FIELD, Resource, Tuning, World, math};
 use super::controls::{Controls, Helm};
 use super::fighter::Flight;
 use super::guns::Arsenal;
-use crate::arcade::cheats::Cheats;
 use crate::arcade::clock::Clock;
-use crate::arcade::enemies::{self, Foe};
+use crate::arcade::foe::{self, Foe};
 use crate::arcade::pickups::Pickup;
+use crate::arcade::run::Cheats;
 use crate::arcade::walls;
 use crate::arcade::warp::Warp;
 use crate::health::Team;
@@ -157,7 +157,7 @@ fn choose_target(world: &mut World, ship: &Physics) {
     let error = world.tuning::<Skill>().aim_error.to_radians();
     let error = world.rng().range(-error..error);
     let speed = world.tuning::<Arsenal>().bolt_speed;
-    let target = enemies::nearest(world, ship.position, 1000.0, &[]).map(|(_, foe)| {
+    let target = foe::nearest(world, ship.position, 1000.0, &[]).map(|(_, foe)| {
         let flight = foe.position.distance(ship.position) / speed + 0.1;
         ship.position + math::rotate(foe.position + foe.velocity * flight - ship.position, error)
     });

@@ -4,9 +4,9 @@ use glam::{Vec2, Vec3, vec2};
 use hotshot_api::{Canvas, World, math};
 
 use super::style::{CYAN, RED, WHITE, faded};
-use crate::arcade::enemies::Foe;
 use crate::arcade::enemies::gunner::Gunner;
 use crate::arcade::enemies::lancer::{Lancer, Stance};
+use crate::arcade::foe::Foe;
 use crate::arcade::pickups::Pickup;
 use crate::arcade::player::Fighter;
 use crate::arcade::player::bolts::Bolt;

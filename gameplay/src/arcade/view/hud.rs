@@ -6,12 +6,13 @@ use hotshot_api::{Canvas, FIELD, TICK, World};
 use super::cards;
 use super::style::{self, CYAN, DIM, FAINT, GOLD, Points, RED, SHADE, WHITE, faded};
 use crate::arcade::bosses::Boss;
-use crate::arcade::director::{self, Director, Stage, Waves};
-use crate::arcade::enemies::Foe;
+use crate::arcade::director;
+use crate::arcade::foe::Foe;
 use crate::arcade::player::Fighter;
 use crate::arcade::run::Run;
 use crate::arcade::score::Tally;
 use crate::arcade::upgrades::{CARDS, Loadout};
+use crate::arcade::wave::{Director, Stage, Waves};
 use crate::health::Health;
 use crate::sprite::Sprite;
 

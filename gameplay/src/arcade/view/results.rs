@@ -7,11 +7,11 @@ use hotshot_api::{Canvas, World};
 
 use super::hud;
 use super::style::{self, DIM, GOLD, Points, Time, WHITE};
-use crate::arcade::director::Director;
 use crate::arcade::menu::{Menu, Screen};
 use crate::arcade::run::Run;
 use crate::arcade::score::Tally;
 use crate::arcade::upgrades::{CARDS, Loadout};
+use crate::arcade::wave::Director;
 
 pub fn run(world: &World, canvas: &mut Canvas) {
     let (run, tally) = (world.resource::<Run>(), world.resource::<Tally>());

@@ -1,0 +1,59 @@
+//! A lost ship is replaced while there are spares. After the last, the run is over.
+
+use hotshot_api::{FIELD, World};
+
+use super::hull::Survival;
+use crate::arcade::run::Run;
+use crate::arcade::{score, shockwave};
+use crate::health::Health;
+use crate::physics::Physics;
+use crate::{sound, ticks};
+
+pub fn count_ships(world: &mut World) {
+    let rules = world.tuning::<Survival>();
+    let flying = super::find(world).is_some();
+    let run = world.resource_mut::<Run>();
+    run.steps += u32::from(!run.over);
+    if flying || run.over {
+        return;
+    }
+    run.adrift += 1;
+    if run.adrift < ticks(rules.respawn_delay) {
+        return;
+    }
+    run.adrift = 0;
+    if run.spare_ships == 0 && !run.demo {
+        run.over = true;
+        score::enter(world);
+        return sound::play(world, "lose", FIELD / 2.0);
+    }
+    run.spare_ships = run.spare_ships.saturating_sub(1);
+    let Ok(ship) = world.spawn("fighter") else { return };
+    if let Some(physics) = world.get_mut::<Physics>(ship) {
+        physics.position = FIELD / 2.0;
+    }
+    if let Some(health) = world.get_mut::<Health>(ship) {
+        health.immune = ticks(rules.respawn_grace);
+    }
+    shockwave::release(world, FIELD / 2.0, rules.respawn_clearing);
+}
+
+#[cfg(test)]
+mod tests {
+
+    use super::super::Fighter;
+    use super::*;
+    use crate::testing::{Stage, arena};
+
+    #[test]
+    fn three_ships_then_the_end() {
+        let (mut game, _) = arena();
+        for ships_after in [1, 1, 0] {
+            assert!(!game.world().resource::<Run>().over);
+            game.clear::<Fighter>();
+            game.run(200, count_ships);
+            assert_eq!(game.count::<Fighter>(), ships_after);
+        }
+        assert!(game.world().resource::<Run>().over);
+    }
+}
