@@ -22,7 +22,7 @@ pub struct Arguments {
     pub project: Option<PathBuf>,
 
     /// Start in assets/scenes/NAME.toml
-    #[arg(long, value_name = "NAME", default_value = "classic")]
+    #[arg(long, value_name = "NAME", default_value = "title")]
     pub scene: String,
 
     /// Seed the random generator [default: 1 when headless or controlled, or else the time]

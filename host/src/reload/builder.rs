@@ -1,7 +1,7 @@
 //! The thread that builds: with rustc alone where that is sure to be right, and otherwise with cargo.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use super::cargo::Cargo;
 use super::diagnostics::Diagnostics;
 use super::machine::Scope;
 use super::process::{Job, Patience};
-use super::recipe::Recipe;
+use super::recipe::{self, Recipe};
 use super::sources::Inputs;
 use crate::library::{Copies, LibraryCopy};
 
@@ -117,6 +117,8 @@ impl Bench<'_> {
     fn with_cargo(&mut self, profile: &str) -> Built {
         let (mut built, start) = (Built::new(Outcome::Failed), Instant::now());
         let recipe_file = self.copies.folder().join("recipe.json");
+        let kept = recipe::kept_library(&recipe_file);
+        fs::remove_file(&kept).ok();
         let cargo = Cargo {
             root: self.root,
             profile,
@@ -126,6 +128,7 @@ impl Bench<'_> {
             progress: &|line| (self.news)(News::Progress(line.to_owned())),
         };
         match cargo.build(self.job) {
+            Ok(Some(_)) if kept.is_file() => built.outcome = self.copies.rename(&kept).into(),
             Ok(Some(library)) => built.outcome = self.copies.copy(&library).into(),
             Ok(None) => {}
             Err(error) => built.diagnostics.add_text(&format!("error: {error:#}")),
@@ -152,19 +155,12 @@ impl Bench<'_> {
         built.steps.push(("rustc", start.elapsed()));
         built.inputs.files = recipe.files_read(Some(&out));
         if succeeded {
-            built.outcome = self.copies.rename(&library_in(&out)?).into();
+            built.outcome = self.copies.rename(&recipe.library(Some(&out))).into();
         }
         // A failure with no place in the code may be the recipe's fault.
         let explained = built.diagnostics.errors.iter().any(|error| error.line > 0);
         (succeeded || explained || self.job.is_cancelled()).then_some(built)
     }
-}
-
-fn library_in(folder: &Path) -> Option<PathBuf> {
-    let mut files = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
-    files.find(|file| {
-        file.extension().is_some_and(|extension| extension == std::env::consts::DLL_EXTENSION)
-    })
 }
 
 impl Built {

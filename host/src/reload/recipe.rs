@@ -50,18 +50,25 @@ pub fn wrap_compiler() -> Option<anyhow::Result<ExitCode>> {
             folder: env::current_dir()?.into(),
             dates: Vec::new(),
         };
-        if recipe.variable("CARGO_PKG_NAME") == Some("gameplay".as_ref())
-            && recipe.options("--crate-type").any(|kind| kind == "cdylib")
-        {
-            std::fs::write(file, serde_json::to_vec(&recipe)?)?;
-        }
         let status = Command::new(&recipe.program)
             .args(&recipe.arguments)
             .status()
             .context("cannot run rustc")?;
+        if recipe.builds_gameplay() {
+            std::fs::write(&file, serde_json::to_vec(&recipe)?)?;
+            if status.success() {
+                std::fs::copy(recipe.library(None), kept_library(file.as_ref())).ok();
+            }
+        }
         Ok(status.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8)))
     };
     Some(run())
+}
+
+/// Where the wrapper leaves a copy of the library. It takes that copy while cargo still holds its
+/// lock; afterwards, another project that shares the target folder may write over the original.
+pub(super) fn kept_library(recipe_file: &Path) -> PathBuf {
+    recipe_file.with_extension(env::consts::DLL_EXTENSION)
 }
 
 impl Recipe {
@@ -92,13 +99,14 @@ impl Recipe {
         rustc
     }
 
-    /// The files that rustc read, by the dependency list that it left in `out` or in cargo's folder.
+    /// The library that the command writes, in `out` or else in cargo's folder.
+    pub fn library(&self, out: Option<&Path>) -> PathBuf {
+        self.output(out, env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX)
+    }
+
+    /// The files that rustc read, by the list that it left beside the library.
     pub fn files_read(&self, out: Option<&Path>) -> BTreeSet<PathBuf> {
-        let folder =
-            out.or(self.options("--out-dir").next().map(Path::new)).unwrap_or(Path::new(""));
-        let name = self.options("--crate-name").next().unwrap_or_default();
-        let list =
-            std::fs::read_to_string(folder.join(name).with_extension("d")).unwrap_or_default();
+        let list = std::fs::read_to_string(self.output(out, "", ".d")).unwrap_or_default();
         // Each file has a line of its own, `path:`, with its spaces escaped.
         let files = list
             .lines()
@@ -106,6 +114,19 @@ impl Recipe {
             .filter(|line| !line.starts_with('#'));
         let paths = files.map(|file| Path::new(&self.folder).join(file.replace("\\ ", " ")));
         paths.filter_map(|path| crate::platform::real_path(&path).ok()).collect()
+    }
+
+    fn builds_gameplay(&self) -> bool {
+        self.variable("CARGO_PKG_NAME").is_some_and(|name| name == "gameplay")
+            && self.options("--crate-type").any(|kind| kind == "cdylib")
+    }
+
+    fn output(&self, out: Option<&Path>, prefix: &str, suffix: &str) -> PathBuf {
+        let folder = out.unwrap_or(Path::new(self.options("--out-dir").next().unwrap_or_default()));
+        let name = self.options("--crate-name").next().unwrap_or_default().display();
+        let extra =
+            self.options("-C").find_map(|option| option.to_str()?.strip_prefix("extra-filename="));
+        folder.join(format!("{prefix}{name}{}{suffix}", extra.unwrap_or_default()))
     }
 
     /// The compiler, the dependencies and the lock file: what a `cargo clean` or an update changes.

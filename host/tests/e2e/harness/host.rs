@@ -1,0 +1,213 @@
+//! The real binary, driven through the control protocol.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::{PATIENCE, Picture, Scratch, prebuilt_library, repository};
+
+pub struct Host {
+    child: Child,
+    lines: Receiver<String>,
+    /// Events that have come and that no test has asked for yet.
+    events: VecDeque<Value>,
+    /// Stands in for the user's folders, and holds the log.
+    pub home: TempDir,
+}
+
+/// A run that has ended.
+pub struct Finished {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// The binary, with no display, and with the user's folders in `home`.
+fn hotshot(project: &Path, home: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hotshot"));
+    command
+        .arg("--project")
+        .arg(project)
+        .current_dir(home)
+        .env("CARGO_TARGET_DIR", Scratch::target());
+    for (variable, folder) in
+        [("XDG_CONFIG_HOME", "config"), ("XDG_DATA_HOME", "data"), ("XDG_CACHE_HOME", "cache")]
+    {
+        command.env(variable, home.join(folder));
+    }
+    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("RUST_BACKTRACE", "1");
+    command
+}
+
+/// Runs the binary to its end, with nothing on stdin.
+pub fn finish(project: &Path, set_up: impl FnOnce(&mut Command) -> &mut Command) -> Finished {
+    let home = tempfile::tempdir().unwrap();
+    let output = set_up(&mut hotshot(project, home.path())).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Finished {
+        code: output.status.code(),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr),
+    }
+}
+
+impl Host {
+    /// Starts it with `--control`.
+    pub fn start(project: &Path, set_up: impl FnOnce(&mut Command) -> &mut Command) -> Self {
+        let home = tempfile::tempdir().unwrap();
+        let mut command = hotshot(project, home.path());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(File::create(home.path().join("log")).unwrap());
+        let mut child = set_up(command.arg("--control")).spawn().unwrap();
+        let stdout = BufReader::new(child.stdout.take().unwrap());
+        let (sender, lines) = mpsc::channel();
+        std::thread::spawn(move || {
+            stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+        });
+        Self { child, lines, events: VecDeque::new(), home }
+    }
+
+    /// The real game, headless, paused and ready, with no build and no scratch project.
+    pub fn prebuilt(arguments: &[&str]) -> Self {
+        let library = prebuilt_library();
+        let mut host = Self::start(repository(), |command| {
+            command.args(["--headless", "--paused", "--library"]).arg(library).args(arguments)
+        });
+        host.event("ready");
+        host
+    }
+
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    /// What it has written to stderr.
+    pub fn log(&self) -> String {
+        String::from_utf8_lossy(&std::fs::read(self.home.path().join("log")).unwrap()).into_owned()
+    }
+
+    /// The folder with its copies of libraries.
+    pub fn runs(&self) -> PathBuf {
+        self.home.path().join("cache/hotshot/runs")
+    }
+
+    #[track_caller]
+    fn next_line(&mut self) -> Value {
+        match self.lines.recv_timeout(PATIENCE) {
+            Ok(line) => {
+                serde_json::from_str(&line).unwrap_or_else(|_| panic!("not JSON on stdout: {line}"))
+            }
+            Err(error) => panic!("{error}, after {:?}", self.events),
+        }
+    }
+
+    /// Sends a command, and returns its reply.
+    #[track_caller]
+    pub fn send(&mut self, command: &str) -> Value {
+        writeln!(self.child.stdin.as_ref().unwrap(), "{command}").unwrap();
+        loop {
+            match self.next_line() {
+                reply if reply["reply"].is_string() => return reply,
+                event => self.events.push_back(event),
+            }
+        }
+    }
+
+    /// The same, for a command that must succeed.
+    #[track_caller]
+    pub fn ok(&mut self, command: &str) -> Value {
+        let reply = self.send(command);
+        assert_eq!(reply["ok"], true, "{command}: {reply}");
+        reply
+    }
+
+    /// The error of a command that must fail.
+    #[track_caller]
+    pub fn error(&mut self, command: &str) -> String {
+        let reply = self.send(command);
+        reply["error"].as_str().unwrap_or_else(|| panic!("{command} succeeded")).to_owned()
+    }
+
+    /// The world, without what a reload changes.
+    #[track_caller]
+    pub fn world(&mut self) -> Value {
+        let mut state = self.ok("state");
+        state.as_object_mut().unwrap().remove("generation");
+        state
+    }
+
+    #[track_caller]
+    pub fn screenshot(&mut self) -> Picture {
+        let file = self.home.path().join("a shot.png");
+        self.ok(&format!("screenshot {}", file.display()));
+        Picture::read(&file)
+    }
+
+    /// The next event other than `build_started`, which must have this name.
+    #[track_caller]
+    pub fn event(&mut self, name: &str) -> Value {
+        loop {
+            let event = self.next_event();
+            if event["event"] != "build_started" || name == "build_started" {
+                assert_eq!(event["event"], name, "{event}");
+                return event;
+            }
+        }
+    }
+
+    /// The next event of this name, whatever comes before it.
+    #[track_caller]
+    pub fn skip_to(&mut self, name: &str) -> Value {
+        loop {
+            let event = self.next_event();
+            if event["event"] == name {
+                return event;
+            }
+        }
+    }
+
+    #[track_caller]
+    pub fn next_event(&mut self) -> Value {
+        match self.events.pop_front() {
+            Some(event) => event,
+            None => self.next_line(),
+        }
+    }
+
+    /// The names of the events that come until it has been quiet for longer than the watcher waits.
+    pub fn remaining_events(&mut self) -> Vec<String> {
+        let more = std::iter::from_fn(|| self.lines.recv_timeout(Duration::from_millis(700)).ok());
+        let events =
+            self.events.drain(..).chain(more.map(|line| serde_json::from_str(&line).unwrap()));
+        events.map(|event| event["event"].as_str().unwrap().to_owned()).collect()
+    }
+
+    /// Ends its input, and waits for it.
+    pub fn close(&mut self) -> ExitStatus {
+        self.child.wait().unwrap()
+    }
+
+    /// `kill -9`.
+    pub fn kill(&mut self) {
+        self.child.kill().ok();
+        self.child.wait().unwrap();
+    }
+}
+
+impl Drop for Host {
+    fn drop(&mut self) {
+        self.kill();
+        if std::thread::panicking() {
+            eprintln!("the host's log:\n{}", self.log());
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! A scratch project, a running host, and a display to run it on.
+
+mod display;
+mod host;
+mod scratch;
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+pub use display::Display;
+pub use host::{Finished, Host, finish};
+pub use scratch::{Scratch, prebuilt_library, repository};
+
+/// Only ends a test that would otherwise hang. It allows for a first build on a busy machine.
+const PATIENCE: Duration = Duration::from_secs(240);
+
+/// Waits until something is so.
+#[track_caller]
+pub fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !is_so() {
+        assert!(start.elapsed() < PATIENCE / 4, "it never happened: {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+#[track_caller]
+pub fn assert_says(text: &(impl ToString + ?Sized), part: &str) {
+    let text = text.to_string();
+    assert!(text.contains(part), "expected {part:?} in:\n{text}");
+}
+
+/// Whether a process exists and is more than a zombie.
+pub fn is_running(process: u64) -> bool {
+    std::fs::read_to_string(format!("/proc/{process}/stat"))
+        .is_ok_and(|stat| !stat.contains(") Z "))
+}
+
+/// A screenshot.
+#[derive(PartialEq)]
+pub struct Picture {
+    pub width: usize,
+    pub height: usize,
+    pub pixels: Vec<[u8; 3]>,
+}
+
+impl Picture {
+    pub fn read(file: &Path) -> Self {
+        let file = std::io::BufReader::new(std::fs::File::open(file).unwrap());
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        let info = reader.next_frame(&mut bytes).unwrap();
+        Self {
+            width: info.width as usize,
+            height: info.height as usize,
+            pixels: bytes.as_chunks().0.to_vec(),
+        }
+    }
+
+    /// The pixel `x` from the left and `y` from the top.
+    pub fn at(&self, x: usize, y: usize) -> [u8; 3] {
+        self.pixels[y * self.width + x]
+    }
+}

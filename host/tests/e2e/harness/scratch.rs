@@ -1,0 +1,189 @@
+//! A copy of the project that a test may edit.
+//!
+//! There is one, at a fixed path, and tests take turns with it. That way they share one build
+//! folder and its incremental cache, and each starts in about a second.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+
+use super::Host;
+
+pub struct Scratch {
+    pub root: PathBuf,
+    _turn: File,
+}
+
+/// The real project.
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// The real gameplay library, for tests that edit no code.
+pub fn prebuilt_library() -> &'static Path {
+    static LIBRARY: OnceLock<PathBuf> = OnceLock::new();
+    LIBRARY.get_or_init(|| Scratch::game().build("game"))
+}
+
+fn shared_folder() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("e2e")
+}
+
+type Files = BTreeMap<PathBuf, Vec<u8>>;
+
+impl Scratch {
+    /// The real game.
+    pub fn game() -> Self {
+        Self::with(|files| {
+            for folder in ["gameplay", "assets"] {
+                read_tree(&repository().join(folder), Path::new(folder), files);
+            }
+        })
+    }
+
+    /// A tiny game that compiles in a moment, from `probe/`. Its one scene is `probe`.
+    pub fn probe() -> Self {
+        Self::with(|files| {
+            let probe = repository().join("host/tests/e2e/probe");
+            read_tree(&probe.join("assets"), Path::new("assets"), files);
+            read_tree(&probe.join("lib.rs"), Path::new("gameplay/src/lib.rs"), files);
+            for shared in
+                ["keys.toml", "settings.toml", "fonts", "sprites/laser.png", "sounds/hit.wav"]
+            {
+                let path = Path::new("assets").join(shared);
+                read_tree(&repository().join(&path), &path, files);
+            }
+            // A version of its own gives it an incremental cache of its own.
+            let manifest = fs::read_to_string(repository().join("gameplay/Cargo.toml")).unwrap();
+            files.insert(
+                "gameplay/Cargo.toml".into(),
+                manifest
+                    .replace("version.workspace = true\nedition", "version = \"0.0.0\"\nedition")
+                    .into(),
+            );
+        })
+    }
+
+    fn with(add_game: impl FnOnce(&mut Files)) -> Self {
+        let mut files = Files::new();
+        for part in ["host/api", "host/world", "shaders", "Cargo.lock"] {
+            read_tree(&repository().join(part), Path::new(part), &mut files);
+        }
+        let manifest = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
+        files.insert(
+            "Cargo.toml".into(),
+            manifest.replace("[\"host\", ", "[").replace("[\"host\"]", "[\"gameplay\"]").into(),
+        );
+        add_game(&mut files);
+
+        let root = shared_folder().join("a project");
+        fs::create_dir_all(&root).unwrap();
+        let turn = File::create(shared_folder().join("turn")).unwrap();
+        turn.lock().unwrap();
+        // Only files that differ are touched, so that cargo finds the api crate up to date.
+        let mut present = Files::new();
+        read_tree(&root, Path::new(""), &mut present);
+        present
+            .keys()
+            .filter(|file| !files.contains_key(*file))
+            .for_each(|file| fs::remove_file(root.join(file)).unwrap());
+        let scratch = Self { root, _turn: turn };
+        for (file, bytes) in files.iter().filter(|(file, bytes)| present.get(*file) != Some(bytes))
+        {
+            scratch.write(file, bytes);
+        }
+        scratch
+    }
+
+    /// The build folder of every scratch project.
+    pub fn target() -> PathBuf {
+        shared_folder().join("target")
+    }
+
+    /// A headless, paused, controlled host on this project, once it is ready.
+    pub fn play(&self, scene: &str) -> Host {
+        let mut host = self.host(&["--headless", "--paused", "--scene", scene]);
+        host.event("ready");
+        host
+    }
+
+    /// A controlled host on this project.
+    pub fn host(&self, arguments: &[&str]) -> Host {
+        Host::start(&self.root, |command| command.args(arguments))
+    }
+
+    pub fn cargo(&self) -> Command {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.current_dir(&self.root).env("CARGO_TARGET_DIR", Self::target());
+        cargo
+    }
+
+    /// Builds the library as someone other than the host would, and keeps it under this name.
+    pub fn build(&self, name: &str) -> PathBuf {
+        let mut cargo = self.cargo();
+        // Cargo must not go by dates here, because two projects take turns in this folder.
+        cargo
+            .args(["build", "-p", "gameplay"])
+            .env("HOTSHOT_BUILD", format!("{:?}", std::time::Instant::now()));
+        let output = cargo.output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let library = shared_folder().join(format!("{name}.so"));
+        hotshot_world::write_atomically(
+            &library,
+            &fs::read(Self::target().join("debug/libgameplay.so")).unwrap(),
+        )
+        .unwrap();
+        library
+    }
+
+    pub fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.root.join(file)).unwrap()
+    }
+
+    pub fn write(&self, file: impl AsRef<Path>, contents: impl AsRef<[u8]>) {
+        let path = self.root.join(file);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    /// Replaces text throughout a file, in one save.
+    #[track_caller]
+    pub fn edit(&self, file: &str, replacements: &[(&str, &str)]) {
+        let mut text = self.read(file);
+        for (old, new) in replacements {
+            assert!(text.contains(old), "{file} has no {old:?}");
+            text = text.replace(old, new);
+        }
+        self.write(file, text);
+    }
+
+    /// Saves the probe's code afresh, with these replacements.
+    #[track_caller]
+    pub fn save_probe(&self, replacements: &[(&str, &str)]) {
+        self.write(Self::CODE, Self::probe_code(replacements));
+    }
+
+    #[track_caller]
+    pub fn probe_code(replacements: &[(&str, &str)]) -> String {
+        replacements.iter().fold(include_str!("../probe/lib.rs").to_owned(), |text, (old, new)| {
+            assert!(text.contains(old), "the probe has no {old:?}");
+            text.replace(old, new)
+        })
+    }
+
+    pub const CODE: &str = "gameplay/src/lib.rs";
+}
+
+/// Reads a file, or all the files under a folder, into `files` as `name`.
+fn read_tree(path: &Path, name: &Path, files: &mut Files) {
+    match fs::read_dir(path) {
+        Ok(entries) => {
+            for entry in entries.map(Result::unwrap).filter(|entry| entry.file_name() != "target") {
+                read_tree(&entry.path(), &name.join(entry.file_name()), files);
+            }
+        }
+        Err(_) => drop(files.insert(name.to_owned(), fs::read(path).unwrap())),
+    }
+}

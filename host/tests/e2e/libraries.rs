@@ -1,0 +1,90 @@
+//! `--library`: files that are not a whole, matching library never replace the one that runs.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use crate::editing::{stride, with_stride};
+use crate::harness::{Host, Scratch, assert_says};
+
+fn play(project: &Scratch, library: &Path, flags: &[&str]) -> Host {
+    let mut host = Host::start(&project.root, |command| {
+        command
+            .args(["--headless", "--paused", "--scene", "probe", "--library"])
+            .arg(library)
+            .args(flags)
+    });
+    host.event("ready");
+    host
+}
+
+fn c_library(folder: &Path, code: &str) -> Vec<u8> {
+    fs::write(folder.join("other.c"), code).unwrap();
+    let built = Command::new("cc")
+        .args(["-shared", "-fPIC", "other.c", "-o", "other.so"])
+        .current_dir(folder)
+        .status();
+    assert!(built.unwrap().success());
+    fs::read(folder.join("other.so")).unwrap()
+}
+
+#[test]
+fn cut_foreign_and_half_written_libraries_are_rejected_with_the_cause() {
+    let project = Scratch::probe();
+    let first = fs::read(project.build("first")).unwrap();
+    project.write(Scratch::CODE, with_stride(2));
+    let second = fs::read(project.build("second")).unwrap();
+
+    let folder = tempfile::tempdir().unwrap();
+    let identifying_as = |identity: u64| {
+        c_library(
+            folder.path(),
+            &format!("unsigned long hotshot_entry() {{ return {identity}ul; }}"),
+        )
+    };
+    let mut bad = vec![
+        (b"not a library".to_vec(), "another kind of file"),
+        (c_library(folder.path(), "int something_else;"), "no entry symbol `hotshot_entry`"),
+        (identifying_as(77 << 32), "API version 77, and this host has version 1"),
+        (identifying_as(hotshot_api::boundary::identity() ^ 1), "restart the host"),
+    ];
+    bad.extend(
+        [20, 4096, second.len() / 20, second.len() - 1]
+            .map(|len| (second[..len].to_vec(), "cut short")),
+    );
+
+    for flags in [[].as_slice(), &["--in-process"]] {
+        let library = folder.path().join("watched.so");
+        fs::write(&library, &first).unwrap();
+        let mut host = play(&project, &library, flags);
+        for (bytes, cause) in &bad {
+            fs::write(&library, bytes).unwrap();
+            assert_says(&host.event("reload_rejected")["error"], cause);
+            assert_eq!(stride(&mut host), 1);
+        }
+
+        let mut file = File::create(&library).unwrap();
+        for chunk in second.chunks(second.len() / 3 + 1) {
+            assert_eq!(stride(&mut host), 1);
+            std::thread::sleep(Duration::from_millis(150));
+            file.write_all(chunk).unwrap();
+        }
+        drop(file);
+        host.skip_to("reloaded");
+        assert_eq!(stride(&mut host), 2);
+    }
+}
+
+#[test]
+fn a_library_that_crashes_as_it_loads_is_rejected() {
+    let project = Scratch::probe();
+    let library = project.build("crashing");
+    let mut host = play(&project, &library, &[]);
+    let folder = tempfile::tempdir().unwrap();
+    let code = "__attribute__((constructor)) void at_load() { __builtin_trap(); }";
+    fs::write(&library, c_library(folder.path(), code)).unwrap();
+    assert_says(&host.event("reload_rejected")["error"], "while it was being loaded");
+    assert_eq!(stride(&mut host), 1);
+}

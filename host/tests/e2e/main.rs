@@ -1,0 +1,15 @@
+//! End-to-end tests: the real binary, the real cargo and real libraries, on a scratch project.
+//!
+//! They look at processes through `/proc`, so they are for Linux.
+
+#![cfg(target_os = "linux")]
+
+mod assets;
+mod command_line;
+mod editing;
+mod faults;
+mod harness;
+mod layouts;
+mod libraries;
+mod soak;
+mod windowed;
