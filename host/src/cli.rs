@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::Parser;
+use clap::{Parser, Subcommand};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -11,14 +11,19 @@ Examples:
   hotshot --scene arcade --seed 7 --ticks 600
                                              print the world after ten seconds
   hotshot --headless --control --paused      take commands on stdin, answer in JSON Lines
+  hotshot new my-game                        start a game of your own
+  hotshot bundle --out my-game.tar.gz        pack it for a friend
   gdb --args hotshot --in-process            debug gameplay";
 
 /// A space shooter whose Rust code is edited while it runs.
 #[derive(Debug, Parser)]
 #[command(name = "hotshot", version, after_help = EXAMPLES)]
 pub struct Arguments {
+    #[command(subcommand)]
+    pub task: Option<Task>,
+
     /// The folder with gameplay/, assets/ and shaders/ [default: found from here upward]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", global = true)]
     pub project: Option<PathBuf>,
 
     /// Start in assets/scenes/NAME.toml
@@ -60,6 +65,24 @@ pub struct Arguments {
     /// Build gameplay with this cargo profile [default: edit; release under `cargo run --release`]
     #[arg(long, value_name = "NAME", conflicts_with = "library")]
     pub profile: Option<String>,
+}
+
+/// Something to do other than play.
+#[derive(Debug, Subcommand)]
+pub enum Task {
+    /// Write a project of your own: a copy of the game, to edit while it runs
+    #[command(after_help = "Example:\n  hotshot new my-game && cd my-game && hotshot")]
+    New {
+        /// A folder that is new or empty
+        dir: PathBuf,
+    },
+    /// Pack the project, with your edits, to play with no Rust and no sources
+    #[command(after_help = "Example:\n  hotshot bundle --out my-game.tar.gz")]
+    Bundle {
+        /// The archive to write [default: PROJECT-SYSTEM-CPU.tar.gz, in the project]
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
 }
 
 impl Arguments {

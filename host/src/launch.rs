@@ -9,13 +9,17 @@ use std::time::SystemTime;
 use anyhow::{Context, ensure};
 use clap::Parser;
 
-use crate::cli::Arguments;
+use crate::cli::{Arguments, Task};
 use crate::game::{Game, Message, Options, Stage};
 use crate::library::worker;
 use crate::project::Project;
 use crate::reload::{Origin, recipe};
 use crate::render::{Art, Offscreen};
+use crate::ship::{self, ReadyGame};
 use crate::{logger, platform, window};
+
+const NO_PROJECT: &str = "there is no Hotshot project here or further up; go to one, pass \
+                          --project DIR, or make one with `hotshot new DIR`";
 
 /// Runs the program.
 pub fn main() -> ExitCode {
@@ -26,7 +30,7 @@ pub fn main() -> ExitCode {
             [flag, library, block, host] if flag == worker::FLAG => {
                 worker::serve(library.as_ref(), block.as_ref(), host.to_string_lossy().parse()?)
             }
-            _ => play(&Arguments::parse()),
+            _ => run(&Arguments::parse()),
         }
         .map(|()| ExitCode::SUCCESS)
     });
@@ -36,13 +40,40 @@ pub fn main() -> ExitCode {
     })
 }
 
-fn play(arguments: &Arguments) -> anyhow::Result<()> {
-    let project = match &arguments.project {
-        Some(folder) => Project::at(folder)?,
-        None => Project::around(&env::current_dir()?).context(
-            "there is no Hotshot project here or further up; go to one, or pass --project DIR",
-        )??,
+fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    match &arguments.task {
+        None => play(arguments),
+        Some(Task::New { dir }) => ship::new_project(dir),
+        Some(Task::Bundle { out }) => {
+            ship::bundle(&find_project(arguments)?.context(NO_PROJECT)?, out.as_deref())
+        }
+    }
+}
+
+fn find_project(arguments: &Arguments) -> anyhow::Result<Option<Project>> {
+    match &arguments.project {
+        Some(folder) => Project::at(folder).map(Some),
+        None => env::current_dir().ok().and_then(|here| Project::around(&here)).transpose(),
+    }
+}
+
+/// A bundle plays its own game wherever it is started, and an installed host outside a project.
+fn find_game(arguments: &Arguments) -> anyhow::Result<(Project, Option<ReadyGame>)> {
+    let ready = match ReadyGame::bundled().filter(|_| arguments.project.is_none()) {
+        Some(bundled) => bundled,
+        None => match find_project(arguments)? {
+            Some(project) => return Ok((project, None)),
+            None => ReadyGame::carried().context(NO_PROJECT)??,
+        },
     };
+    Ok((Project::at(&ready.root)?, Some(ready)))
+}
+
+fn play(arguments: &Arguments) -> anyhow::Result<()> {
+    let (project, ready) = find_game(arguments)?;
+    let ready_library =
+        ready.as_ref().filter(|_| arguments.library.is_none()).map(ReadyGame::library);
+    let watch = arguments.watches() && ready_library.is_none();
     project.check_scene(&arguments.scene)?;
     let (art, problems) = Art::load(&project.root);
     if let Some(problem) = problems.into_iter().next() {
@@ -50,15 +81,15 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
     }
 
     let options = Options {
-        origin: origin(arguments)?,
+        origin: ready_library.map_or_else(|| origin(arguments), |it| Ok(Origin::File(it)))?,
         project,
         scene: arguments.scene.clone(),
         seed: arguments.seed.unwrap_or_else(|| default_seed(arguments)),
         control: arguments.control,
         paused: arguments.paused,
         ticks: arguments.ticks,
-        watch: arguments.watches(),
-        isolate: arguments.watches() && !arguments.in_process,
+        watch,
+        isolate: watch && !arguments.in_process,
     };
     let (sender, inbox) = mpsc::channel();
     if !arguments.has_window() {

@@ -3,7 +3,7 @@
 //! Each module is one job, and imports only from those below it:
 //!
 //! ```text
-//! launch, cli      start-up
+//! launch, cli      start-up                               ship      installing, new and bundle
 //! game             the loop that drives everything, with or without a window
 //! engine           a library, its data and its world      reload    watching and building
 //! library          the loader and the worker              control   the protocol's words
@@ -24,6 +24,7 @@ pub mod profile;
 mod project;
 mod reload;
 pub mod render;
+mod ship;
 pub mod window;
 
 pub use launch::main;

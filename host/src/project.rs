@@ -30,6 +30,15 @@ impl Project {
         folder.ancestors().find(|folder| folder.join("gameplay/Cargo.toml").is_file()).map(Self::at)
     }
 
+    /// Refuses a project whose gameplay cannot be built.
+    pub fn check_sources(&self) -> anyhow::Result<()> {
+        if !self.root.join("gameplay/Cargo.toml").is_file() {
+            let root = self.root.display();
+            bail!("{root} has no gameplay/Cargo.toml; restore it, or play with --library");
+        }
+        Ok(())
+    }
+
     /// Refuses an unknown scene now, rather than after a build.
     pub fn check_scene(&self, scene: &str) -> anyhow::Result<()> {
         let scenes = Catalog::scene_names(&self.root);

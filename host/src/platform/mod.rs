@@ -16,6 +16,9 @@ pub use windows::*;
 /// Whether the watcher is told when a writer closes a file.
 pub const REPORTS_CLOSED_FILES: bool = cfg!(target_os = "linux");
 
+/// Whether a program is signed as it is linked, so that it will not start once a byte has changed.
+pub const SIGNS_PROGRAMS: bool = cfg!(target_vendor = "apple");
+
 /// A file for two processes to map, in `folder`.
 #[cfg_attr(
     target_os = "linux",

@@ -121,3 +121,8 @@ pub fn kill_family(child: &mut Child) {
 pub fn keep_private(builder: &mut tempfile::Builder) {
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
 }
+
+/// Lets a file be run.
+pub fn make_executable(path: &Path) -> io::Result<()> {
+    std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))
+}

@@ -110,3 +110,8 @@ pub fn kill_family(child: &mut Child) {
 
 /// A user's cache and temporary folders are closed to others already.
 pub fn keep_private(_builder: &mut tempfile::Builder) {}
+
+/// Windows goes by a file's name.
+pub fn make_executable(_path: &Path) -> io::Result<()> {
+    Ok(())
+}

@@ -13,6 +13,23 @@ use super::process::{Job, Patience};
 use super::recipe;
 use super::sources::Inputs;
 
+/// Cargo, ready for its arguments.
+pub fn cargo_in(root: &Path) -> std::io::Result<Command> {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    // `cargo run` hands these on from the host's own build, and they are not true of this one.
+    cargo.current_dir(root).env_remove("OUT_DIR").env_remove("HOTSHOT_INSTALL");
+    // A relative folder was meant from where the user stands.
+    if let Some(folder) = env::var_os("CARGO_TARGET_DIR").filter(|folder| !folder.is_empty()) {
+        cargo.env("CARGO_TARGET_DIR", std::path::absolute(folder)?);
+    }
+    // `export!` reads this, so a new value makes cargo compile gameplay whatever its dates say.
+    cargo.env(
+        "HOTSHOT_BUILD",
+        SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos().to_string(),
+    );
+    Ok(cargo)
+}
+
 /// A run of cargo, and where its findings go.
 pub struct Cargo<'a> {
     pub root: &'a Path,
@@ -55,25 +72,9 @@ impl Cargo<'_> {
     }
 
     fn command(&self) -> anyhow::Result<Command> {
-        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-        cargo.current_dir(self.root).args([
-            "build",
-            "--lib",
-            "--package",
-            "gameplay",
-            "--profile",
-            self.profile,
-        ]);
+        let mut cargo = cargo_in(self.root)?;
+        cargo.args(["build", "--lib", "--package", "gameplay", "--profile", self.profile]);
         cargo.args(["--message-format=json-diagnostic-rendered-ansi", "--color=never"]);
-        // A relative folder was meant from where the user stands.
-        if let Some(folder) = env::var_os("CARGO_TARGET_DIR").filter(|folder| !folder.is_empty()) {
-            cargo.env("CARGO_TARGET_DIR", std::path::absolute(folder)?);
-        }
-        // `export!` reads this, so a new value makes cargo compile gameplay whatever its dates say.
-        cargo.env(
-            "HOTSHOT_BUILD",
-            SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos().to_string(),
-        );
         recipe::record_in(&mut cargo, self.recipe_file);
         Ok(cargo)
     }

@@ -18,9 +18,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::ensure;
-
 pub use builder::{Built, News, Outcome};
+pub use cargo::cargo_in;
 pub use diagnostics::Diagnostic;
 pub use watcher::Saved;
 
@@ -58,13 +57,9 @@ impl Reloader {
         saved: Option<impl Fn(Saved) + Send + 'static>,
     ) -> anyhow::Result<Self> {
         let root = &project.root;
-        let has_sources =
-            matches!(origin, Origin::File(_)) || root.join("gameplay/Cargo.toml").is_file();
-        ensure!(
-            has_sources,
-            "{} has no gameplay/Cargo.toml; restore it, or pass --library",
-            root.display()
-        );
+        if let Origin::Cargo(_) = origin {
+            project.check_sources()?;
+        }
         let sources = Sources::new(root, &origin);
         let mut watcher = saved.map(Watcher::start).transpose()?;
         if let Some(watcher) = &mut watcher {

@@ -1,0 +1,83 @@
+//! Puts the game inside a host that is being installed: the built library, and the checkout's files.
+//!
+//! Any other build carries nothing and names no gameplay file, so an edit to gameplay never
+//! compiles the host again, and an error in gameplay never stops it.
+
+#[path = "src/ship/files.rs"]
+mod files;
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+const CARRIED: &[&str] = &[
+    ".rustfmt.toml",
+    "Cargo.lock",
+    "Cargo.toml",
+    "LICENSE",
+    "assets",
+    "docs",
+    "gameplay",
+    "host",
+    "shaders",
+];
+
+fn main() {
+    if let Err(error) = carry() {
+        println!("cargo::error={error}");
+    }
+}
+
+/// Writes the files end to end in `carried.bin`, and their names and lengths in `carried.rs`.
+fn carry() -> Result<(), Box<dyn Error>> {
+    let host = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    let root = host.parent().ok_or("host/ must lie in the workspace")?;
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+
+    let mut carried = Vec::new();
+    if is_install(root) {
+        CARRIED.iter().for_each(|part| println!("cargo::rerun-if-changed=../{part}"));
+        let library = format!("{DLL_PREFIX}gameplay{DLL_SUFFIX}");
+        carried.push((build_gameplay(root, &out)?.join(&library), library));
+        carried
+            .extend(files::list(root, CARRIED)?.into_iter().map(|name| (root.join(&name), name)));
+    }
+    let (mut bytes, mut index) = (Vec::new(), Vec::new());
+    for (path, name) in carried {
+        let contents = fs::read(&path).map_err(|error| files::named(&path, error))?;
+        index.push((name, contents.len()));
+        bytes.extend(contents);
+    }
+    fs::write(out.join("carried.bin"), bytes)?;
+    Ok(fs::write(out.join("carried.rs"), format!("&{index:?}"))?)
+}
+
+/// Cargo does not tell a build script which command it is running, so this goes by two traces.
+fn is_install(root: &Path) -> bool {
+    println!("cargo::rerun-if-env-changed=HOTSHOT_INSTALL");
+    // See .cargo/config.toml, which a plain `cargo run` started in host/ also reads.
+    let from_path = env::var_os("HOTSHOT_INSTALL").is_some()
+        && env::var_os("PROFILE").is_some_and(|profile| profile == "release");
+    // Cargo leaves this file in the checkouts that it makes for `--git`.
+    from_path || root.join(".cargo-ok").exists()
+}
+
+/// Returns the folder that holds the library.
+fn build_gameplay(root: &Path, out: &Path) -> Result<PathBuf, Box<dyn Error>> {
+    let target = env::var("TARGET")?;
+    let status = Command::new(env::var("CARGO")?)
+        .current_dir(root)
+        .args(["build", "--release", "--lib", "--package", "gameplay", "--target", &target])
+        // The cargo that runs this script holds the lock on its own folders.
+        .env("CARGO_TARGET_DIR", out)
+        .env("CARGO_BUILD_BUILD_DIR", out)
+        .status()?;
+    if !status.success() {
+        return Err("gameplay does not compile, so it cannot be installed; to mend it while the \
+                    game runs, start `cargo run` in the project's top folder"
+            .into());
+    }
+    Ok(out.join(target).join("release"))
+}

@@ -1,0 +1,81 @@
+//! `hotshot bundle`: an archive of the project that plays with no Rust and no sources.
+
+use std::env::consts::{ARCH, EXE_SUFFIX, OS};
+use std::fs;
+use std::path::Path;
+
+use anyhow::Context;
+use hotshot_world::{Catalog, write_atomically};
+
+use super::checkout::Checkout;
+use super::licenses::{self, Notices};
+use super::{archive, cargo, carried, files, is_played, put, read, ready, trial};
+use crate::library::Copies;
+use crate::platform;
+use crate::project::Project;
+
+const README: &str = include_str!("templates/bundle-README.txt");
+
+/// Builds the project for release, tries it, and writes the archive to `out`.
+pub fn bundle(project: &Project, out: Option<&Path>) -> anyhow::Result<()> {
+    let root = &project.root;
+    let name = root.file_name().map_or("game".into(), |name| name.to_string_lossy());
+    let usual = root.join(format!("{name}-{OS}-{ARCH}.tar.gz"));
+    let out = std::path::absolute(out.unwrap_or(&usual))?;
+    let cannot_write = || format!("cannot write {}", out.display());
+    archive::check_destination(&out).with_context(cannot_write)?;
+    project.check_sources()?;
+
+    // The trial runs the host from here, which a temporary folder may not allow.
+    let bench = Copies::new()?;
+    let parent = bench.folder().join("bundle");
+    let stage = parent.join(&*name);
+    let program = stage.join(format!("hotshot{EXE_SUFFIX}"));
+    let mut notices = Notices::default();
+    add_game(root, &stage, &mut notices)?;
+    add_host(root, &stage, &program, &mut notices)?;
+    put(&stage.join("licenses/crates.txt"), notices.to_text())?;
+    if let Some(file) = licenses::of_std(root) {
+        put(&stage.join("licenses/rust.html"), read(&file)?)?;
+    }
+    put(&stage.join("README.txt"), README)?;
+
+    for scene in Catalog::scene_names(&stage) {
+        log::info!("trying the scene {scene}");
+        trial::play(&program, &scene)
+            .with_context(|| format!("no bundle was written, because `{scene}` does not play"))?;
+    }
+    let bytes = archive::pack(&parent, &name, &program)?;
+    write_atomically(&out, &bytes).with_context(cannot_write)?;
+    log::info!("wrote {} ({:.1} MB)", out.display(), bytes.len() as f64 / 1e6);
+    Ok(())
+}
+
+fn add_game(root: &Path, stage: &Path, notices: &mut Notices) -> anyhow::Result<()> {
+    put(&ready::library_in(stage), read(&cargo::build_gameplay(root)?)?)?;
+    let mut names = files::list(root, &["assets", "shaders"])?;
+    names.retain(|name| is_played(name));
+    for entry in fs::read_dir(root)?.flatten().filter(|entry| entry.path().is_file()) {
+        names.extend(entry.file_name().into_string().ok().filter(|it| licenses::is_license(it)));
+    }
+    names.iter().try_for_each(|name| put(&stage.join(name), read(&root.join(name))?))?;
+    notices.add(root, "gameplay")
+}
+
+/// A project with the host's sources gets that host, since they may have been edited too.
+fn add_host(
+    root: &Path,
+    stage: &Path,
+    program: &Path,
+    notices: &mut Notices,
+) -> anyhow::Result<()> {
+    let checkout = (!root.join("host/Cargo.toml").is_file()).then(Checkout::open).transpose()?;
+    let sources = checkout.as_ref().map_or(root, |checkout| &checkout.root);
+    let ships_itself = checkout.is_some() && carried::is_present();
+    let bytes =
+        if ships_itself { carried::bare_program()? } else { read(&cargo::build_host(sources)?)? };
+    put(program, bytes)?;
+    platform::make_executable(program)?;
+    put(&stage.join("licenses/hotshot.txt"), include_str!("../../../LICENSE"))?;
+    notices.add(sources, "host")
+}

@@ -1,0 +1,120 @@
+//! `hotshot new`: a copy of the game to make one's own, without the host's sources.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, bail, ensure};
+use toml_edit::{Array, DocumentMut, value};
+
+use super::checkout::Checkout;
+use super::{cargo, carried, files, put, read};
+
+const COPIED: &[&str] = &[
+    ".rustfmt.toml",
+    "Cargo.lock",
+    "LICENSE",
+    "assets",
+    "docs",
+    "gameplay",
+    "host/api",
+    "host/world",
+    "shaders",
+];
+
+/// Makes a project in `folder`, which must be new or empty. It makes all of it or none.
+pub fn new_project(folder: &Path) -> anyhow::Result<()> {
+    let shown = folder.display();
+    make(folder).with_context(|| format!("cannot make a project in {shown}"))?;
+    if carried::is_present() {
+        log::info!("made a project in {shown}; go there and run `hotshot`");
+    } else {
+        log::info!("made a project in {shown}; run it with `cargo run -- --project {shown}`");
+    }
+    Ok(())
+}
+
+fn make(folder: &Path) -> anyhow::Result<()> {
+    let folder = std::path::absolute(folder)?;
+    let nearest = folder.ancestors().find(|it| it.symlink_metadata().is_ok());
+    let nearest = nearest.context("its drive does not exist")?;
+    ensure!(nearest.is_dir(), "{} is there already, and is not a folder", nearest.display());
+    let missing = folder.strip_prefix(nearest)?;
+    ensure!(!missing.iter().any(|name| name == ".."), "`..` follows a folder that does not exist");
+    // A fresh `git init` is as good as empty.
+    if nearest == folder
+        && let Some(name) = names_in(&folder)?.into_iter().find(|name| name != ".git")
+    {
+        bail!("it holds {} already; name a new or empty folder", name.display());
+    }
+
+    // On the same disk, so that moving it into place copies nothing.
+    let stage = tempfile::Builder::new().prefix(".hotshot-new-").tempdir_in(nearest)?;
+    fill(&stage.path().join(missing), &Checkout::open()?.root)?;
+    move_contents(stage.path(), nearest)
+}
+
+fn fill(project: &Path, checkout: &Path) -> anyhow::Result<()> {
+    for name in files::list(checkout, COPIED)? {
+        put(&project.join(&name), read(&checkout.join(&name))?)?;
+    }
+    let manifest = String::from_utf8(read(&checkout.join("Cargo.toml"))?)?;
+    put(&project.join("Cargo.toml"), without_host(&manifest)?)?;
+    put(&project.join("README.md"), include_str!("templates/project-README.md"))?;
+    put(&project.join(".gitignore"), "/target/\n/*.tar.gz\n")?;
+    cargo::trim_lock_file(project);
+    Ok(())
+}
+
+/// The workspace's manifest, with its profiles, lints and versions, and gameplay as its main crate.
+fn without_host(manifest: &str) -> anyhow::Result<String> {
+    let mut manifest: DocumentMut = manifest.parse()?;
+    let workspace = manifest["workspace"].as_table_mut().context("there is no [workspace]")?;
+    let members = workspace["members"].as_array_mut().context("there are no members")?;
+    members.retain(|member| {
+        let is_in = |member| COPIED.iter().any(|part| Path::new(member).starts_with(part));
+        member.as_str().is_some_and(is_in)
+    });
+    members.fmt();
+    workspace.insert("default-members", value(Array::from_iter(["gameplay"])));
+    Ok(manifest.to_string())
+}
+
+/// Moves everything in `from` to `to`, or nothing.
+fn move_contents(from: &Path, to: &Path) -> anyhow::Result<()> {
+    let names = names_in(from)?;
+    for (done, name) in names.iter().enumerate() {
+        let moved = match to.join(name).symlink_metadata() {
+            Ok(_) => Err(std::io::ErrorKind::AlreadyExists.into()),
+            Err(_) => fs::rename(from.join(name), to.join(name)),
+        };
+        if let Err(error) = moved {
+            names[..done].iter().try_for_each(|name| fs::rename(to.join(name), from.join(name)))?;
+            return Err(files::named(&to.join(name), error).into());
+        }
+    }
+    Ok(())
+}
+
+fn names_in(folder: &Path) -> std::io::Result<Vec<OsString>> {
+    let mut names: Vec<_> = fs::read_dir(folder)?
+        .map(|entry| Ok(entry?.file_name()))
+        .collect::<std::io::Result<_>>()?;
+    names.sort();
+    Ok(names)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_appears_at_the_last_moment_is_kept_and_nothing_joins_it() {
+        let [from, to] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        ["a", "b", "c"].iter().for_each(|name| put(&from.path().join(name), "ours").unwrap());
+        put(&to.path().join("b"), "theirs").unwrap();
+        assert!(move_contents(from.path(), to.path()).is_err());
+        assert_eq!(names_in(to.path()).unwrap(), ["b"]);
+        assert_eq!(read(&to.path().join("b")).unwrap(), b"theirs");
+    }
+}

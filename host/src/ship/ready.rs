@@ -1,0 +1,46 @@
+//! A game that needs no building: a bundle's, or the one that an installed host carries.
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{carried, is_played};
+use crate::library::Copies;
+
+/// A folder with a library, `assets/` and `shaders/`.
+pub struct ReadyGame {
+    pub root: PathBuf,
+    /// Keeps an unpacked game's folder until the run ends.
+    _unpacked: Option<Arc<Copies>>,
+}
+
+impl ReadyGame {
+    /// The bundle that this program is part of, if any.
+    pub fn bundled() -> Option<Self> {
+        let program = crate::platform::real_path(&std::env::current_exe().ok()?).ok()?;
+        let root = program.parent()?;
+        let has = |part| root.join(part).exists();
+        (has("assets") && has("shaders") && !has("gameplay"))
+            .then(|| Self { root: root.to_owned(), _unpacked: None })
+    }
+
+    /// The game inside this program, if any. Each run unpacks a copy of its own, which takes a few
+    /// milliseconds and leaves no cache to be stale, damaged or fought over.
+    pub fn carried() -> Option<anyhow::Result<Self>> {
+        carried::is_present().then(|| {
+            let copies = Copies::new()?;
+            let library = library_in(Path::new(""));
+            carried::unpack(copies.folder(), |name| is_played(name) || library == Path::new(name))?;
+            Ok(Self { root: copies.folder().to_owned(), _unpacked: Some(copies) })
+        })
+    }
+
+    /// Its gameplay.
+    pub fn library(&self) -> PathBuf {
+        library_in(&self.root)
+    }
+}
+
+pub(super) fn library_in(folder: &Path) -> PathBuf {
+    folder.join(format!("{DLL_PREFIX}gameplay{DLL_SUFFIX}"))
+}

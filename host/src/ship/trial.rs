@@ -1,0 +1,58 @@
+//! Plays a bundle for a moment, before anyone else has to.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::{Command, ExitStatus};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, bail, ensure};
+use serde_json::Value;
+
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Runs a second of the scene and draws a frame of it, with a home folder of its own.
+pub fn play(program: &Path, scene: &str) -> anyhow::Result<()> {
+    let home = tempfile::tempdir()?;
+    let [commands, replies, log] = ["commands", "replies", "log"].map(|it| home.path().join(it));
+    fs::write(&commands, "step 60\nscreenshot frame.png\n")?;
+    let mut game = Command::new(program);
+    game.current_dir(home.path()).args(["--headless", "--control", "--paused"]);
+    game.arg(format!("--scene={scene}"));
+    for variable in ["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"] {
+        game.env(variable, home.path());
+    }
+    game.stdin(File::open(commands)?).stdout(File::create(&replies)?).stderr(File::create(&log)?);
+    let status = finish(game)?;
+
+    for line in fs::read_to_string(replies)?.lines() {
+        if let Some(complaint) = complaint(&serde_json::from_str(line)?) {
+            bail!("{complaint}");
+        }
+    }
+    let log = String::from_utf8_lossy(&fs::read(log)?).into_owned();
+    ensure!(status.success(), "{} ({status})", log.trim().trim_start_matches("error: "));
+    Ok(())
+}
+
+fn finish(mut game: Command) -> anyhow::Result<ExitStatus> {
+    let (mut game, start) = (game.spawn().context("cannot start the host")?, Instant::now());
+    while start.elapsed() < PATIENCE {
+        if let Some(status) = game.try_wait()? {
+            return Ok(status);
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    game.kill().and_then(|()| game.wait())?;
+    bail!("its first second took over {} seconds", PATIENCE.as_secs())
+}
+
+/// What is wrong, if this line of the control protocol says that something is.
+fn complaint(line: &Value) -> Option<&str> {
+    if line["event"] == "fault" {
+        return line["message"].as_str();
+    }
+    // A machine with no GL can still make a bundle; it just cannot try the shaders.
+    line["error"]
+        .as_str()
+        .filter(|error| line["reply"] != "screenshot" || error.contains("shaders"))
+}
