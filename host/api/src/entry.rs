@@ -84,13 +84,14 @@ fn report_panics() {
                 eprintln!("{message}");
             } else {
                 // SAFETY: a call on this block is in progress.
-                unsafe { report(block, &message) };
+                unsafe { report(block, &(message + "\n")) };
             }
         }));
     });
 }
 
-/// Leaves as much of `text` for the host as fits, and says whether all of it did.
+/// Adds as much of `text` to the report as fits, and says whether all of it did. It adds rather
+/// than replaces, because one panic can cause a second, and the first is the one to mend.
 ///
 /// # Safety
 ///
@@ -99,9 +100,10 @@ unsafe fn report(block: *mut u8, text: &str) -> bool {
     // SAFETY: the caller vouches for the exchange, and the copy stays within its report.
     unsafe {
         let exchange = &mut *block.cast::<Exchange>();
-        let len = text.len().min(exchange.report.len as usize);
-        block.add(exchange.report.offset as usize).copy_from_nonoverlapping(text.as_ptr(), len);
-        exchange.report_len = len as u32;
+        let len = text.len().min(exchange.report.len.saturating_sub(exchange.report_len) as usize);
+        let end = block.add(exchange.report.offset as usize + exchange.report_len as usize);
+        end.copy_from_nonoverlapping(text.as_ptr(), len);
+        exchange.report_len += len as u32;
         len == text.len()
     }
 }

@@ -112,7 +112,7 @@ impl Library {
             return Ok(());
         }
         block.discard();
-        let report = block.report();
+        let report = block.report().trim_end().to_owned();
         Err(match outcome {
             // A panic that cannot unwind aborts, after its hook has reported it.
             Err(fault) if !report.is_empty() => {
