@@ -62,7 +62,9 @@ fn open(world: &mut World, age: u32) {
     if age == 1 {
         sound::play(world, if boss.is_some() { "warning" } else { "wave" }, FIELD / 2.0);
     }
-    if age < ticks(if boss.is_some() { 2.5 } else { 1.2 }) {
+    // The first wave leaves time to read the controls.
+    let slow = boss.is_some() || world.resource::<Director>().wave == 1;
+    if age < ticks(if slow { 2.5 } else { 1.2 }) {
         return;
     }
     let Some(boss) = boss else { return enter(world, Stage::Fighting) };
@@ -223,7 +225,7 @@ mod tests {
     #[test]
     fn stragglers_cannot_hold_a_wave_for_ever() {
         let (mut game, _) = arena();
-        game.run(60 * 60, direct);
+        game.run(65 * 60, direct);
         assert_eq!(game.world().resource::<Director>().wave, 2);
     }
 

@@ -64,3 +64,52 @@ fn shake(world: &World, seconds: f32) -> Vec2 {
     let strength = 14.0 * trauma * trauma * world.input().setting("shake").unwrap_or(1.0);
     vec2(math::sin(seconds * 97.0), math::sin(seconds * 79.0 + 1.0)) * strength
 }
+
+#[cfg(test)]
+mod tests {
+    use hotshot_api::Score;
+
+    use super::super::upgrades::{self, CARDS};
+    use super::*;
+    use crate::testing::arena;
+
+    #[test]
+    fn each_screen_shows_what_it_is_for() {
+        let (mut game, _) = arena();
+        game.input_mut().action_mut("bomb").unwrap().keys = "F7".into();
+        game.input_mut().scores[0] = Score { points: 12_345, wave: 7, ticks: 3660 };
+        for (screen, words) in [
+            (Screen::Playing, "F7"),
+            (Screen::Title, "BEST  12,345"),
+            (Screen::Paused, "RESUME"),
+            (Screen::Options, "THRUST AND TURN"),
+            (Screen::Keys, "F7"),
+            (Screen::Scores, "1:01"),
+            (Screen::Victory, "FLY ON"),
+            (Screen::GameOver, "KILLS"),
+        ] {
+            game.world().resource_mut::<Menu>().screen = screen;
+            assert!(game.draw(draw).says(words), "{screen:?} does not say {words}");
+        }
+    }
+
+    #[test]
+    fn a_card_describes_the_level_that_it_would_give() {
+        let (mut game, _) = arena();
+        game.world().resource_mut::<Menu>().screen = Screen::Cards;
+        for level in 0..2 {
+            game.world().resource_mut::<upgrades::Offer>().count = 1;
+            assert!(game.draw(draw).says(CARDS[0].levels[level]));
+            upgrades::take(&mut game.world(), 0);
+        }
+    }
+
+    #[test]
+    fn the_picture_shakes_only_if_the_player_allows_it() {
+        let (mut game, _) = arena();
+        game.world().resource_mut::<Camera>().trauma = 1.0;
+        assert_ne!(shake(&game.world(), 1.0), Vec2::ZERO);
+        *game.input_mut().setting_mut("shake").unwrap() = 0.0;
+        assert_eq!(shake(&game.world(), 1.0), Vec2::ZERO);
+    }
+}
