@@ -1,6 +1,6 @@
 //! Finds what touches what, without testing every pair.
 //!
-//! Bodies are sorted by the cell of their centre, so each row of cells is one slice to search. Tests
+//! A grid lists each body in every cell that it comes near, so a bullet need look in only one. Tests
 //! are swept over the whole tick, so nothing is fast enough to pass through anything.
 
 use glam::Vec2;
@@ -8,14 +8,19 @@ use hotshot_api::{Data, Entity, FIELD, TICK, World};
 
 use crate::physics::Physics;
 
-const CELL: f32 = 20.0;
+const CELL: f32 = 12.5;
 const COLUMNS: usize = (FIELD.x / CELL) as usize;
 const ROWS: usize = (FIELD.y / CELL) as usize;
 
-/// A body that reaches farther than this would widen every search, so it goes in [`OVERSIZE`].
-const MAX_REACH: f32 = 1.5 * CELL;
+/// How near counts as near. A probe that reaches farther than this looks in several cells.
+const SLACK: f32 = 8.0;
+/// A body that reaches farther than this would fill too many cells, so it goes in [`OVERSIZE`].
+const MAX_REACH: f32 = 32.0;
 /// A cell after all the others, which every search includes.
 const OVERSIZE: usize = COLUMNS * ROWS;
+
+/// So few bodies are quicker to test than to sort.
+const FEW: usize = 4;
 
 /// A circle, and the way that it came in this tick.
 #[derive(Clone, Copy, Data)]
@@ -39,18 +44,16 @@ impl Body {
         let step = self.step - other.step;
         let start = self.position - other.position - step;
         let radius = self.radius + other.radius;
-        // Solves |start + step * time| = radius.
-        let gap = start.length_squared() - radius * radius;
-        if gap <= 0.0 {
-            return Some(0.0);
-        }
-        let closing = -start.dot(step);
-        let discriminant = closing * closing - step.length_squared() * gap;
-        if closing <= 0.0 || discriminant < 0.0 {
-            return None;
-        }
-        let time = gap / (closing + discriminant.sqrt());
-        (time <= 1.0).then_some(time)
+        let (closing, speed_squared) = (-start.dot(step), step.length_squared());
+        // One test that mostly fails, at their nearest, costs less than several that are hard to guess.
+        let nearest = (closing / (speed_squared + 1e-12)).clamp(0.0, 1.0);
+        let touches = (start + step * nearest).length_squared() <= radius * radius;
+        touches.then(|| {
+            // Solves |start + step * time| = radius.
+            let gap = start.length_squared() - radius * radius;
+            let root = (closing * closing - speed_squared * gap).max(0.0).sqrt();
+            (gap.max(0.0) / (closing + root).max(1e-12)).min(nearest)
+        })
     }
 
     /// The centre of the box that it swept.
@@ -65,10 +68,38 @@ impl Body {
         self.step.abs() * 0.5 + self.radius
     }
 
-    fn cell(&self) -> usize {
-        let (column, row) = cell_at(self.middle());
-        if self.reach().max_element() > MAX_REACH { OVERSIZE } else { row * COLUMNS + column }
+    /// The cells under that box, once it is grown by `margin`.
+    fn area(&self, margin: f32) -> Area {
+        let reach = (self.reach() + margin).max(Vec2::ZERO);
+        let (left, bottom) = cell_at(self.middle() - reach);
+        let (right, top) = cell_at(self.middle() + reach);
+        Area { left, right, bottom, top }
     }
+
+    /// The extra half pixel covers rounding.
+    fn listed_area(&self) -> Area {
+        self.area(SLACK + 0.5)
+    }
+
+    fn each_cell(&self, visit: &mut dyn FnMut(usize)) {
+        if self.reach().max_element() > MAX_REACH {
+            return visit(OVERSIZE);
+        }
+        let area = self.listed_area();
+        for row in area.bottom..area.top + 1 {
+            for column in area.left..area.right + 1 {
+                visit(row * COLUMNS + column);
+            }
+        }
+    }
+}
+
+/// A rectangle of cells, its edges included.
+struct Area {
+    left: usize,
+    right: usize,
+    bottom: usize,
+    top: usize,
 }
 
 /// A place off the field belongs to the nearest cell.
@@ -81,68 +112,99 @@ fn cell_at(position: Vec2) -> (usize, usize) {
 /// Bodies sorted by place. It lives in the scratch arena, so it lasts for one tick.
 pub struct Grid<'w> {
     bodies: &'w [Body],
-    /// Cell `n` holds `bodies[starts[n]..starts[n + 1]]`.
+    /// Each cell's bodies, by number, one cell after another.
+    entries: &'w [u32],
+    /// Cell `n` holds `entries[starts[n]..starts[n + 1]]`.
     starts: &'w [u32],
-    /// The farthest reach of a body that is not oversize.
-    reach: Vec2,
 }
 
 impl<'w> Grid<'w> {
-    pub fn new(world: &World<'w>, unsorted: &[Body]) -> Self {
-        let starts = world.scratch::<u32>(OVERSIZE + 2);
-        let mut reach = Vec2::ZERO;
-        for body in unsorted {
-            let cell = body.cell();
-            starts[cell] += 1;
-            if cell != OVERSIZE {
-                reach = reach.max(body.reach());
-            }
+    pub fn new(world: &World<'w>, bodies: &'w [Body]) -> Self {
+        if bodies.len() <= FEW {
+            return Self { bodies, entries: &[], starts: &[] };
         }
         // A counting sort: each count becomes its cell's end, which filling moves back to its start.
-        for cell in 1..starts.len() {
-            starts[cell] += starts[cell - 1];
+        let starts = world.scratch::<u32>(OVERSIZE + 2);
+        for body in bodies {
+            body.each_cell(&mut |cell| starts[cell] += 1);
         }
-        let bodies = world.scratch::<Body>(unsorted.len());
-        for body in unsorted {
-            let start = &mut starts[body.cell()];
-            *start -= 1;
-            bodies[*start as usize] = *body;
+        let mut total = 0;
+        for start in starts.iter_mut() {
+            total += *start;
+            *start = total;
         }
-        Self { bodies, starts, reach }
+        let entries = world.scratch::<u32>(total as usize);
+        for (number, body) in bodies.iter().enumerate() {
+            body.each_cell(&mut |cell| {
+                starts[cell] -= 1;
+                entries[starts[cell] as usize] = number as u32;
+            });
+        }
+        Self { bodies, entries, starts }
     }
 
     /// Calls `visit` once with each body that `probe` touched in this tick, and the time of it.
     pub fn each_touch(&self, probe: &Body, visit: &mut dyn FnMut(&Body, f32)) {
-        // The extra pixel covers rounding.
-        let reach = probe.reach() + self.reach + 1.0;
-        let (left, bottom) = cell_at(probe.middle() - reach);
-        let (right, top) = cell_at(probe.middle() + reach);
-        for row in bottom..top + 1 {
-            self.search(row * COLUMNS + left, row * COLUMNS + right, probe, visit);
-        }
-        self.search(OVERSIZE, OVERSIZE, probe, visit);
-    }
-
-    /// The first entity but `ignored` that `probe` touched in this tick, and the time of it.
-    pub fn first_touch(&self, probe: &Body, ignored: Entity) -> Option<(Entity, f32)> {
-        let mut first: Option<(Entity, f32)> = None;
-        self.each_touch(probe, &mut |body, time| {
-            if body.entity != ignored && first.is_none_or(|(_, earliest)| time < earliest) {
-                first = Some((body.entity, time));
+        if self.bodies.len() <= FEW {
+            for body in self.bodies {
+                if let Some(time) = probe.touch(body) {
+                    visit(body, time);
+                }
             }
-        });
-        first
-    }
-
-    #[inline]
-    fn search(&self, first: usize, last: usize, probe: &Body, visit: &mut dyn FnMut(&Body, f32)) {
-        let range = self.starts[first] as usize..self.starts[last + 1] as usize;
-        // A negative radius, set by hand, turns the range inside out.
-        for body in self.bodies.get(range).unwrap_or_default() {
+            return;
+        }
+        let area = probe.area(-SLACK);
+        for row in area.bottom..area.top + 1 {
+            for column in area.left..area.right + 1 {
+                for &number in self.cell(row * COLUMNS + column) {
+                    let body = &self.bodies[number as usize];
+                    let Some(time) = probe.touch(body) else { continue };
+                    // They may share many cells. Only the first counts.
+                    let listed = body.listed_area();
+                    if (column, row) == (area.left.max(listed.left), area.bottom.max(listed.bottom))
+                    {
+                        visit(body, time);
+                    }
+                }
+            }
+        }
+        for &number in self.cell(OVERSIZE) {
+            let body = &self.bodies[number as usize];
             if let Some(time) = probe.touch(body) {
                 visit(body, time);
             }
         }
+    }
+
+    /// The first entity but `ignored` that `probe` touched in this tick, and the time of it.
+    #[inline]
+    pub fn first_touch(&self, probe: &Body, ignored: Entity) -> Option<(Entity, f32)> {
+        let mut first = (ignored, f32::INFINITY);
+        let mut consider = |body: &Body, time: f32| {
+            if time < first.1 && body.entity != ignored {
+                first = (body.entity, time);
+            }
+        };
+        if self.bodies.len() > FEW && probe.reach().max_element() <= SLACK {
+            // Nearly every bullet takes this short way.
+            let (column, row) = cell_at(probe.middle());
+            for cell in [row * COLUMNS + column, OVERSIZE] {
+                for &number in self.cell(cell) {
+                    let body = &self.bodies[number as usize];
+                    if let Some(time) = probe.touch(body) {
+                        consider(body, time);
+                    }
+                }
+            }
+        } else {
+            self.each_touch(probe, &mut consider);
+        }
+        (first.0 != ignored).then_some(first)
+    }
+
+    #[inline]
+    fn cell(&self, cell: usize) -> &[u32] {
+        &self.entries[self.starts[cell] as usize..self.starts[cell + 1] as usize]
     }
 }
 
@@ -158,7 +220,7 @@ mod tests {
     /// On the field or off it, slow or very fast, tiny or huge.
     fn body() -> impl Strategy<Value = Body> {
         let speed = prop_oneof![4 => 0.0..15_f32, 1 => 0.0..600_f32];
-        let radius = prop_oneof![4 => 0.0..25_f32, 1 => 0.0..200_f32];
+        let radius = prop_oneof![2 => 0.0..4_f32, 3 => 0.0..25_f32, 1 => 0.0..200_f32];
         (-150.0..950_f32, -150.0..750_f32, 0.0..6.3_f32, speed, radius).prop_map(
             |(x, y, angle, speed, radius)| {
                 let step = hotshot_api::math::direction(angle) * speed;
@@ -178,7 +240,7 @@ mod tests {
 
         #[test]
         fn the_grid_finds_what_brute_force_finds(
-            mut bodies in prop::collection::vec(body(), 0..200),
+            mut bodies in prop_oneof![1 => prop::collection::vec(body(), 0..8), 4 => prop::collection::vec(body(), 8..200)],
             probes in prop::collection::vec(body(), 20),
         ) {
             for (body, index) in bodies.iter_mut().zip(0..) {

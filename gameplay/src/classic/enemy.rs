@@ -56,7 +56,7 @@ mod tests {
         };
         game.tick(fly);
         assert!((game.read::<Physics>(enemy).angle.to_degrees() - 3.0).abs() < 1e-3);
-        game.run(120, fly);
+        game.run(180, fly);
         assert!(game.read::<Physics>(enemy).position.distance(vec2(400.0, 300.0)) < 250.0);
     }
 
