@@ -50,6 +50,22 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     pub ticks: Option<u64>,
 
+    /// Start from this save
+    #[arg(long, value_name = "FILE", group = "opening")]
+    pub load: Option<PathBuf>,
+
+    /// Start from this project's autosave
+    #[arg(long, group = "opening")]
+    pub resume: bool,
+
+    /// Play this replay; with --headless alone, as fast as possible, then print the state and exit
+    #[arg(long, value_name = "FILE", group = "opening")]
+    pub replay: Option<PathBuf>,
+
+    /// Record a replay into this file
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+
     /// Build once, then play without watching
     #[arg(long)]
     pub no_watch: bool,
@@ -91,6 +107,11 @@ impl Arguments {
     }
 
     pub fn watches(&self) -> bool {
-        !self.no_watch && self.ticks.is_none()
+        !self.no_watch && self.most_ticks().is_none()
+    }
+
+    /// For a run that nobody watches, how many ticks it may take. A replay ends by itself.
+    pub fn most_ticks(&self) -> Option<u64> {
+        self.ticks.or((self.replay.is_some() && self.headless && !self.control).then_some(u64::MAX))
     }
 }

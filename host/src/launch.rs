@@ -15,6 +15,7 @@ use crate::library::worker;
 use crate::project::Project;
 use crate::reload::{Origin, recipe};
 use crate::render::{Art, Offscreen};
+use crate::saves::Opening;
 use crate::ship::{self, ReadyGame};
 use crate::{logger, platform, window};
 
@@ -74,20 +75,28 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
     let ready_library =
         ready.as_ref().filter(|_| arguments.library.is_none()).map(ReadyGame::library);
     let watch = arguments.watches() && ready_library.is_none();
-    project.check_scene(&arguments.scene)?;
     let (art, problems) = Art::load(&project.root);
     if let Some(problem) = problems.into_iter().next() {
         return Err(problem.into());
     }
 
+    let opening = opening(arguments, &project)?;
+    // A save's own scene is started first, for what `start` asks of the host, such as its music.
+    let saved_scene = opening.world().map(|(_, state)| &state.blueprint().scene);
+    let scene = saved_scene.filter(|scene| project.check_scene(scene).is_ok());
+    let scene = scene.unwrap_or(&arguments.scene).clone();
+    project.check_scene(&scene)?;
+
     let options = Options {
         origin: ready_library.map_or_else(|| origin(arguments), |it| Ok(Origin::File(it)))?,
         project,
-        scene: arguments.scene.clone(),
+        scene,
+        opening,
+        record: arguments.record.clone(),
         seed: arguments.seed.unwrap_or_else(|| default_seed(arguments)),
         control: arguments.control,
         paused: arguments.paused,
-        ticks: arguments.ticks,
+        ticks: arguments.most_ticks(),
         watch,
         isolate: watch && !arguments.in_process,
     };
@@ -102,6 +111,20 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
         move |event| drop(events.send(Message::Window(event))),
         move |window| Game::new(options, art, Stage::Window(window), &sender)?.run(&inbox),
     )
+}
+
+fn opening(arguments: &Arguments, project: &Project) -> anyhow::Result<Opening> {
+    let opening = match (&arguments.load, &arguments.replay) {
+        (Some(save), _) => Opening::save(save)?,
+        (_, Some(replay)) => Opening::replay(replay)?,
+        _ if arguments.resume => Opening::autosave(&project.root),
+        _ => Opening::Fresh,
+    };
+    if let (Some((read, _)), Some(written)) = (opening.world(), &arguments.record) {
+        let is_same = written.canonicalize().ok() == Some(read.canonicalize()?);
+        ensure!(!is_same, "--record would write over {}; choose another file", read.display());
+    }
+    Ok(opening)
 }
 
 fn origin(arguments: &Arguments) -> anyhow::Result<Origin> {

@@ -5,16 +5,20 @@
 //! ```text
 //! launch, cli      start-up                               ship      installing, new and bundle
 //! game             the loop that drives everything, with or without a window
+//! history          the past, loops and trails             saves     autosaves and replays
 //! engine           a library, its data and its world      reload    watching and building
 //! library          the loader and the worker              control   the protocol's words
 //! window -> render      audio      profile -> input       project   platform
 //! ```
 
 pub mod audio;
+mod average;
+mod bodies;
 mod cli;
 mod control;
 pub mod engine;
 mod game;
+mod history;
 pub mod input;
 mod launch;
 pub mod library;
@@ -24,7 +28,10 @@ pub mod profile;
 mod project;
 mod reload;
 pub mod render;
+mod saves;
 mod ship;
+#[cfg(test)]
+mod testing;
 pub mod window;
 
 pub use launch::main;

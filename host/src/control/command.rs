@@ -8,10 +8,12 @@ use hotshot_api::Entity;
 use hotshot_world::unknown;
 use serde_json::Value;
 
+use crate::history::Recording;
+
 /// The most ticks in one `step`, which answers nothing else until it is done.
 const MAX_STEP: u64 = 1_000_000;
 
-const USAGES: [&str; 12] = [
+const USAGES: [&str; 19] = [
     "pause",
     "resume",
     "restart",
@@ -23,6 +25,13 @@ const USAGES: [&str; 12] = [
     "stats",
     "screenshot FILE",
     "set POOL ENTITY FIELD JSON",
+    "seek TICK|now",
+    "speed FACTOR",
+    "loop FROM TO|off",
+    "trails [on|off]",
+    "history on|off|auto",
+    "save FILE",
+    "load FILE",
     "quit",
 ];
 
@@ -40,6 +49,14 @@ pub enum Command {
     Stats,
     Screenshot(PathBuf),
     Set { pool: String, entity: Option<Entity>, field: String, value: Value },
+    Seek(Option<u64>),
+    Speed(f32),
+    Loop(Option<(u64, u64)>),
+    Trails,
+    ShowTrails(bool),
+    History(Recording),
+    Save(PathBuf),
+    Load(PathBuf),
     Quit,
 }
 
@@ -101,6 +118,25 @@ fn read(name: &str, words: &mut Words) -> Result<Command, String> {
             value: serde_json::from_str(words.rest()?)
                 .map_err(|error| format!("the value is not JSON: {error}"))?,
         },
+        "seek" if words.skip("now") => Command::Seek(None),
+        "seek" => Command::Seek(Some(words.parse("a tick", |_| true)?)),
+        "speed" => Command::Speed(
+            words.parse("a number from 0.01 to 4", |speed| (0.01..=4.0).contains(speed))?,
+        ),
+        "loop" if words.skip("off") => Command::Loop(None),
+        "loop" => Command::Loop(Some((
+            words.parse("a tick", |_| true)?,
+            words.parse("a tick", |_| true)?,
+        ))),
+        "trails" if words.0.is_empty() => Command::Trails,
+        "trails" => Command::ShowTrails(words.choose(&[("on", true), ("off", false)])?),
+        "history" => Command::History(words.choose(&[
+            ("on", Recording::On),
+            ("off", Recording::Off),
+            ("auto", Recording::Auto),
+        ])?),
+        "save" => Command::Save(words.rest()?.into()),
+        "load" => Command::Load(words.rest()?.into()),
         _ => Command::Quit,
     };
     match words.next() {
@@ -124,6 +160,17 @@ impl<'a> Words<'a> {
         Some(std::mem::take(&mut self.0))
             .filter(|rest| !rest.is_empty())
             .ok_or_else(|| "too few arguments".to_owned())
+    }
+
+    /// Takes the rest of the line if it is exactly this.
+    fn skip(&mut self, rest: &str) -> bool {
+        self.0 == rest && self.rest().is_ok()
+    }
+
+    fn choose<T: Copy>(&mut self, choices: &[(&str, T)]) -> Result<T, String> {
+        let word = self.next()?;
+        let found = choices.iter().find(|(name, _)| *name == word).map(|(_, choice)| *choice);
+        found.ok_or_else(|| unknown("choice", word, choices.iter().map(|(name, _)| name)))
     }
 
     fn parse<T: FromStr>(
@@ -171,6 +218,10 @@ mod tests {
             ("step 1000001", "from 0 to 1000000"),
             ("spawn bullet NaN 0", "found `NaN`"),
             ("spawn bullet 1", "too few arguments"),
+            ("seek -3", "expected a tick, found `-3`"),
+            ("speed 0", "from 0.01 to 4"),
+            ("loop 5", "too few arguments"),
+            ("trails of", "did you mean `off`?"),
             ("quit now", "unexpected `now`"),
             ("set Health first hp 1", "expected an entity"),
         ] {

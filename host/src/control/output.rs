@@ -46,6 +46,19 @@ pub enum Event<'a> {
         tick: u64,
         message: &'a str,
     },
+    Looped {
+        from: u64,
+        to: u64,
+        hash: String,
+    },
+    ReplayDiverged {
+        tick: u64,
+        fields: &'a [String],
+    },
+    ReplayEnded {
+        tick: u64,
+        diverged: bool,
+    },
     AssetReloaded {
         path: &'a Path,
         changes: &'a [String],

@@ -183,6 +183,15 @@ impl Engine {
         Ok(ticked)
     }
 
+    /// Runs a tick on `other`, which must have the same schema, and drops what it asks for. False
+    /// if that was another scene. A fault is not held against the library.
+    pub fn rehearse(&mut self, other: &mut State, input: &Input) -> Result<bool, Fault> {
+        let Some(live) = &mut self.live else { return Ok(false) };
+        run(&mut live.library, Call::Update, other, input, &mut self.block, &self.isolation)?;
+        self.block.commit(other);
+        Ok(!self.block.requests().any(|request| matches!(request, Request::Scene(_))))
+    }
+
     /// Draws the world, or `other`, which must have the same schema. After a fault `frame` is unchanged.
     pub fn draw(
         &mut self,

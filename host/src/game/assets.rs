@@ -72,6 +72,8 @@ impl Game {
                 if files.iter().any(|file| !self.engine.failing().contains_key(file)) {
                     self.status.clear_fault();
                 }
+                let names: Vec<_> = files.iter().map(|file| file.to_string_lossy()).collect();
+                self.rules_changed(&names.join(", "));
                 self.report_data(files, &swapped.changes);
                 swapped.changes.into_iter().for_each(|change| self.status.say(change));
             }

@@ -13,17 +13,27 @@ pub struct Clock {
     /// `None` while time stands still.
     next_tick: Option<Instant>,
     tick_length: Duration,
+    speed: f32,
 }
 
 impl Default for Clock {
     fn default() -> Self {
-        Self { next_tick: None, tick_length: TICK }
+        Self { next_tick: None, tick_length: TICK, speed: 1.0 }
     }
 }
 
 impl Clock {
     pub fn next_tick(&self) -> Option<Instant> {
         self.next_tick
+    }
+
+    /// 1 is real time.
+    pub fn speed(&self) -> f32 {
+        self.speed
+    }
+
+    pub fn set_speed(&mut self, speed: f32) {
+        *self = Self { next_tick: None, tick_length: TICK.div_f64(speed.into()), speed };
     }
 
     pub fn stop(&mut self) {
@@ -62,6 +72,14 @@ mod tests {
             let ticks: u32 = frames.map(|now| clock.take_due(now)).sum();
             assert_eq!(ticks, 601, "at {rate} Hz");
         }
+    }
+
+    #[test]
+    fn slow_motion_has_fewer_ticks() {
+        let (mut clock, start) = (Clock::default(), Instant::now());
+        clock.set_speed(0.25);
+        let ticks: u32 = (0..=600).map(|frame| clock.take_due(start + TICK * frame)).sum();
+        assert_eq!(ticks, 151);
     }
 
     #[test]

@@ -76,7 +76,11 @@ impl Game {
             if steps.is_empty() { String::new() } else { format!(" ({})", breakdown.join(", ")) };
 
         self.status.clear_fault();
+        self.rules_changed(&format!("code, generation {generation}"));
         if generation == 1 {
+            if let Err(error) = self.open_files() {
+                return self.end(Err(anyhow!(error)));
+            }
             (self.status.code, self.status.code_error) = (Code::Running, None);
             let hint = if self.options.watch { "; save a file to see it change" } else { "" };
             log::info!("ready in {millis} ms{hint}");
@@ -127,7 +131,12 @@ impl Game {
 
     pub(super) fn restart(&mut self) -> Result<(), String> {
         self.gather_input();
-        match self.engine.restart(&self.input) {
+        let restarted = self.engine.restart(&self.input);
+        if restarted.is_ok() {
+            self.world_replaced("restart");
+            self.stop_replay();
+        }
+        match restarted {
             Ok(swapped) if swapped.new_library => {
                 self.library_swapped(&swapped, Instant::now(), &[])
             }

@@ -1,13 +1,12 @@
 //! Carries out the control protocol's commands.
 
 use anyhow::anyhow;
-use hotshot_world::State;
 use serde_json::{Value, json};
 
+use super::travel::NO_WORLD;
 use super::{Game, Stage};
 use crate::control::{Command, Fields, Line};
-
-const NO_WORLD: &str = "there is no world yet, because no library has started";
+use crate::history::Paths;
 
 impl Game {
     /// Answers the commands that have come, in order. A script need not wait for `ready`: commands
@@ -33,8 +32,10 @@ impl Game {
 
     /// What `--ticks` does once the first library runs.
     pub(super) fn run_ticks_and_end(&mut self, ticks: u64) {
-        if self.status.fault.is_none() {
-            self.step(ticks);
+        if self.status.fault.is_none()
+            && let Err(error) = self.step(ticks)
+        {
+            self.end(Err(anyhow!(error)));
         }
         let state = self.obey(Command::State);
         self.output.reply("state", state);
@@ -46,11 +47,11 @@ impl Game {
         );
     }
 
-    fn obey(&mut self, command: Command) -> Result<Fields, String> {
+    pub(super) fn obey(&mut self, command: Command) -> Result<Fields, String> {
         let mut reply = Fields::new();
         match command {
             Command::Pause => self.paused = true,
-            Command::Resume => self.resume(),
+            Command::Resume => self.resume()?,
             Command::Restart => self.restart()?,
             Command::Revert => self.revert()?,
             Command::Quit => self.end(Ok(())),
@@ -66,31 +67,45 @@ impl Game {
                 reply.extend(self.measurements());
             }
             Command::Step(ticks) => {
-                self.world()?;
-                self.step(ticks);
+                self.shown()?;
+                self.step(ticks)?;
                 reply.extend(
                     self.status.fault.as_ref().map(|(fault, _)| ("fault".to_owned(), json!(fault))),
                 );
             }
             Command::Spawn { prefab, at } => {
-                reply.insert(
-                    "entity".into(),
-                    self.world()?.spawn(&prefab, Some(at))?.to_string().into(),
-                );
+                let what = format!("spawn {prefab}");
+                let entity = self.edit(&what, |state| state.spawn(&prefab, Some(at)))?;
+                reply.insert("entity".into(), entity.to_string().into());
             }
             Command::Set { pool, entity, field, value } => {
-                self.world()?.set(&pool, entity, &field, &value)?
+                let what = format!("set {pool}.{field}");
+                self.edit(&what, |state| state.set(&pool, entity, &field, &value))?
             }
+            Command::Seek(tick) => self.seek(tick)?,
+            Command::Speed(speed) => self.clock.set_speed(speed),
+            Command::Loop(Some((from, to))) => self.start_loop(from, to)?,
+            Command::Loop(None) => self.stretch = None,
+            Command::ShowTrails(shown) => self.shows_trails = shown,
+            Command::Trails => {
+                self.trace(None)?;
+                for (name, paths) in
+                    [("newest", &self.trails.newest), ("former", &self.trails.former)]
+                {
+                    reply.insert(name.into(), paths.as_ref().map(Paths::to_json).into());
+                }
+            }
+            Command::History(recording) => {
+                self.timeline.set_recording(recording, self.engine.state().ok_or(NO_WORLD)?)
+            }
+            Command::Save(file) => self.save(&file)?,
+            Command::Load(file) => self.load(&file)?,
         }
         Ok([("tick".to_owned(), self.tick_count().into())].into_iter().chain(reply).collect())
     }
 
-    fn world(&mut self) -> Result<&mut State, String> {
-        self.engine.state_mut().ok_or_else(|| NO_WORLD.to_owned())
-    }
-
     fn describe(&self, with_rows: bool) -> Result<Fields, String> {
-        let state = self.engine.state().ok_or(NO_WORLD)?;
+        let state = self.shown()?;
         let mut fields = Fields::new();
         fields.insert("generation".into(), self.engine.generation().into());
         fields.insert("hash".into(), format!("{:016x}", state.hash()).into());
@@ -111,7 +126,7 @@ impl Game {
             timings["render_millis"] = frames.draw_millis.into();
             timings["draw_calls"] = frames.draw_calls.into();
         }
-        let fields: [(&str, Value); 7] = [
+        let fields: [(&str, Value); _] = [
             ("paused", (!self.is_playing()).into()),
             ("fault", json!(self.status.fault.as_ref().map(|(fault, _)| fault))),
             ("seed", self.engine.seed().into()),
@@ -119,6 +134,11 @@ impl Game {
             ("quality", self.input.quality.into()),
             ("quads", self.frame.quads.len().into()),
             ("timings", timings),
+            ("speed", self.clock.speed().into()),
+            ("history", self.timeline.to_json()),
+            ("loop", json!(self.stretch.as_ref().map(|stretch| [stretch.from(), stretch.to()]))),
+            ("replay", self.playback.as_ref().map(|playback| playback.to_json()).into()),
+            ("autosave", self.autosave.as_ref().map(|it| it.file().to_string_lossy()).into()),
         ];
         fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
     }

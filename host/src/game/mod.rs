@@ -7,26 +7,31 @@ mod code;
 mod commands;
 mod overlay;
 mod player;
+mod saving;
 mod showing;
 mod status;
 mod ticking;
+mod travel;
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use hotshot_api::Input;
-use hotshot_world::Frame;
+use hotshot_world::{Frame, Recorder};
 
 use crate::audio::Audio;
 use crate::control::{self, Line, Output};
 use crate::engine::Engine;
+use crate::history::{Recording, Stretch, Timeline, Trails};
 use crate::input::{self, Control, Controls};
 use crate::library::Copies;
 use crate::profile::Profile;
 use crate::project::Project;
 use crate::reload::{News, Origin, Reloader, Saved};
 use crate::render::{Art, Offscreen, Screen, View};
+use crate::saves::{Autosave, Opening, Playback};
 use crate::{platform, window};
 use clock::Clock;
 use status::Status;
@@ -38,6 +43,9 @@ pub struct Options {
     pub origin: Origin,
     pub scene: String,
     pub seed: u64,
+    pub opening: Opening,
+    /// Where to write a replay.
+    pub record: Option<PathBuf>,
     /// Whether stdin and stdout speak the control protocol.
     pub control: bool,
     pub paused: bool,
@@ -78,6 +86,15 @@ pub struct Game {
     status: Status,
     clock: Clock,
     timings: Timings,
+    timeline: Timeline,
+    /// The loop, which gives the inputs while there is one.
+    stretch: Option<Stretch>,
+    trails: Trails,
+    shows_trails: bool,
+    /// The replay, which gives the inputs while there is one.
+    playback: Option<Box<Playback>>,
+    recorder: Option<Recorder>,
+    autosave: Option<Autosave>,
     /// Whether the user has stopped time. A fault stops it too, until the fix.
     paused: bool,
     /// What the last tick or frame was given.
@@ -137,7 +154,15 @@ impl Game {
             saves,
         )?;
 
+        let keeps_history = options.watch || options.control && options.ticks.is_none();
         let mut game = Self {
+            timeline: Timeline::new(if keeps_history { Recording::Auto } else { Recording::Off }),
+            stretch: None,
+            trails: Trails::default(),
+            shows_trails: matches!(stage, Stage::Window(_)),
+            playback: None,
+            recorder: None,
+            autosave: None,
             paused: options.paused,
             options,
             engine,
@@ -172,24 +197,25 @@ impl Game {
     /// Runs until the player, a command or gameplay quits.
     pub fn run(mut self, inbox: &Receiver<Message>) -> anyhow::Result<()> {
         loop {
-            let due =
-                [self.clock.next_tick(), self.status.next_expiry()].into_iter().flatten().min();
+            let due = [self.clock.next_tick(), self.status.next_expiry(), self.autosave_due()];
+            let due = due.into_iter().flatten().min();
             let wait =
                 due.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
             match inbox.recv_timeout(wait) {
                 Ok(message) => self.receive(message),
                 Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return Ok(()),
+                Err(RecvTimeoutError::Disconnected) => self.end(Ok(())),
             }
             // Ticks that run late must not keep a pause or a save waiting.
             inbox.try_iter().take(1024).for_each(|message| self.receive(message));
 
             self.obey_commands();
             self.keep_time();
+            self.keep_autosave();
             self.needs_frame |= self.status.expire(Instant::now());
             self.show();
             if let Some(ending) = self.ending.take().or(self.output.is_closed().then_some(Ok(()))) {
-                return ending;
+                return ending.and(self.close_files());
             }
         }
     }

@@ -28,6 +28,8 @@ pub struct Hints<'a> {
     /// The key that goes back to the last good library, if there is such a key and such a library.
     pub revert_key: Option<&'a str>,
     pub is_watching: bool,
+    /// Where in the past, a loop or a replay the game is.
+    pub time: Option<String>,
 }
 
 pub fn draw(canvas: &mut Canvas, status: &Status, hints: &Hints) {
@@ -39,6 +41,10 @@ pub fn draw(canvas: &mut Canvas, status: &Status, hints: &Hints) {
     }
     if let Some(key) = hints.resume_key {
         tag(canvas, vec2(MARGIN, y), Align::Left, &format!("paused: {key} resumes"), PLAIN);
+    }
+    for line in hints.time.iter().flat_map(|time| wrap(time).take(1)) {
+        y += if hints.resume_key.is_some() { LINE } else { 0.0 };
+        tag(canvas, vec2(MARGIN, y), Align::Left, &line, PLAIN);
     }
     for notice in status.notices.iter().rev() {
         for line in wrap(&notice.text).take(3).collect::<Vec<_>>().iter().rev() {
@@ -152,7 +158,7 @@ mod tests {
 
     fn shown(status: &Status) -> Frame {
         let mut frame = Frame::default();
-        let hints = Hints { resume_key: None, revert_key: None, is_watching: true };
+        let hints = Hints { resume_key: None, revert_key: None, is_watching: true, time: None };
         frame.paint(MAX_QUADS, |canvas| draw(canvas, status, &hints));
         frame
     }

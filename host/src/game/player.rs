@@ -32,25 +32,27 @@ impl Game {
     fn host_key(&mut self, key: HostKey) -> Result<(), String> {
         match key {
             HostKey::Pause if self.is_playing() => self.paused = true,
-            HostKey::Pause => self.resume(),
+            HostKey::Pause => self.resume()?,
             HostKey::Restart => self.restart()?,
             HostKey::Revert => self.revert()?,
-            HostKey::StepForward => {
-                self.paused = true;
-                self.step(1);
-            }
+            HostKey::StepBack => self.nudge(false)?,
+            HostKey::StepForward => self.nudge(true)?,
+            HostKey::QuickSave => self.quick_save()?,
+            HostKey::QuickLoad => self.quick_load()?,
             HostKey::Fullscreen => {
                 self.profile.set("fullscreen".into(), (!self.switch("fullscreen")).into());
                 self.apply_settings();
             }
-            HostKey::Inspector | HostKey::StepBack | HostKey::QuickSave | HostKey::QuickLoad => {}
+            HostKey::Inspector => {}
         }
         Ok(())
     }
 
-    pub(super) fn resume(&mut self) {
+    pub(super) fn resume(&mut self) -> Result<(), String> {
+        self.leave_past()?;
         self.paused = false;
         self.status.clear_fault();
+        Ok(())
     }
 
     /// Brings `self.input` up to date.

@@ -1,10 +1,12 @@
 //! Time: running ticks, stopping at a fault, and doing what gameplay asks.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use hotshot_api::Request;
+use hotshot_world::{MarkKind, Recorder};
 
 use super::{Game, Stage};
+use crate::average::Average;
 use crate::control::{Event, Fields};
 use crate::engine::Ticked;
 use crate::library::Fault;
@@ -20,20 +22,6 @@ pub struct Timings {
     non_finite: Vec<bool>,
 }
 
-/// A mean in which the last sixty or so values count most.
-#[derive(Default)]
-pub struct Average {
-    pub millis: f64,
-    count: u32,
-}
-
-impl Average {
-    pub fn add(&mut self, time: Duration) {
-        self.count = (self.count + 1).min(60);
-        self.millis += (time.as_secs_f64() * 1e3 - self.millis) / f64::from(self.count);
-    }
-}
-
 impl Game {
     /// Whether ticks follow the clock.
     pub(super) fn is_playing(&self) -> bool {
@@ -44,7 +32,7 @@ impl Game {
     }
 
     pub(super) fn tick_count(&self) -> u64 {
-        self.engine.state().map_or(0, |state| state.tick())
+        self.shown().map_or(0, |state| state.tick())
     }
 
     /// Runs the ticks that are due.
@@ -57,40 +45,79 @@ impl Game {
             self.controls.forget_taps();
         }
         let due = self.clock.take_due(Instant::now());
-        if due > 0 {
-            self.step(due.into());
+        if due > 0
+            && let Err(error) = self.step(due.into())
+        {
+            self.paused = true;
+            self.status.warn(error);
         }
     }
 
-    /// Runs this many ticks, or fewer if one faults or quits.
-    pub(super) fn step(&mut self, ticks: u64) {
+    /// Runs this many ticks, or fewer if one faults, quits or ends a replay.
+    pub(super) fn step(&mut self, ticks: u64) -> Result<(), String> {
         self.status.clear_fault();
         for _ in 0..ticks {
-            self.tick();
+            self.leave_past()?;
+            let was_replaying = self.playback.is_some();
+            self.tick()?;
             if self.status.fault.is_some() || self.ending.is_some() {
-                return;
+                return Ok(());
+            }
+            if was_replaying && self.playback.is_none() {
+                break;
             }
         }
         if let Stage::Headless(_) = self.stage {
             self.draw(1.0);
         }
+        Ok(())
     }
 
-    fn tick(&mut self) {
-        self.gather_input();
+    fn tick(&mut self) -> Result<(), String> {
+        if self.playback.is_some() {
+            let Some(input) = self.replay_input()? else { return Ok(()) };
+            self.input = input;
+        } else if let Some(input) = self.loop_input()? {
+            self.input = input;
+        } else {
+            self.gather_input();
+        }
+        self.record(Recorder::before_tick);
         let start = Instant::now();
-        match self.engine.tick(&self.input, &mut self.debug) {
-            Ok(Ticked::Plainly) => self.timings.tick.add(start.elapsed()),
-            Ok(Ticked::IntoScene) => self.report_data(&[], &[]),
-            Ok(Ticked::SceneRefused(refusal)) => {
+        let ticked = match self.engine.tick(&self.input, &mut self.debug) {
+            Ok(ticked) => ticked,
+            Err(fault) => {
+                self.faulted(fault);
+                return Ok(());
+            }
+        };
+        let took = start.elapsed();
+        self.keep_tick(matches!(ticked, Ticked::IntoScene));
+        match ticked {
+            Ticked::Plainly => self.timings.tick.add(took),
+            Ticked::IntoScene => self.report_data(&[], &[]),
+            Ticked::SceneRefused(refusal) => {
                 self.status.warn(format!("cannot change the scene: {refusal}"))
             }
-            Err(fault) => return self.faulted(fault),
         }
         self.controls.end_tick();
         self.serve_requests();
         if self.options.watch {
             self.point_out_non_finite();
+        }
+        self.announce_lap();
+        self.check_replay()
+    }
+
+    /// Puts the tick that has just run in the history and in the recording.
+    fn keep_tick(&mut self, changed_scene: bool) {
+        let (Some(state), input) = (self.engine.state(), self.input) else { return };
+        self.timeline.record(state, &input, !self.paused);
+        if changed_scene {
+            // The recording gets the new world whole, before its first tick.
+            self.timeline.mark(state.tick(), MarkKind::Scene, &state.blueprint().scene);
+        } else {
+            self.record(|recorder, state| recorder.after_tick(state, &input));
         }
     }
 
@@ -99,6 +126,7 @@ impl Game {
         let tick = self.tick_count();
         log::error!("gameplay stopped on tick {tick} with a {fault}");
         self.output.event(&Event::Fault { kind: fault.kind, message: &fault.message, tick });
+        self.timeline.mark(tick, MarkKind::Fault, &fault.to_string());
         self.status.fault = Some((fault, tick));
         self.needs_frame = true;
         // Nobody could see it, fix it or answer it.
@@ -109,13 +137,16 @@ impl Game {
     }
 
     pub(super) fn serve_requests(&mut self) {
+        let is_rerun = self.playback.is_some() || self.stretch.is_some();
         while let Some(request) = self.engine.next_request() {
             match request {
-                Request::Quit => self.end(Ok(())),
                 Request::Sound { sound, volume, pitch, pan } => {
                     self.audio.play(sound, volume, pitch, pan)
                 }
                 Request::Music(music) => self.audio.music(music),
+                // What was played before may be heard again, but leaves nothing behind.
+                _ if is_rerun => {}
+                Request::Quit => self.end(Ok(())),
                 Request::Score(score) => self.profile.add_score(score),
                 Request::Set(setting, value) => {
                     self.profile.set(setting, value);

@@ -10,7 +10,7 @@ use hotshot_api::FIELD;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents};
-use winit::keyboard::PhysicalKey;
+use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{Fullscreen, WindowId};
 
 use super::event::Event;
@@ -51,6 +51,7 @@ pub fn run(
         undrawn: false,
         due: Instant::now(),
         occluded: false,
+        repeating: None,
         governor: Governor::default(),
     };
     let ended = event_loop.run_app(&mut app);
@@ -80,6 +81,8 @@ struct App {
     /// When to ask for a frame, or when the last one was asked for.
     due: Instant,
     occluded: bool,
+    /// The key that was last pressed in this window, while it is down.
+    repeating: Option<KeyCode>,
     governor: Governor,
 }
 
@@ -141,9 +144,12 @@ impl ApplicationHandler<Command> for App {
         match event {
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
                 let down = event.state.is_pressed();
-                if let PhysicalKey::Code(code) = event.physical_key
-                    && !(down && (event.repeat || is_synthetic))
-                {
+                let PhysicalKey::Code(code) = event.physical_key else { return };
+                if down && !event.repeat && !is_synthetic {
+                    self.repeating = Some(code);
+                }
+                if !down || self.repeating == Some(code) {
+                    self.repeating.take_if(|repeating| !down && *repeating == code);
                     tell(Event::Key { code, down });
                 }
             }

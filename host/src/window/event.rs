@@ -9,7 +9,7 @@ use crate::render::View;
 /// Something that happened in the window.
 #[derive(Debug)]
 pub enum Event {
-    /// A physical key moved. Repeats are left out, as are keys already down when focus came.
+    /// A physical key moved or repeats. Keys already down when focus came are left out.
     Key { code: KeyCode, down: bool },
     /// A mouse button moved.
     Button { button: MouseButton, down: bool },

@@ -93,10 +93,7 @@ fn usage(host: &mut Host) -> [(&'static str, u64); 4] {
         ),
         ("mappings", sum(&|process| read(&process.join("maps")).lines().count() as u64)),
         ("descriptors", sum(&|process| fs::read_dir(process.join("fd")).unwrap().count() as u64)),
-        (
-            "bytes on disk",
-            size_of_tree(&host.runs()) + size_of_tree(&compilers_cache()),
-        ),
+        ("bytes on disk", size_of_tree(&host.runs()) + size_of_tree(&compilers_cache())),
     ]
 }
 
