@@ -11,5 +11,7 @@ mod faults;
 mod harness;
 mod layouts;
 mod libraries;
+mod saves;
 mod soak;
+mod time_travel;
 mod windowed;
