@@ -64,11 +64,41 @@ pub fn grid(world: &World, canvas: &mut Canvas, blend: f32) {
             knot.color += vec3(0.4, 0.05, 0.35) * depth * depth;
         }
     }
-    for (number, knot) in knots.iter().enumerate() {
-        let right = knots.get(number + 1).filter(|_| (number + 1) % COLUMNS != 0);
-        for next in [right, knots.get(number + COLUMNS)].into_iter().flatten() {
-            let color = knot.color.midpoint(next.color).min(Vec3::splat(0.45));
-            canvas.line(knot.position, next.position, 1.3).tint(color.extend(1.0)).glow();
+    for row in 0..ROWS {
+        thread(canvas, &knots[row * COLUMNS..], 1, COLUMNS);
+    }
+    for column in 0..COLUMNS {
+        thread(canvas, &knots[column..], COLUMNS, ROWS);
+    }
+}
+
+/// One line of the grid, through `count` knots. A stretch that nothing bends is a single quad.
+fn thread(canvas: &mut Canvas, knots: &[Knot], stride: usize, count: usize) {
+    let calm = |number: usize| knots[number * stride].color == GRID;
+    let mut from = knots[0];
+    for number in 1..count {
+        if number + 1 < count && calm(number - 1) && calm(number) && calm(number + 1) {
+            continue;
         }
+        let to = knots[number * stride];
+        let color = from.color.midpoint(to.color).min(Vec3::splat(0.45));
+        canvas.line(from.position, to.position, 1.3).tint(color.extend(1.0)).glow();
+        from = to;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Stage, arena};
+
+    #[test]
+    fn a_calm_grid_is_one_quad_a_line_and_a_well_bends_it() {
+        let (mut game, _) = arena();
+        let calm = game.draw(|world, canvas| grid(world, canvas, 1.0));
+        assert_eq!(calm.quads.len(), COLUMNS + ROWS);
+        game.place("well", FIELD / 2.0);
+        let bent = game.draw(|world, canvas| grid(world, canvas, 1.0));
+        assert!(bent.quads.iter().any(|quad| (0.05..1.5).contains(&quad.angle)));
     }
 }
