@@ -54,20 +54,20 @@ impl Call {
 
 /// [`VERSION`] in the high half, and a fingerprint of every shared layout in the low half.
 pub fn identity() -> u64 {
-    let fingerprint = crate::describe::fingerprint(&[
-        Exchange::TYPE,
-        Header::TYPE,
-        Pool::TYPE,
-        Prefab::TYPE,
-        Column::TYPE,
-        Slot::TYPE,
-        Entity::TYPE,
-        Input::TYPE,
-        Request::TYPE,
-        DrawList::TYPE,
-        Quad::TYPE,
-    ]);
-    u64::from(VERSION) << 32 | u64::from(fingerprint)
+    let layouts = [
+        Exchange::describe(),
+        Header::describe(),
+        Pool::describe(),
+        Prefab::describe(),
+        Column::describe(),
+        Slot::describe(),
+        Entity::describe(),
+        Input::describe(),
+        Request::describe(),
+        DrawList::describe(),
+        Quad::describe(),
+    ];
+    u64::from(VERSION) << 32 | crate::describe::key(&layouts.concat()) >> 32
 }
 
 /// An array somewhere in the block.
@@ -236,9 +236,8 @@ macro_rules! plain_bytes {
     ($($ty:ty),*) => {$(
         // SAFETY: the type is `repr(C)` and holds only numbers, so zeros are a valid value.
         unsafe impl bytemuck::Zeroable for $ty {}
-        // SAFETY: any other bytes are valid too, and the assertion below rules out padding.
+        // SAFETY: any other bytes are valid too, and a test in `hotshot-world` rules out padding.
         unsafe impl bytemuck::Pod for $ty {}
-        const _: () = assert!(<$ty>::TYPE.is_plain_bytes());
     )*};
 }
 plain_bytes!(Exchange, Header, Occupancy, Pool, Prefab, Column, Slot, Entity, Rng, DrawList, Quad);

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, IVec3, IVec4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3A, Vec4};
 
-use crate::describe::{self, OptionLayout, Pooled, Shape, Type};
+use crate::describe::{self, Json, Pooled};
 
 /// Plain data: a value that means the same after a reload, in a save, or in another process.
 ///
@@ -81,7 +81,7 @@ use crate::describe::{self, OptionLayout, Pooled, Shape, Type};
 ///
 /// # Safety
 ///
-/// `TYPE` must describe the type's layout exactly, and all-zero bytes must be a valid value.
+/// `describe` must give the type's layout exactly, and all-zero bytes must be a valid value.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be game state, because it is not plain data",
     label = "the host could not keep this across a reload",
@@ -90,7 +90,7 @@ use crate::describe::{self, OptionLayout, Pooled, Shape, Type};
 )]
 pub unsafe trait Data: Copy + 'static {
     /// The layout, for the schema.
-    const TYPE: &'static Type;
+    fn describe() -> Json;
 
     /// The default value. `Default` itself is missing from long arrays.
     fn initial() -> Self;
@@ -126,47 +126,55 @@ pub unsafe trait Tuning: Pooled {}
 pub unsafe trait Effect: Pooled {}
 
 macro_rules! built_in {
-    ($($ty:ty => $shape:expr,)*) => {$(
+    ($($ty:ty => $shape:ident $arguments:tt,)*) => {$(
+        built_in!($ty, $shape $arguments);
+    )*};
+    ($ty:ty, $shape:ident($($argument:expr),*)) => {
         // SAFETY: each line below gives a number its own name, or a vector its lanes.
         unsafe impl Data for $ty {
-            const TYPE: &'static Type = &Type::of::<$ty>($shape);
+            fn describe() -> Json {
+                describe::$shape(&Self::default(), $($argument),*)
+            }
 
+            #[inline]
             fn initial() -> Self {
                 Self::default()
             }
         }
-    )*};
+    };
 }
 
 built_in! {
-    bool => Shape::Bool,
-    u8 => Shape::Number("u8"),
-    u16 => Shape::Number("u16"),
-    u32 => Shape::Number("u32"),
-    u64 => Shape::Number("u64"),
-    usize => Shape::Number(if usize::BITS == 64 { "u64" } else { "u32" }),
-    i8 => Shape::Number("i8"),
-    i16 => Shape::Number("i16"),
-    i32 => Shape::Number("i32"),
-    i64 => Shape::Number("i64"),
-    isize => Shape::Number(if isize::BITS == 64 { "i64" } else { "i32" }),
-    f32 => Shape::Number("f32"),
-    f64 => Shape::Number("f64"),
-    Vec2 => Shape::Array(f32::TYPE, 2),
-    Vec3 => Shape::Array(f32::TYPE, 3),
-    Vec3A => Shape::Array(f32::TYPE, 3),
-    Vec4 => Shape::Array(f32::TYPE, 4),
-    IVec2 => Shape::Array(i32::TYPE, 2),
-    IVec3 => Shape::Array(i32::TYPE, 3),
-    IVec4 => Shape::Array(i32::TYPE, 4),
-    UVec2 => Shape::Array(u32::TYPE, 2),
-    UVec3 => Shape::Array(u32::TYPE, 3),
-    UVec4 => Shape::Array(u32::TYPE, 4),
+    bool => simple("Bool"),
+    u8 => named("Number", "u8"),
+    u16 => named("Number", "u16"),
+    u32 => named("Number", "u32"),
+    u64 => named("Number", "u64"),
+    i8 => named("Number", "i8"),
+    i16 => named("Number", "i16"),
+    i32 => named("Number", "i32"),
+    i64 => named("Number", "i64"),
+    f32 => named("Number", "f32"),
+    f64 => named("Number", "f64"),
+    usize => named("Number", &format!("u{}", usize::BITS)),
+    isize => named("Number", &format!("i{}", isize::BITS)),
+    Vec2 => array(&f32::describe(), 2),
+    Vec3 => array(&f32::describe(), 3),
+    Vec3A => array(&f32::describe(), 3),
+    Vec4 => array(&f32::describe(), 4),
+    IVec2 => array(&i32::describe(), 2),
+    IVec3 => array(&i32::describe(), 3),
+    IVec4 => array(&i32::describe(), 4),
+    UVec2 => array(&u32::describe(), 2),
+    UVec3 => array(&u32::describe(), 3),
+    UVec4 => array(&u32::describe(), 4),
 }
 
 // SAFETY: an array is its items, end to end.
 unsafe impl<T: Data, const N: usize> Data for [T; N] {
-    const TYPE: &'static Type = &Type::of::<Self>(Shape::Array(T::TYPE, N));
+    fn describe() -> Json {
+        describe::array(&Self::initial(), &T::describe(), N)
+    }
 
     fn initial() -> Self {
         [T::initial(); N]
@@ -175,20 +183,15 @@ unsafe impl<T: Data, const N: usize> Data for [T; N] {
 
 // SAFETY: the layout is measured on real values rather than assumed.
 unsafe impl<T: Data> Data for Option<T> {
-    const TYPE: &'static Type = &Type::of::<Self>(Shape::Option(T::TYPE, measure_option::<T>));
+    fn describe() -> Json {
+        let some = Some(T::initial());
+        let Some(inside) = &some else { unreachable!() };
+        // A constant, because the unused bytes of one are zeros and those on the stack are anything.
+        let none: &'static Self = &None;
+        describe::option(none, &some, inside)
+    }
 
     fn initial() -> Self {
         None
     }
-}
-
-/// Rust does not promise a layout for `Option`, so look at what the compiler made.
-fn measure_option<T: Data>() -> OptionLayout {
-    let some = Some(T::initial());
-    let payload = some
-        .as_ref()
-        .map_or(0, |payload| std::ptr::from_ref(payload).addr() - std::ptr::from_ref(&some).addr());
-    // A constant, because the unused bytes of one are zeros and those on the stack are anything.
-    let none = describe::bytes_of::<Option<T>>(&None);
-    OptionLayout { payload, none }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::Data;
-use crate::describe::{Shape, Type};
+use crate::describe::{self, Json};
 
 /// A handle that is safe to keep: once its entity is gone it finds nothing, even if another entity
 /// has taken the slot. The default handle, `0v0`, never finds anything.
@@ -39,7 +39,9 @@ impl Entity {
 
 // SAFETY: two `u32`s, in the order that the host reads them.
 unsafe impl Data for Entity {
-    const TYPE: &'static Type = &Type::of::<Self>(Shape::Entity);
+    fn describe() -> Json {
+        describe::simple(&Self::default(), "Entity")
+    }
 
     fn initial() -> Self {
         Self::default()

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::Data;
-use crate::describe::{Shape, Type};
+use crate::describe::{self, Json};
 
 /// Up to `N` bytes of text, stored in place.
 ///
@@ -52,7 +52,9 @@ impl<const N: usize> Text<N> {
 
 // SAFETY: `N` bytes, and `as_str` checks them.
 unsafe impl<const N: usize> Data for Text<N> {
-    const TYPE: &'static Type = &Type::of::<Self>(Shape::Text(""));
+    fn describe() -> Json {
+        describe::named(&Self::default(), "Text", "")
+    }
 
     fn initial() -> Self {
         Self([0; N])
@@ -108,7 +110,9 @@ macro_rules! id {
 
         // SAFETY: laid out as the text that it wraps.
         unsafe impl Data for $id {
-            const TYPE: &'static Type = &Type::of::<Self>(Shape::Text($names));
+            fn describe() -> Json {
+                describe::named(&Self::default(), "Text", $names)
+            }
 
             fn initial() -> Self {
                 Self::default()

@@ -1,7 +1,7 @@
 //! The thread that builds: with rustc alone where that is sure to be right, and otherwise with cargo.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
@@ -11,6 +11,7 @@ use super::diagnostics::Diagnostics;
 use super::machine::Scope;
 use super::process::{Job, Patience};
 use super::recipe::{self, Recipe};
+use super::shortcuts::Shortcuts;
 use super::sources::Inputs;
 use crate::library::{Copies, LibraryCopy};
 
@@ -43,6 +44,7 @@ pub enum Outcome {
     Unusable(anyhow::Error),
 }
 
+/// The game's end of the thread.
 pub struct Builder {
     orders: mpsc::Sender<Scope>,
     job: Arc<Job>,
@@ -59,19 +61,18 @@ impl Builder {
     ) -> Self {
         let (orders, scopes) = mpsc::channel();
         let job = Arc::new(Job::default());
-        let (root, shared_job, folder) = (root.to_owned(), job.clone(), Arc::downgrade(&copies));
+        let folder = Arc::downgrade(&copies);
+        let mut bench = Bench {
+            root: root.to_owned(),
+            job: job.clone(),
+            news: Box::new(news),
+            recipe: None,
+            shortcuts: None,
+        };
         std::thread::spawn(move || {
-            let mut recipe = None;
             for scope in scopes {
                 let Some(copies) = folder.upgrade() else { return };
-                let bench = Bench {
-                    root: &root,
-                    copies,
-                    job: &shared_job,
-                    recipe: &mut recipe,
-                    news: &news,
-                };
-                news(News::Built(Box::new(bench.build(&origin, scope))));
+                bench.build(&origin, scope, &copies);
             }
         });
         Self { orders, job, _copies: copies }
@@ -93,74 +94,105 @@ impl Drop for Builder {
     }
 }
 
-/// What one build has to work with.
-struct Bench<'a> {
-    root: &'a Path,
-    copies: Arc<Copies>,
-    job: &'a Job,
+/// What the thread keeps from one build to the next.
+struct Bench {
+    root: PathBuf,
+    job: Arc<Job>,
+    news: Box<dyn Fn(News) + Send>,
     /// From the last run of cargo, if that got as far as gameplay.
-    recipe: &'a mut Option<Recipe>,
-    news: &'a dyn Fn(News),
+    recipe: Option<Recipe>,
+    shortcuts: Option<Shortcuts>,
 }
 
-impl Bench<'_> {
-    fn build(mut self, origin: &Origin, scope: Scope) -> Built {
-        match origin {
-            Origin::File(file) => Built::new(self.copies.copy(file).into()),
-            Origin::Cargo(profile) => {
-                let quick = if scope == Scope::Gameplay { self.with_rustc() } else { None };
-                quick.unwrap_or_else(|| self.with_cargo(profile))
-            }
+impl Bench {
+    /// Builds, and reports exactly once.
+    fn build(&mut self, origin: &Origin, scope: Scope, copies: &Arc<Copies>) {
+        let profile = match origin {
+            Origin::File(file) => return self.report(Built::new(copies.copy(file).into())),
+            Origin::Cargo(profile) => profile,
+        };
+        if scope == Scope::Gameplay && self.with_rustc(copies).is_some() {
+            return;
         }
+        let built = self.with_cargo(profile, copies);
+        self.report(built);
+        self.shortcuts = self.recipe.as_ref().map(Shortcuts::find);
     }
 
-    fn with_cargo(&mut self, profile: &str) -> Built {
+    fn with_cargo(&mut self, profile: &str, copies: &Arc<Copies>) -> Built {
         let (mut built, start) = (Built::new(Outcome::Failed), Instant::now());
-        let recipe_file = self.copies.folder().join("recipe.json");
+        let recipe_file = copies.folder().join("recipe.json");
         let kept = recipe::kept_library(&recipe_file);
         fs::remove_file(&kept).ok();
         let cargo = Cargo {
-            root: self.root,
+            root: &self.root,
             profile,
             recipe_file: &recipe_file,
             diagnostics: &mut built.diagnostics,
             inputs: &mut built.inputs,
             progress: &|line| (self.news)(News::Progress(line.to_owned())),
         };
-        match cargo.build(self.job) {
-            Ok(Some(_)) if kept.is_file() => built.outcome = self.copies.rename(&kept).into(),
-            Ok(Some(library)) => built.outcome = self.copies.copy(&library).into(),
+        match cargo.build(&self.job) {
+            Ok(Some(_)) if kept.is_file() => built.outcome = copies.rename(&kept).into(),
+            Ok(Some(library)) => built.outcome = copies.copy(&library).into(),
             Ok(None) => {}
             Err(error) => built.diagnostics.add_text(&format!("error: {error:#}")),
         }
         built.steps.push(("cargo", start.elapsed()));
-        *self.recipe = Recipe::take(&recipe_file);
+        self.recipe = Recipe::take(&recipe_file);
         built.inputs.files.extend(self.recipe.iter().flat_map(|recipe| recipe.files_read(None)));
         built
     }
 
-    /// `None` if cargo has to be asked after all.
-    fn with_rustc(&mut self) -> Option<Built> {
+    /// `None` if it has not reported, and cargo has to be asked after all.
+    fn with_rustc(&self, copies: &Arc<Copies>) -> Option<()> {
         let recipe = self.recipe.as_ref().filter(|recipe| recipe.still_holds())?;
-        let (mut built, start) = (Built::new(Outcome::Failed), Instant::now());
+        let start = Instant::now();
         // Emptied first, so that neither a killed build's litter nor an older library is in it.
-        let out = self.copies.folder().join("out");
+        let out = copies.folder().join("out");
         fs::remove_dir_all(&out).ok();
         fs::create_dir(&out).ok()?;
+        let mut rustc = recipe.command(&out);
+        self.shortcuts.as_ref()?.apply(&mut rustc);
 
-        let read_line = |line: &str| {
-            serde_json::from_str(line).iter().for_each(|found| built.diagnostics.add(found))
+        let finish = |outcome: Outcome, diagnostics: Diagnostics| {
+            let inputs = Inputs { files: recipe.files_read(Some(&out)), ..Inputs::default() };
+            self.report(Built {
+                outcome,
+                diagnostics,
+                steps: vec![("rustc", start.elapsed())],
+                inputs,
+            });
         };
-        let succeeded = self.job.run(recipe.command(&out), Patience::Cancel, read_line).ok()?;
-        built.steps.push(("rustc", start.elapsed()));
-        built.inputs.files = recipe.files_read(Some(&out));
-        if succeeded {
-            built.outcome = self.copies.rename(&recipe.library(Some(&out))).into();
-        }
+        // Taken by whichever report comes first.
+        let mut unreported = Some(Diagnostics::default());
+        self.job
+            .run(rustc, Patience::Cancel, |line| {
+                if let (Ok(found), Some(diagnostics)) =
+                    (serde_json::from_str(line), &mut unreported)
+                {
+                    diagnostics.add(&found);
+                // rustc announces the library before it has tidied its cache and freed its memory.
+                } else if let Some(diagnostics) = unreported.take_if(|_| announces_library(line)) {
+                    finish(copies.rename(&recipe.library(Some(&out))).into(), diagnostics);
+                }
+            })
+            .ok();
+
+        let Some(diagnostics) = unreported else { return Some(()) };
         // A failure with no place in the code may be the recipe's fault.
-        let explained = built.diagnostics.errors.iter().any(|error| error.line > 0);
-        (succeeded || explained || self.job.is_cancelled()).then_some(built)
+        let is_explained =
+            diagnostics.errors.iter().any(|error| error.line > 0) || self.job.is_cancelled();
+        is_explained.then(|| finish(Outcome::Failed, diagnostics))
     }
+
+    fn report(&self, built: Built) {
+        (self.news)(News::Built(Box::new(built)));
+    }
+}
+
+fn announces_library(line: &str) -> bool {
+    serde_json::from_str::<serde_json::Value>(line).is_ok_and(|message| message["emit"] == "link")
 }
 
 impl Built {

@@ -11,6 +11,7 @@ mod machine;
 mod process;
 pub mod recipe;
 mod settle;
+mod shortcuts;
 mod sources;
 mod watcher;
 

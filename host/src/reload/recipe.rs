@@ -87,10 +87,26 @@ impl Recipe {
         self.variable("OUT_DIR").is_none() && self.dates == self.ingredient_dates()
     }
 
-    /// The command, writing into `out` rather than into the folder that is cargo's to keep.
-    pub fn command(&self, out: &Path) -> Command {
+    /// Whether the user's configuration has a say in how gameplay is linked.
+    pub fn chooses_its_own_linking(&self) -> bool {
+        let is_choice = |argument: &str| {
+            ["linker", "link-arg", "link-self", "--target"]
+                .iter()
+                .any(|word| argument.contains(word))
+        };
+        self.arguments.iter().any(|argument| is_choice(&argument.to_string_lossy()))
+    }
+
+    /// The compiler, with no arguments.
+    pub fn compiler(&self) -> Command {
         let mut rustc = Command::new(&self.program);
         rustc.current_dir(&self.folder).env_clear().envs(self.variables.iter().cloned());
+        rustc
+    }
+
+    /// The command, writing into `out` rather than into the folder that is cargo's to keep.
+    pub fn command(&self, out: &Path) -> Command {
+        let mut rustc = self.compiler();
         let mut previous = OsStr::new("");
         for argument in &self.arguments {
             rustc.arg(if previous == "--out-dir" { out.as_os_str() } else { argument });

@@ -2,12 +2,13 @@
 
 use std::fs::File;
 use std::io;
+use std::sync::LazyLock;
 
 use hotshot_api::boundary::{Drawing, Exchange, Span};
-use hotshot_api::describe::Shape;
-use hotshot_api::{Data, DrawList, Input, Quad, Request};
+use hotshot_api::{DrawList, Input, Quad, Request};
 use memmap2::MmapMut;
 
+use crate::schema::Type;
 use crate::state::bytes::{self, Cursor};
 use crate::{Frame, State};
 
@@ -17,6 +18,8 @@ const DEBUG_QUADS: usize = 8192;
 /// Room for a HUD and a backdrop, on top of what the scene's capacities call for.
 const SPARE_QUADS: usize = 16_384;
 const SPARE_SCRATCH_BYTES: usize = 1 << 20;
+
+static REQUEST: LazyLock<Type> = LazyLock::new(Type::of::<Request>);
 
 /// A working copy of a world, with everything else that a call reads or writes.
 pub struct Block {
@@ -101,15 +104,12 @@ impl Block {
 
     /// What the last call asked for.
     pub fn requests(&self) -> impl Iterator<Item = Request> {
-        let Shape::Enum { variants, .. } = Request::TYPE.shape else {
-            unreachable!("a request is an enum")
-        };
         let span =
             filled(self.exchange.requests, bytes::one::<Exchange>(&self.memory, 0).request_count);
         let requests = self.memory[span.offset as usize..]
             .chunks(size_of::<Request>())
             .take(span.len as usize);
-        requests.filter(|bytes| usize::from(bytes[0]) < variants.len()).map(|bytes| {
+        requests.filter(|bytes| REQUEST.variant(bytes).is_some()).map(|bytes| {
             // SAFETY: the tag was just checked, and any bytes are valid in a request's fields.
             unsafe { bytes.as_ptr().cast::<Request>().read() }
         })

@@ -10,10 +10,15 @@ pub fn find<'a>(attributes: &'a [Attribute], name: &str) -> Option<&'a Attribute
 
 /// The former name, or "" where there is none.
 pub fn was(attributes: &[Attribute]) -> Result<String> {
-    match find(attributes, "was") {
-        Some(attribute) => Ok(attribute.parse_args::<LitStr>()?.value()),
-        None => Ok(String::new()),
+    let Some(attribute) = find(attributes, "was") else { return Ok(String::new()) };
+    let name = attribute.parse_args::<LitStr>()?;
+    if !name.value().chars().all(|letter| letter.is_alphanumeric() || "_.".contains(letter)) {
+        return Err(syn::Error::new_spanned(
+            name,
+            "expected one former name, as it was in the source",
+        ));
     }
+    Ok(name.value())
 }
 
 /// What a field means to the host's tools, or "" where it means nothing special.

@@ -8,125 +8,127 @@ use syn::{DataEnum, DeriveInput, Error, Fields, Member, Result};
 
 use crate::attributes;
 
-/// A type's description, and the expression for its default value.
-struct Parts {
-    shape: TokenStream,
-    default: TokenStream,
+/// The bodies of `Data::initial` and `Data::describe`.
+struct Bodies {
+    initial: TokenStream,
+    describe: TokenStream,
 }
 
 pub fn expand(input: &DeriveInput, kind: Option<&str>) -> Result<TokenStream> {
     let ident = &input.ident;
-    let name = ident.unraw().to_string();
     if !input.generics.params.is_empty() {
         let why = "game state cannot be generic or borrow: the host knows each type by one name";
         return Err(Error::new_spanned(&input.generics, why));
     }
-    let Parts { shape, default } = match (&input.data, kind) {
-        (syn::Data::Struct(data), _) => {
-            let Parts { shape, default } = fields(&data.fields, Some(ident))?;
-            Parts { shape: quote!(Struct(#shape)), default: quote!(Self #default) }
-        }
-        (syn::Data::Enum(data), None) => variants(input, data)?,
+    let Bodies { initial, describe } = match (&input.data, kind) {
+        (syn::Data::Struct(data), _) => structure(&data.fields)?,
+        (syn::Data::Enum(data), None) => enumeration(input, data)?,
         _ => {
             let why =
                 "this must be a struct; an enum can be one of its fields, with #[derive(Data)]";
             return Err(Error::new_spanned(ident, why));
         }
     };
-    let was = attributes::was(&input.attrs)?;
+    let (name, was) = (ident.unraw().to_string(), attributes::was(&input.attrs)?);
     let registration = kind.map(|kind| {
-        let marker = format_ident!("{kind}");
+        let (marker, heading) = (format_ident!("{kind}"), format!("{name},{was},{kind}"));
         quote! {
             unsafe impl ::hotshot_api::describe::Pooled for #ident {
-                const NAME: &'static str = #name;
+                const NAME: &str = #name;
             }
             unsafe impl ::hotshot_api::#marker for #ident {}
             ::hotshot_api::describe::submit! {
-                ::hotshot_api::describe::Declaration::of::<#ident>(#kind, #was)
+                ::hotshot_api::describe::Declaration(#heading, <#ident as ::hotshot_api::Data>::describe)
             }
         }
     });
     Ok(quote! {
         unsafe impl ::hotshot_api::Data for #ident {
-            const TYPE: &'static ::hotshot_api::describe::Type =
-                &::hotshot_api::describe::Type::of::<#ident>(::hotshot_api::describe::Shape::#shape);
-            fn initial() -> Self {
-                #default
-            }
+            fn initial() -> Self { #initial }
+            fn describe() -> ::hotshot_api::describe::Json { #describe }
         }
         impl ::core::default::Default for #ident {
-            fn default() -> Self {
-                <Self as ::hotshot_api::Data>::initial()
-            }
+            fn default() -> Self { ::hotshot_api::Data::initial() }
         }
         #registration
     })
 }
 
-/// Describes the fields of the struct `owner`, or of a variant.
-fn fields(fields: &Fields, owner: Option<&syn::Ident>) -> Result<Parts> {
-    let mut descriptions = Vec::new();
-    let mut values = Vec::new();
-    for (field, member) in fields.iter().zip(fields.members()) {
-        let ty = &field.ty;
-        let name = match &member {
-            Member::Named(ident) => ident.unraw().to_string(),
-            Member::Unnamed(index) => index.index.to_string(),
-        };
-        // The span puts "this is not plain data" on the field's type, not on the derive.
-        let mut description =
-            quote_spanned!(ty.span()=> ::hotshot_api::describe::Field::of::<#ty>(#name));
-        // `offset_of!` cannot reach into a variant; `#[repr(u8)]` fixes those offsets by rule.
-        if let Some(owner) = owner {
-            description.extend(quote!(.at(::core::mem::offset_of!(#owner, #member))));
-        }
-        let (was, role) = (attributes::was(&field.attrs)?, attributes::role(&field.attrs));
-        if !was.is_empty() || !role.is_empty() {
-            description.extend(quote!(.hints(#was, #role)));
-        }
-        values.push(match attributes::default(&field.attrs)? {
-            Some(value) => {
-                description.extend(
-                    quote!(.default(|| ::hotshot_api::describe::bytes_of::<#ty>(&{ #value }))),
-                );
-                quote!(#member: #value)
-            }
-            None => quote_spanned!(ty.span()=> #member: <#ty as ::hotshot_api::Data>::initial()),
-        });
-        descriptions.push(description);
-    }
-    Ok(Parts { shape: quote!(&[#(#descriptions),*]), default: quote!({ #(#values),* }) })
+fn structure(fields: &Fields) -> Result<Bodies> {
+    let (values, notes, members) = (values(fields)?, notes(fields)?, fields.members());
+    Ok(Bodies {
+        initial: quote!(Self #values),
+        describe: quote! {
+            let value = <Self as ::hotshot_api::Data>::initial();
+            ::hotshot_api::describe::structure(&value, #notes, &[#(&value.#members),*])
+        },
+    })
 }
 
-fn variants(input: &DeriveInput, data: &DataEnum) -> Result<Parts> {
+fn enumeration(input: &DeriveInput, data: &DataEnum) -> Result<Bodies> {
     if !attributes::is_repr_u8(&input.attrs) {
-        let why = "add #[repr(u8)] to this enum: without it the host cannot tell where its tag and fields lie";
+        let why =
+            "add #[repr(u8)] to this enum: without it the host cannot tell where its tag lies";
         return Err(Error::new_spanned(&input.ident, why));
     }
     let marked = |variant: &syn::Variant| attributes::find(&variant.attrs, "default").is_some();
     let chosen = data.variants.iter().position(marked).unwrap_or(0);
-    let mut descriptions = Vec::new();
-    let (mut default, mut others) = (TokenStream::new(), TokenStream::new());
+    let (mut initial, mut variants) = (TokenStream::new(), Vec::new());
     for (index, variant) in data.variants.iter().enumerate() {
         if let Some((_, number)) = &variant.discriminant {
             let why = "remove this number: the host knows variants by name, so that they can be reordered";
             return Err(Error::new_spanned(number, why));
         }
-        let ident = &variant.ident;
-        let (name, was) = (ident.unraw().to_string(), attributes::was(&variant.attrs)?);
-        let Parts { shape, default: values } = fields(&variant.fields, None)?;
-        descriptions.push(
-            quote!(::hotshot_api::describe::Variant { name: #name, was: #was, fields: #shape }),
-        );
+        let (ident, fields) = (&variant.ident, &variant.fields);
+        let (values, notes, members) = (values(fields)?, notes(fields)?, fields.members());
+        let heading = format!("{},{}", ident.unraw(), attributes::was(&variant.attrs)?);
+        let parts: Vec<_> = (0..fields.len()).map(|place| format_ident!("part{place}")).collect();
+        variants.push(match fields {
+            Fields::Unit => quote!(variant(#heading, &Self::#ident, "", &[])),
+            _ => quote! {
+                match &(Self::#ident #values) {
+                    value @ Self::#ident { #(#members: #parts),* } => variant(#heading, value, #notes, &[#(#parts),*]),
+                    #[allow(unreachable_patterns)]
+                    _ => ::core::unreachable!(),
+                }
+            },
+        });
         if index == chosen {
-            default = quote!(Self::#ident #values);
-        } else {
-            others.extend(quote!(let _ = Self::#ident #values;));
+            initial = quote!(Self::#ident #values);
         }
     }
-    // A variant that only data files use would otherwise be reported as never constructed.
-    let default = quote!(if false { #others } #default);
-    Ok(Parts { shape: quote!(Enum { variants: &[#(#descriptions),*], default: #chosen }), default })
+    let describe = quote! {
+        use ::hotshot_api::describe::{enumeration, variant};
+        enumeration(&<Self as ::hotshot_api::Data>::initial(), #chosen, &[#(#variants),*])
+    };
+    Ok(Bodies { initial, describe })
+}
+
+/// The braces of a struct expression, with each field's default.
+fn values(fields: &Fields) -> Result<TokenStream> {
+    let mut values = Vec::new();
+    for (field, member) in fields.iter().zip(fields.members()) {
+        // The span puts "this is not plain data" on the field's type, not on the derive.
+        let initial = || quote_spanned!(field.ty.span()=> ::hotshot_api::Data::initial());
+        let value = attributes::default(&field.attrs)?.unwrap_or_else(initial);
+        values.push(quote!(#member: #value));
+    }
+    Ok(quote!({ #(#values),* }))
+}
+
+/// All that a value cannot tell about its fields, as the one string that `describe` reads.
+fn notes(fields: &Fields) -> Result<String> {
+    let mut notes = String::new();
+    for (field, member) in fields.iter().zip(fields.members()) {
+        let name = match member {
+            Member::Named(ident) => ident.unraw().to_string(),
+            Member::Unnamed(index) => index.index.to_string(),
+        };
+        let default = attributes::find(&field.attrs, "default").map_or("", |_| "default");
+        let (was, role) = (attributes::was(&field.attrs)?, attributes::role(&field.attrs));
+        notes += &format!("{name},{was},{role},{default}\n");
+    }
+    Ok(notes)
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! The derive macros behind `hotshot_api`, which re-exports and documents them.
 //!
-//! A derive writes a constant that describes the type, and a `Default`. It writes as little as it
-//! can, because the compiler expands it again at every save.
+//! A derive writes a function that describes the type, and a `Default`. It writes as little as it
+//! can, because the compiler works through all of it again at every save.
 
 mod attributes;
 mod expand;

@@ -164,8 +164,7 @@ impl Kind {
 impl Type {
     /// The layout of a type that this binary knows, such as [`hotshot_api::Input`].
     pub fn of<T: hotshot_api::Data>() -> Self {
-        serde_json::from_str(&T::TYPE.to_string())
-            .expect("the api crate writes what this crate reads")
+        serde_json::from_str(&T::describe()).expect("the api crate writes what this crate reads")
     }
 
     /// A struct's fields; nothing for any other type.

@@ -1,0 +1,59 @@
+//! Ways to make rustc finish sooner that leave its output the same. `docs/performance.md` has what
+//! each one is worth.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::recipe::Recipe;
+
+/// rustc's allocator gives memory back as it goes, and takes it a small page at a time. In a
+/// process that lives for a third of a second, both only cost page faults.
+const ALLOCATOR: &str =
+    "thp:always,metadata_thp:always,dirty_decay_ms:-1,muzzy_decay_ms:-1,narenas:1";
+
+/// What can be added to a recipe on this machine.
+pub struct Shortcuts {
+    linker: Vec<OsString>,
+}
+
+impl Shortcuts {
+    pub fn find(recipe: &Recipe) -> Self {
+        Self { linker: direct_linker(recipe).unwrap_or_default() }
+    }
+
+    pub fn apply(&self, rustc: &mut Command) {
+        rustc.args(&self.linker);
+        if cfg!(target_os = "linux") {
+            // Which name it reads depends on how the compiler was built.
+            rustc.env("MALLOC_CONF", ALLOCATOR).env("_RJEM_MALLOC_CONF", ALLOCATOR);
+        }
+    }
+}
+
+/// On Linux, rustc reaches the linker that it ships with through three other programs, starting
+/// with `cc`. All that `cc` adds that matters here is where the C library is.
+fn direct_linker(recipe: &Recipe) -> Option<Vec<OsString>> {
+    if !cfg!(all(target_os = "linux", target_env = "gnu")) || recipe.chooses_its_own_linking() {
+        return None;
+    }
+    let lld =
+        ask(recipe.compiler().args(["--print", "target-libdir"]))?.parent()?.join("bin/rust-lld");
+    let mut arguments =
+        vec!["-Clinker-flavor=ld.lld".into(), "-C".into(), with_prefix("linker=", &lld)];
+    for library in ["libgcc_s.so", "libc.so"] {
+        let file = ask(Command::new("cc").arg(format!("-print-file-name={library}")))?;
+        arguments.push(with_prefix("-L", file.parent()?));
+    }
+    lld.is_file().then_some(arguments)
+}
+
+/// The existing path that a command prints.
+fn ask(command: &mut Command) -> Option<PathBuf> {
+    let path = PathBuf::from(String::from_utf8(command.output().ok()?.stdout).ok()?.trim());
+    (path.is_absolute() && path.exists()).then_some(path)
+}
+
+fn with_prefix(prefix: &str, path: &Path) -> OsString {
+    [prefix.as_ref(), path.as_os_str()].into_iter().collect()
+}
