@@ -44,6 +44,12 @@ impl<T: Data> Part for T {
 
 /// The schema of every type declared in this binary.
 pub fn schema() -> Json {
+    // Measuring puts values on the stack, and one that is too large should reach the host's check.
+    let thread = std::thread::Builder::new().stack_size(64 << 20).spawn(measure_pools);
+    thread.expect("a thread").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+fn measure_pools() -> Json {
     let mut pools: Vec<_> =
         inventory::iter::<Declaration>().map(|pool| (words(pool.0), pool.1)).collect();
     pools.sort_by_key(|(heading, _)| *heading);

@@ -106,6 +106,14 @@ fn a_value_that_does_not_fit_is_refused_until_it_does() {
 }
 
 #[test]
+fn a_struct_past_the_size_limit_is_rejected() {
+    let project = Scratch::probe();
+    let mut host = project.play("probe");
+    project.save_probe(&[("// fields", "pub log: [u64; 200_000],")]);
+    assert_says(&host.event("reload_rejected")["error"], "the limit for one value is 1 MiB");
+}
+
+#[test]
 fn data_written_ahead_of_its_code_is_taken_in_when_the_code_comes() {
     let project = Scratch::probe();
     let mut host = project.play("probe");

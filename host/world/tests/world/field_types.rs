@@ -221,14 +221,11 @@ fn bytes_that_rust_forbids_are_not_valid() {
 #[test]
 fn a_schema_past_a_limit_or_at_odds_with_itself_is_refused() {
     #[derive(Clone, Copy, Data)]
-    struct Huge([u64; 200_000]);
-    #[derive(Clone, Copy, Data)]
     struct Lost(#[position] f32);
     let refusal = |pools: Vec<PoolType>| Schema { pools }.check().unwrap_err();
-    assert_says(
-        refusal(vec![pool::<Huge>("A", Kind::Resource)]),
-        "the limit for one value is 1 MiB",
-    );
+    let mut huge = pool::<Pair>("A", Kind::Resource);
+    huge.ty.size = 1_600_000;
+    assert_says(refusal(vec![huge]), "the limit for one value is 1 MiB");
     assert_says(refusal(vec![pool::<Lost>("A", Kind::Component)]), "#[position] belongs on a Vec2");
     assert_says(refusal(vec![pool::<Pair>("A", Kind::Component); 2]), "two types are named `A`");
 }

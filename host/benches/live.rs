@@ -1,0 +1,194 @@
+//! Measures the real binary on the real game: the wait after a save, and how it plays.
+//!
+//! `cargo bench --workspace --profile dev --bench live` prints the tables in `docs/performance.md`.
+//! It needs Xvfb, xdotool and Mesa.
+
+#[path = "../tests/e2e/harness/mod.rs"]
+#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
+mod harness;
+
+use std::collections::BTreeMap;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use harness::{Display, Host, Scratch};
+
+const SHOOT: &str = "gameplay/src/shoot.rs";
+
+/// Milliseconds, by what was measured.
+#[derive(Default)]
+struct Samples(BTreeMap<&'static str, Vec<f64>>);
+
+impl Samples {
+    fn add(&mut self, what: &'static str, millis: f64) {
+        self.0.entry(what).or_default().push(millis);
+    }
+
+    fn time<T>(&mut self, what: &'static str, work: impl FnOnce() -> T) -> T {
+        // Lets whatever ran before finish tidying up.
+        sleep(Duration::from_millis(200));
+        let start = Instant::now();
+        let result = work();
+        self.add(what, start.elapsed().as_secs_f64() * 1e3);
+        result
+    }
+
+    fn median(&mut self, what: &str) -> f64 {
+        let samples = self.0.get_mut(what).expect(what);
+        samples.sort_by(f64::total_cmp);
+        samples[samples.len() / 2]
+    }
+}
+
+fn main() {
+    let rounds = std::env::var("ROUNDS").map_or(11, |rounds| rounds.parse().expect("ROUNDS"));
+    let (project, display) = (Scratch::game(), Display::start());
+    saves(&project, &display, rounds);
+    swaps(&project, rounds);
+    playing(&project, &display);
+}
+
+fn windowed(project: &Scratch, display: &Display, scene: &str) -> Host {
+    let mut host = Host::start(&project.root, |command| {
+        command.args(["--scene", scene]).env("DISPLAY", &display.name)
+    });
+    host.event("ready");
+    display.focus_game();
+    host
+}
+
+fn frames(host: &mut Host) -> u64 {
+    host.ok("stats")["timings"]["frames"].as_u64().unwrap()
+}
+
+/// One logic edit in `shoot`, built in turn by plain cargo and by the host.
+fn saves(project: &Scratch, display: &Display, rounds: u32) {
+    const PLAIN: &str = "plain `cargo build`, cargo's default profile";
+    const OURS: &str = "plain `cargo build -p gameplay`, this project's profile";
+    const HEADLESS: &str = "**Hotshot, headless**";
+    const WINDOWED: &str = "Hotshot, until a frame of the playing game is on screen";
+
+    let (source, mut edits) = (project.read(SHOOT), 0);
+    let mut edit = || {
+        edits += 1;
+        let edited = source.replace("(angle) * speed;", &format!("(angle) * (speed + {edits}.0);"));
+        assert_ne!(edited, source);
+        project.write(SHOOT, edited);
+    };
+    let mut builds = [project.cargo(), project.cargo()];
+    builds[0].env("CARGO_TARGET_DIR", Scratch::target().join("plain"));
+    for (setting, default) in [("OPT_LEVEL", "0"), ("DEBUG", "true"), ("LTO", "false")] {
+        builds[0].env(format!("CARGO_PROFILE_DEV_{setting}"), default);
+    }
+    for cargo in &mut builds {
+        assert!(cargo.args(["build", "--quiet", "-p", "gameplay"]).status().unwrap().success());
+    }
+
+    let mut samples = Samples::default();
+    // Each host runs only for its own turn, because it would build the others' edits too.
+    for _ in 0..rounds {
+        for (what, cargo) in [PLAIN, OURS].into_iter().zip(&mut builds) {
+            edit();
+            assert!(samples.time(what, || cargo.status().unwrap()).success());
+        }
+        let mut host = project.play("arcade");
+        let reloaded = samples.time(HEADLESS, || (edit(), host.event("reloaded")).1);
+        for step in ["rustc", "load", "swap"] {
+            samples.add(step, reloaded["steps"][step].as_f64().unwrap());
+        }
+        drop(host);
+
+        let mut host = windowed(project, display, "arcade");
+        samples.time(WINDOWED, || {
+            edit();
+            host.event("reloaded");
+            // The frame being drawn now may be of the old code; the one after it is not.
+            let shown = frames(&mut host) + 2;
+            while frames(&mut host) < shown {
+                sleep(Duration::from_millis(2));
+            }
+        });
+    }
+
+    println!("| from the save | median | over plain |\n|---|---|---|");
+    for what in [PLAIN, OURS, HEADLESS, WINDOWED] {
+        let median = samples.median(what);
+        println!("| {what} | {median:.0} ms | {:.2} |", median / samples.median(PLAIN));
+    }
+    let [rustc, load, swap] = ["rustc", "load", "swap"].map(|step| samples.median(step));
+    println!(
+        "\nHeadless, rustc takes {rustc:.0} ms, loading {load:.1} ms and the swap {swap:.1} ms.\n"
+    );
+}
+
+/// Changes that migrate a busy world, and ones that need no compiler.
+fn swaps(project: &Scratch, rounds: u32) {
+    const MIGRATION: &str = "the swap, with a field added to or removed from `Physics`";
+    let mut host = project.play("showdown");
+    host.ok("step 900");
+    host.screenshot();
+    let mut samples = Samples::default();
+    let physics = project.read("gameplay/src/physics.rs");
+    for round in 0..rounds {
+        let added = if round % 2 == 0 { "pub mass: f32, pub angle" } else { "pub angle" };
+        project.write("gameplay/src/physics.rs", physics.replace("pub angle", added));
+        samples.add(MIGRATION, host.event("reloaded")["steps"]["swap"].as_f64().unwrap());
+
+        for (what, file, ending) in [
+            (
+                "a saved prefab file, until it is in use",
+                "assets/prefabs/enemies.toml",
+                format!("\n[extra{round}]\ncapacity = 1\n"),
+            ),
+            (
+                "a saved shader",
+                "shaders/quad.frag",
+                format!("\nconst float unused{round} = 1.0;\n"),
+            ),
+            ("a saved sprite, the largest", "assets/sprites/backdrop.png", String::new()),
+        ] {
+            let bytes = [std::fs::read(project.root.join(file)).unwrap(), ending.into()].concat();
+            samples.time(what, || (project.write(file, bytes), host.event("asset_reloaded")));
+        }
+    }
+    println!("| in the busiest arcade fight | median |\n|---|---|");
+    for what in samples.0.keys().copied().collect::<Vec<_>>() {
+        println!("| {what} | {:.1} ms |", samples.median(what));
+    }
+    println!();
+}
+
+/// Plain `cargo run`, at 800 x 600.
+fn playing(project: &Scratch, display: &Display) {
+    const SECONDS: u64 = 12;
+    println!(
+        "| scene | frames a second | tick | effect quality | resident, with the worker |\n|---|---|---|---|---|"
+    );
+    for scene in ["classic", "title", "showdown"] {
+        let mut host = windowed(project, display, scene);
+        host.ok("step 600");
+        sleep(Duration::from_secs(3));
+        let (before, start) = (frames(&mut host), Instant::now());
+        let mut slowest_tick = 0_f64;
+        for _ in 0..SECONDS {
+            sleep(Duration::from_secs(1));
+            slowest_tick =
+                slowest_tick.max(host.ok("stats")["timings"]["tick_millis"].as_f64().unwrap());
+        }
+        let rate = (frames(&mut host) - before) as f64 / start.elapsed().as_secs_f64();
+        let stats = host.ok("stats");
+        let megabytes = (resident_kilobytes(host.id().into())
+            + resident_kilobytes(stats["worker"].as_u64().unwrap()))
+            / 1000;
+        let quality = stats["quality"].as_f64().unwrap();
+        println!(
+            "| `{scene}` | {rate:.1} | {slowest_tick:.2} ms | {quality:.2} | {megabytes} MB |"
+        );
+    }
+}
+
+fn resident_kilobytes(process: u64) -> u64 {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap();
+    let line = status.lines().find(|line| line.starts_with("VmRSS:")).unwrap();
+    line.split_whitespace().nth(1).unwrap().parse().unwrap()
+}
