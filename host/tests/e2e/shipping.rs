@@ -1,0 +1,146 @@
+//! `new`, the tutorial, and a bundle's folder. The tries that need release builds are in .ci/release.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::harness::{Finished, Host, Scratch, assert_says, finish, prebuilt_library, repository};
+
+fn new(folder: &Path) -> Finished {
+    finish(repository(), |command| command.arg("new").arg(folder))
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).unwrap();
+    entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+}
+
+#[test]
+fn new_fills_an_empty_folder_and_touches_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let notes = folder.path().join("README.md");
+    fs::write(&notes, "mine").unwrap();
+    for (place, expected) in [
+        (folder.path(), "holds README.md already"),
+        (&notes, "is not a folder"),
+        (&notes.join("below"), "is not a folder"),
+        (&folder.path().join("missing/.."), "does not exist"),
+    ] {
+        let run = new(place);
+        assert_eq!(run.code, Some(1));
+        assert_says(&run.stderr, expected);
+        assert_eq!(names_in(folder.path()), ["README.md"]);
+        assert_eq!(fs::read_to_string(&notes).unwrap(), "mine");
+    }
+
+    fs::remove_file(notes).unwrap();
+    fs::create_dir(folder.path().join(".git")).unwrap();
+    assert_eq!(new(folder.path()).code, Some(0));
+    assert!(!folder.path().join("host/src").exists());
+    assert!(!names_in(folder.path()).iter().any(|name| name.starts_with(".hotshot")));
+    let mut cargo = Command::new(env!("CARGO"));
+    let tree = cargo.current_dir(&folder).args(["tree", "--locked"]).output().unwrap();
+    assert!(tree.status.success(), "{}", String::from_utf8_lossy(&tree.stderr));
+}
+
+#[test]
+fn a_bundles_folder_plays_from_inside_another_project_with_no_cargo() {
+    let (project, library) = (repository(), prebuilt_library());
+    let bundle = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    fs::hard_link(env!("CARGO_BIN_EXE_hotshot"), bundle.path().join("hotshot")).unwrap();
+    for part in ["assets", "shaders"] {
+        std::os::unix::fs::symlink(project.join(part), bundle.path().join(part)).unwrap();
+    }
+    let home = tempfile::tempdir().unwrap();
+    let play = || {
+        let mut game = Command::new(bundle.path().join("hotshot"));
+        game.current_dir(project).env_clear().env("PATH", "").env("HOME", home.path());
+        game.args(["--scene", "arcade", "--ticks", "200"]).output().unwrap()
+    };
+    assert_says(&String::from_utf8_lossy(&play().stderr), "libgameplay.so");
+
+    fs::copy(library, bundle.path().join("libgameplay.so")).unwrap();
+    let state: Value = serde_json::from_slice(&play().stdout).unwrap();
+    let mut editing = Host::prebuilt(&["--scene", "arcade"]);
+    editing.ok("step 200");
+    assert_eq!(state["hash"], editing.ok("stats")["hash"]);
+}
+
+#[test]
+fn the_tutorial_adds_an_enemy_to_a_new_project_that_never_restarts() {
+    // The scratch project's build folder is ours while we have its turn.
+    let _turn = Scratch::game();
+    let root = Scratch::target().with_file_name("my-game");
+    fs::remove_dir_all(&root).ok();
+    assert_eq!(new(&root).code, Some(0));
+    let mut host = Host::start(&root, |it| it.args(["--headless", "--paused", "--scene=arcade"]));
+    host.event("ready");
+    let text = fs::read_to_string(root.join("docs/tutorial.md")).unwrap();
+    let follow = |host: &mut Host, title: &str| follow(&text, title, &root, host);
+
+    follow(&mut host, "Give it a picture");
+    follow(&mut host, "Describe it");
+    let sent = (0..60).any(|_| {
+        host.ok("step 30");
+        let sprites = &host.world()["pools"]["Sprite"]["rows"];
+        sprites.as_object().unwrap().values().any(|row| row["image"] == "hopper")
+    });
+    assert!(sent, "the waves bring hoppers");
+
+    let physics = host.world()["pools"]["Physics"]["rows"].clone();
+    follow(&mut host, "Write its behaviour");
+    follow(&mut host, "Put the two together");
+    assert_eq!(host.world()["pools"]["Physics"]["rows"], physics);
+    let hopper = host.ok("spawn hopper 30 30")["entity"].as_str().unwrap().to_owned();
+    let row = |host: &mut Host, pool: &str| host.world()["pools"][pool]["rows"][&hopper].clone();
+    host.ok("step 62");
+    assert!(row(&mut host, "Physics")["velocity"][0].as_f64() > Some(100.0), "it has leapt");
+
+    follow(&mut host, "Tune it");
+    let before = row(&mut host, "Hopper");
+    assert_eq!(before["speed"], 450.0);
+
+    follow(&mut host, "Change the struct while it is in use");
+    let after = row(&mut host, "Hopper");
+    assert_eq!((&after["slant"], &after["waited"]), (&40.0.into(), &before["waited"]));
+    host.ok("step 46");
+    assert_eq!(row(&mut host, "Hopper")["slant"], -40.0);
+    assert!(!host.log().contains("Compiling host "));
+}
+
+/// Carries out each instruction under the tutorial's heading, and waits for the game to take it.
+#[track_caller]
+fn follow(tutorial: &str, title: &str, root: &Path, host: &mut Host) {
+    let section = tutorial.split("\n## ").find(|it| it.lines().next().unwrap().ends_with(title));
+    let mut lines = section.expect(title).lines();
+    while let Some(line) = lines.next() {
+        let mut block = || -> String {
+            let inside = lines.by_ref().skip(2).take_while(|line| *line != "```");
+            inside.map(|line| format!("{line}\n")).collect()
+        };
+        let read = |file: &str| fs::read_to_string(root.join(file)).unwrap();
+        let (file, contents) = match line.split('`').collect::<Vec<_>>()[..] {
+            ["Copy ", from, " to ", to, "."] => (to, fs::read(root.join(from)).unwrap()),
+            ["Create ", file, ":"] => (file, block().into()),
+            ["Append to ", file, ":"] => (file, (read(file) + "\n" + &block()).into()),
+            ["Change ", file, ":"] => (file, patched(read(file), &block()).into()),
+            _ => continue,
+        };
+        fs::write(root.join(file), contents).unwrap();
+        host.event(if file.ends_with(".rs") { "reloaded" } else { "asset_reloaded" });
+    }
+}
+
+fn patched(text: String, diff: &str) -> String {
+    diff.split("@@\n").fold(text, |text, hunk| {
+        let without = |mark| -> String {
+            let kept = hunk.split_inclusive('\n').filter(|line| !line.starts_with(mark));
+            kept.map(|line| &line[1..]).collect()
+        };
+        let (old, new) = (without('+'), without('-'));
+        assert_eq!(text.matches(&old).count(), 1, "a reader must find one place for:\n{old}");
+        text.replace(&old, &new)
+    })
+}
