@@ -14,7 +14,6 @@ mod libraries;
 mod saves;
 mod shipping;
 mod soak;
-mod soak;
 mod time_travel;
 mod wayland;
 mod windowed;
