@@ -67,7 +67,7 @@ fn find_game(arguments: &Arguments) -> anyhow::Result<(Project, Option<ReadyGame
             None => ReadyGame::carried().context(NO_PROJECT)??,
         },
     };
-    Ok((Project::at(&ready.root)?, Some(ready)))
+    Ok((ready.project()?, Some(ready)))
 }
 
 fn play(arguments: &Arguments) -> anyhow::Result<()> {
@@ -117,7 +117,7 @@ fn opening(arguments: &Arguments, project: &Project) -> anyhow::Result<Opening> 
     let opening = match (&arguments.load, &arguments.replay) {
         (Some(save), _) => Opening::save(save)?,
         (_, Some(replay)) => Opening::replay(replay)?,
-        _ if arguments.resume => Opening::autosave(&project.root),
+        _ if arguments.resume => Opening::autosave(&project.identity),
         _ => Opening::Fresh,
     };
     if let (Some((read, _)), Some(written)) = (opening.world(), &arguments.record) {

@@ -10,6 +10,8 @@ use hotshot_world::{Catalog, unknown};
 pub struct Project {
     /// Absolute, with no links in it, as the watcher reports paths.
     pub root: PathBuf,
+    /// What its saves are kept under: the root, unless that is another for each run.
+    pub identity: PathBuf,
 }
 
 impl Project {
@@ -22,7 +24,7 @@ impl Project {
                 bail!("{} is not a Hotshot project: it has no {part}/ folder", root.display());
             }
         }
-        Ok(Self { root })
+        Ok(Self { identity: root.clone(), root })
     }
 
     /// The project that `folder` is in, if any.

@@ -37,7 +37,7 @@ impl Game {
         self.recorder = recorder.transpose().map_err(|problem| problem.to_string())?;
         // Watching a replay must not cost the user their own game.
         if self.playback.is_none() {
-            let file = saves::autosave_file(&self.options.project.root);
+            let file = saves::autosave_file(&self.options.project.identity);
             self.autosave = file.ok().map(|file| Autosave::new(file, state, resumed));
         }
         Ok(())
@@ -76,7 +76,7 @@ impl Game {
     }
 
     pub(super) fn quick_save(&mut self) -> Result<(), String> {
-        let file = saves::quick_save_file(&self.options.project.root)?;
+        let file = saves::quick_save_file(&self.options.project.identity)?;
         // If this fails, so does saving, with the reason.
         file.parent().map(std::fs::create_dir_all);
         self.save(&file)?;
@@ -85,7 +85,7 @@ impl Game {
     }
 
     pub(super) fn quick_load(&mut self) -> Result<(), String> {
-        let file = saves::quick_save_file(&self.options.project.root)?;
+        let file = saves::quick_save_file(&self.options.project.identity)?;
         if !file.exists() {
             return Err("this project has no quick-save yet".to_owned());
         }

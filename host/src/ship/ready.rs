@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use super::{carried, is_played};
 use crate::library::Copies;
+use crate::project::Project;
 
 /// A folder with a library, `assets/` and `shaders/`.
 pub struct ReadyGame {
-    pub root: PathBuf,
+    root: PathBuf,
     /// Keeps an unpacked game's folder until the run ends.
-    _unpacked: Option<Arc<Copies>>,
+    unpacked: Option<Arc<Copies>>,
 }
 
 impl ReadyGame {
@@ -21,7 +22,7 @@ impl ReadyGame {
         let root = program.parent()?;
         let has = |part| root.join(part).exists();
         (has("assets") && has("shaders") && !has("gameplay"))
-            .then(|| Self { root: root.to_owned(), _unpacked: None })
+            .then(|| Self { root: root.to_owned(), unpacked: None })
     }
 
     /// The game inside this program, if any. Each run unpacks a copy of its own, which takes a few
@@ -31,8 +32,17 @@ impl ReadyGame {
             let copies = Copies::new()?;
             let library = library_in(Path::new(""));
             carried::unpack(copies.folder(), |name| is_played(name) || library == Path::new(name))?;
-            Ok(Self { root: copies.folder().to_owned(), _unpacked: Some(copies) })
+            Ok(Self { root: copies.folder().to_owned(), unpacked: Some(copies) })
         })
+    }
+
+    /// Its assets and shaders.
+    pub fn project(&self) -> anyhow::Result<Project> {
+        let mut project = Project::at(&self.root)?;
+        if self.unpacked.is_some() {
+            project.identity = "installed".into();
+        }
+        Ok(project)
     }
 
     /// Its gameplay.
