@@ -75,3 +75,19 @@ fn check_tuning_kept(before: &Catalog, after: &Catalog) -> Result<(), Problem> {
     }
     Ok(())
 }
+
+/// Tuning with neither a table nor a default of its own has most likely lost its file.
+pub fn check_tuning_given(catalog: &Catalog) -> Result<(), Problem> {
+    for (pool, tuning) in catalog.schema().of_kind(Kind::Tuning) {
+        if catalog.tuning_file(pool).is_none()
+            && tuning.ty.default_value().iter().all(|byte| *byte == 0)
+        {
+            let message = format!(
+                "no file here has the table [{}]; restore the file, or add the table",
+                tuning.name
+            );
+            return Err(Problem::new(Path::new(Catalog::TUNING), message));
+        }
+    }
+    Ok(())
+}

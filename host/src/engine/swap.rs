@@ -9,7 +9,7 @@ use hotshot_api::Input;
 use hotshot_api::boundary::Call;
 use hotshot_world::{Catalog, Migrated, Problem, State, migrate};
 
-use super::data::{Taken, take_in};
+use super::data::{Taken, check_tuning_given, take_in};
 use super::{Engine, Failing, Live, Record, run};
 use crate::library::{Fault, Library, LibraryCopy};
 
@@ -174,8 +174,11 @@ impl Engine {
         let Taken { catalog, made: mut state, failing } =
             taken.map_err(|(problem, failing)| unplayable(Some(problem), failing))?;
         // With no last good version to fall back on, the game would run on zeros.
-        if known.is_none() && failing.keys().any(|file| file.starts_with("assets/tuning")) {
-            return Err(unplayable(None, failing));
+        if known.is_none() {
+            if failing.keys().any(|file| file.starts_with(Catalog::TUNING)) {
+                return Err(unplayable(None, failing));
+            }
+            check_tuning_given(&catalog).map_err(|problem| Refusal::Data(vec![problem]))?;
         }
 
         state.set_tick(beginning.tick);

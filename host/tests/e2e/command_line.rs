@@ -107,13 +107,15 @@ fn what_stops_the_start_is_said_once_and_plainly() {
         "assets/prefabs/classic.toml",
         "assets/keys.toml",
         "shaders/quad.vert",
+        "assets/tuning/arcade.toml",
     ] {
         let project = Scratch::game();
         std::fs::remove_file(project.root.join(missing)).unwrap();
         let run = finish(&project.root, |command| {
             command.args(["--headless", "--scene", "classic", "--library"]).arg(library)
         });
-        assert_refused(&run, missing);
+        // Only the folder of a tuning file is known, not its name.
+        assert_refused(&run, missing.trim_end_matches("/arcade.toml"));
     }
 }
 

@@ -31,6 +31,9 @@ pub struct Catalog {
 }
 
 impl Catalog {
+    /// The folder of the tuning files, within a project.
+    pub const TUNING: &str = TUNING;
+
     /// A catalog for the project at `root` that has read nothing yet.
     pub fn new(root: &Path, schema: Arc<Schema>) -> Self {
         let mut renames = Vec::new();
