@@ -118,8 +118,11 @@ impl Label {
 
 #[inline]
 fn color_bytes(color: Vec4) -> [u8; 4] {
-    let scaled = color * 255.0 + 0.5;
-    [scaled.x as u8, scaled.y as u8, scaled.z as u8, scaled.w as u8]
+    // Adding 2^23 leaves the nearest whole number in a float's low bits. Unlike `as`, that works on
+    // all four at once.
+    let rounded = color.max(Vec4::ZERO).min(Vec4::ONE) * 255.0 + 8_388_608.0;
+    let [red, green, blue, alpha] = rounded.to_array();
+    [red.to_bits() as u8, green.to_bits() as u8, blue.to_bits() as u8, alpha.to_bits() as u8]
 }
 
 /// Everything in a frame but its quads, whose number depends on the scene.

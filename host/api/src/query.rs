@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use crate::store::Store;
-use crate::{Component, Entity};
+use crate::{Component, Entity, PoolFull};
 
 /// The most parts that a query can have.
 const MAX_PARTS: usize = 5;
@@ -135,20 +135,44 @@ struct Run {
 
 /// The first such run, from the prefab `first` on.
 fn find_run(store: Store<'_>, keys: &[u64], first: usize) -> Option<Run> {
-    let mut pools = [None; MAX_PARTS];
-    for (pool, key) in pools.iter_mut().zip(keys) {
-        *pool = (*key != OWNERS).then(|| store.pool_number(*key));
+    let prefabs = store.prefabs();
+    if first >= prefabs.len() {
+        return None;
     }
-    let prefabs = store.prefabs().iter().enumerate().skip(first);
-    prefabs.filter(|(_, info)| info.occupancy.live > 0).find_map(|(prefab, info)| {
-        let mut starts = [store.at(info.owners); MAX_PARTS];
-        for (start, pool) in starts.iter_mut().zip(pools) {
-            if let Some(pool) = pool {
-                *start = store.at(store.run(prefab, pool)?);
-            }
+    let mut pools = [None; MAX_PARTS];
+    for part in 0..keys.len() {
+        pools[part] = (keys[part] != OWNERS).then(|| store.pool_number(keys[part]));
+    }
+    'prefabs: for (prefab, info) in (first..).zip(&prefabs[first..]) {
+        if info.occupancy.live == 0 {
+            continue;
         }
-        Some(Run { prefab, len: info.occupancy.live as usize, starts })
-    })
+        let mut starts = [store.at(info.owners); MAX_PARTS];
+        for part in 0..keys.len() {
+            let Some(pool) = pools[part] else { continue };
+            let Some(run) = store.run(prefab, pool) else { continue 'prefabs };
+            starts[part] = store.at(run);
+        }
+        return Some(Run { prefab, len: info.occupancy.live as usize, starts });
+    }
+    None
+}
+
+/// Where each part's run starts in one prefab, which must have them all.
+#[inline]
+#[track_caller]
+fn starts_in(store: &Store<'_>, keys: &[u64], prefab: usize) -> Starts {
+    let info = &store.prefabs()[prefab];
+    let mut starts = [store.at(info.owners); MAX_PARTS];
+    for (start, &key) in starts.iter_mut().zip(keys) {
+        if key != OWNERS {
+            let Some(run) = store.run(prefab, store.pool_number(key)) else {
+                panic!("the prefab `{}` lacks a component that is asked for here", info.id)
+            };
+            *start = store.at(run);
+        }
+    }
+    starts
 }
 
 /// Walks the rows of a query, one run after another.
@@ -163,7 +187,7 @@ struct Cursor<'w> {
 impl<'w> Cursor<'w> {
     #[inline]
     fn new(store: Store<'w>, keys: &'static [u64]) -> Self {
-        let run = Run { prefab: 0, len: 0, starts: [std::ptr::null_mut(); MAX_PARTS] };
+        let run = Run { prefab: 0, len: 0, starts: [store.at(0); MAX_PARTS] };
         Self { store, keys, next_prefab: 0, run, row: 0 }
     }
 
@@ -204,9 +228,22 @@ macro_rules! rows {
             fn fold<T, F: FnMut(T, Self::Item) -> T>(mut self, mut total: T, mut step: F) -> T {
                 loop {
                     let Run { len, starts, .. } = self.0.run;
-                    for row in self.0.row..len {
-                        // SAFETY: as in `next`.
-                        total = step(total, unsafe { Q::$fetch(&starts, row) });
+                    if const { Q::KEYS.len() == 1 && size_of::<Q>() > 0 } {
+                        // With one pointer and no index, it is unrolled as far as a slice's loop is.
+                        let first = starts[0].cast::<Q>();
+                        // SAFETY: as in `next`; a query of one part has that part's size.
+                        unsafe {
+                            let (mut row, end) = (first.add(self.0.row), first.add(len));
+                            while row != end {
+                                total = step(total, Q::$fetch(&[row.cast(); MAX_PARTS], 0));
+                                row = row.add(1);
+                            }
+                        }
+                    } else {
+                        for row in self.0.row..len {
+                            // SAFETY: as in `next`.
+                            total = step(total, unsafe { Q::$fetch(&starts, row) });
+                        }
                     }
                     if self.0.next_run().is_none() {
                         return total;
@@ -233,10 +270,53 @@ impl<'a, Q: Query> Each<'a, Q> {
 }
 
 impl<'a, Q: Query> EachMut<'a, Q> {
+    /// Whatever lends rows must name this, so that no row is lent twice.
+    const DISTINCT: () =
+        assert!(all_differ(Q::KEYS), "a query cannot name the same component twice");
+
     #[inline]
     pub(crate) fn new(store: &'a mut Store<'_>) -> Self {
-        const { assert!(all_differ(Q::KEYS), "a query cannot name the same component twice") };
+        let () = Self::DISTINCT;
         Self(Cursor::new(store.reader(), Q::KEYS), PhantomData)
+    }
+
+    /// Adds up to `count` entities to a prefab, and walks their rows alone.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn acquire(store: &'a mut Store<'_>, prefab: usize, count: u32) -> Self {
+        let starts = starts_in(store, Q::KEYS, prefab);
+        let rows = store.acquire_many(prefab, count);
+        let mut new = Self::new(store);
+        new.0.run = Run { prefab, len: rows.end as usize, starts };
+        (new.0.row, new.0.next_prefab) = (rows.start as usize, usize::MAX);
+        new
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(crate) fn acquire_one(
+        store: &'a mut Store<'_>,
+        prefab: usize,
+    ) -> Result<Q::Mut<'a>, PoolFull> {
+        let starts = starts_in(store, Q::KEYS, prefab);
+        let row = store.prefabs()[prefab].occupancy.live;
+        store.acquire(prefab)?;
+        let () = Self::DISTINCT;
+        // SAFETY: the row has just become live, and the world stays borrowed for `'a`.
+        Ok(unsafe { Q::exclusive(&starts, row as usize) })
+    }
+
+    #[inline]
+    pub(crate) fn doom_where(mut self, mut is_over: impl FnMut(Q::Mut<'a>) -> bool) {
+        while self.0.next_run().is_some() {
+            let Run { prefab, len, starts } = self.0.run;
+            for row in 0..len {
+                // SAFETY: as in `next`. Dooming writes only to tables, and moves no row.
+                if is_over(unsafe { Q::exclusive(&starts, row) }) {
+                    self.0.store.doom_row(prefab, row);
+                }
+            }
+        }
     }
 }
 

@@ -4,9 +4,10 @@
 //! it is compiled again when gameplay changes.
 
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::{fmt, ptr, slice};
 
-use crate::boundary::{Column, Header, NO_SLOT, Occupancy, Pool, Prefab, Slot, Span};
+use crate::boundary::{Column, Header, Occupancy, Pool, Prefab, Slot, Span};
 use crate::{Entity, PrefabId};
 
 /// Every row of a prefab is in use. The refusal is counted, and nothing else changes.
@@ -22,16 +23,16 @@ impl fmt::Display for PoolFull {
 impl std::error::Error for PoolFull {}
 
 impl Occupancy {
-    /// Takes the first free row.
+    /// Takes the first `count` free rows, or as many as there are.
     #[inline]
-    pub(crate) fn acquire(&mut self) -> Result<u32, PoolFull> {
-        if self.live >= self.capacity {
-            self.refused = self.refused.saturating_add(1);
-            return Err(PoolFull);
+    pub(crate) fn acquire(&mut self, count: u32) -> Range<u32> {
+        let (first, room) = (self.live, self.capacity.saturating_sub(self.live));
+        if count > room {
+            self.refused = self.refused.saturating_add(count - room);
         }
-        self.live += 1;
+        self.live += count.min(room);
         self.peak = self.peak.max(self.live);
-        Ok(self.live - 1)
+        first..self.live
     }
 }
 
@@ -52,7 +53,7 @@ impl<'w> Store<'w> {
         Self { base, memory: PhantomData }
     }
 
-    /// A second view, for an iterator. It must only read.
+    /// A second view, for an iterator. It must move no row.
     pub(crate) fn reader(&self) -> Self {
         Self { base: self.base, memory: PhantomData }
     }
@@ -82,6 +83,25 @@ impl<'w> Store<'w> {
         unsafe { slice::from_raw_parts(self.at(span.offset), span.len as usize) }
     }
 
+    /// The tables that spawning and despawning change, all at once.
+    #[inline]
+    fn tables(&mut self, prefab: usize) -> Tables<'_> {
+        let Header { slots, doomed, prefabs, .. } = *self.header();
+        let Prefab { owners, occupancy, columns, .. } = self.prefabs()[prefab];
+        // SAFETY: the host put each there, no two overlap, and `self` is borrowed exclusively.
+        unsafe {
+            Tables {
+                base: self.base,
+                header: &mut *self.at(0),
+                slots: slice::from_raw_parts_mut(self.at(slots.offset), slots.len as usize),
+                doomed: slice::from_raw_parts_mut(self.at(doomed.offset), doomed.len as usize),
+                occupancy: &mut (*self.at::<Prefab>(prefabs.offset).add(prefab)).occupancy,
+                owners: slice::from_raw_parts_mut(self.at(owners), occupancy.capacity as usize),
+                columns: self.table(columns),
+            }
+        }
+    }
+
     #[inline]
     fn table_mut<T>(&mut self, span: Span) -> &mut [T] {
         // SAFETY: as in `table`, and `self` is borrowed exclusively.
@@ -91,16 +111,6 @@ impl<'w> Store<'w> {
     #[inline]
     pub(crate) fn prefabs(&self) -> &[Prefab] {
         self.table(self.header().prefabs)
-    }
-
-    #[inline]
-    fn prefab_mut(&mut self, prefab: usize) -> &mut Prefab {
-        &mut self.table_mut(self.header().prefabs)[prefab]
-    }
-
-    #[inline]
-    fn slot_mut(&mut self, index: u32) -> &mut Slot {
-        &mut self.table_mut(self.header().slots)[index as usize]
     }
 
     /// The number of the prefab with this name.
@@ -152,54 +162,48 @@ impl<'w> Store<'w> {
 
     /// Adds an entity at the end of the prefab's runs, with the prefab's values in every row.
     pub fn acquire(&mut self, prefab: usize) -> Result<Entity, PoolFull> {
-        let row = self.prefab_mut(prefab).occupancy.acquire()?;
-        let index = self.header().free_slot;
-        debug_assert_ne!(index, NO_SLOT, "there are at least as many slots as rows");
-        let slot = self.slot_mut(index);
-        let next_free = slot.row;
-        // Generation 0 is skipped, so that the default handle never finds anything.
-        let generation = slot.generation.wrapping_add(1).max(1);
-        *slot = Slot { generation, row, prefab: prefab as u16, state: Slot::LIVE };
-        self.header_mut().free_slot = next_free;
+        let mut tables = self.tables(prefab);
+        let row = tables.occupancy.acquire(1).next().ok_or(PoolFull)?;
+        tables.fill(prefab, row..row + 1);
+        Ok(tables.owners[row as usize])
+    }
 
-        let entity = Entity::new(index, generation);
-        let template = self.prefabs()[prefab].occupancy.capacity;
-        self.fill_row(prefab, row, template, entity);
-        Ok(entity)
+    /// Adds `count` entities, or as many as there is room for, and returns their rows.
+    pub(crate) fn acquire_many(&mut self, prefab: usize, count: u32) -> Range<u32> {
+        let mut tables = self.tables(prefab);
+        let rows = tables.occupancy.acquire(count);
+        tables.fill(prefab, rows.clone());
+        rows
     }
 
     /// Marks an entity for [`release_doomed`](Self::release_doomed). False if it is not live.
     #[inline]
     pub fn doom(&mut self, entity: Entity) -> bool {
-        if !self.is_live(entity) {
-            return false;
+        let Header { slots, doomed, doomed_count, .. } = *self.header();
+        match self.table_mut::<Slot>(slots).get_mut(entity.index() as usize) {
+            Some(slot) if slot.generation == entity.generation() && slot.state == Slot::LIVE => {
+                slot.state = Slot::DOOMED;
+            }
+            _ => return false,
         }
-        self.slot_mut(entity.index()).state = Slot::DOOMED;
-        let Header { doomed, doomed_count, .. } = *self.header();
         self.table_mut(doomed)[doomed_count as usize] = entity.index();
-        self.header_mut().doomed_count += 1;
+        self.header_mut().doomed_count = doomed_count + 1;
         true
+    }
+
+    /// The same, for the owner of a row.
+    pub(crate) fn doom_row(&mut self, prefab: usize, row: usize) {
+        self.doom(self.owners(prefab)[row]);
     }
 
     /// Releases every doomed entity. The last row of its runs moves into the gap.
     pub fn release_doomed(&mut self) {
-        let Header { doomed, doomed_count, .. } = *self.header();
-        for place in 0..doomed_count as usize {
-            let index: u32 = self.table(doomed)[place];
-            let next_free = std::mem::replace(&mut self.header_mut().free_slot, index);
-            let slot = self.slot_mut(index);
-            let (prefab, gap) = (usize::from(slot.prefab), slot.row);
-            *slot =
-                Slot { generation: slot.generation, row: next_free, prefab: 0, state: Slot::FREE };
-
-            let occupancy = &mut self.prefab_mut(prefab).occupancy;
-            occupancy.live -= 1;
-            let last = occupancy.live;
-            if gap != last {
-                let moved = self.owners(prefab)[last as usize];
-                self.slot_mut(moved.index()).row = gap;
-                self.fill_row(prefab, gap, last, moved);
-            }
+        let Header { slots, doomed, doomed_count, .. } = *self.header();
+        let mut done = 0;
+        while done < doomed_count as usize {
+            let index: u32 = self.table(doomed)[done];
+            let prefab = self.table::<Slot>(slots)[index as usize].prefab;
+            done = self.tables(prefab.into()).release(prefab, done..doomed_count as usize);
         }
         self.header_mut().doomed_count = 0;
     }
@@ -210,17 +214,119 @@ impl<'w> Store<'w> {
         let Prefab { owners, occupancy, .. } = self.prefabs()[prefab];
         self.table(Span { offset: owners, len: occupancy.capacity })
     }
+}
 
-    /// Gives `row` to `owner`, and copies the row `source` over it in each of the prefab's runs.
-    #[inline]
-    fn fill_row(&mut self, prefab: usize, row: u32, source: u32, owner: Entity) {
-        let Prefab { owners, occupancy, columns, .. } = self.prefabs()[prefab];
-        assert!(row != source && source <= occupancy.capacity);
-        self.table_mut(Span { offset: owners, len: occupancy.capacity })[row as usize] = owner;
-        for &Column { rows, size } in self.table::<Column>(columns) {
-            let address = |row: u32| self.at::<u8>(rows + row * size);
-            // SAFETY: a run has one row more than its capacity, and the two rows differ.
-            unsafe { ptr::copy_nonoverlapping(address(source), address(row), size as usize) };
+/// The world's handle tables, and those of one prefab.
+///
+/// Both methods settle the handles first and then go through the columns one by one. Such short
+/// loops let the processor wait for many cache misses at once.
+struct Tables<'a> {
+    base: *mut u8,
+    header: &'a mut Header,
+    slots: &'a mut [Slot],
+    doomed: &'a mut [u32],
+    occupancy: &'a mut Occupancy,
+    owners: &'a mut [Entity],
+    columns: &'a [Column],
+}
+
+impl Tables<'_> {
+    /// Gives each of these new rows a handle and the prefab's values.
+    #[inline(always)]
+    fn fill(&mut self, prefab: usize, rows: Range<u32>) {
+        let mut index = self.header.free_slot;
+        for row in rows.clone() {
+            // There are at least as many slots as rows.
+            let slot = &mut self.slots[index as usize];
+            // Generation 0 is skipped, so that the default handle never finds anything.
+            let generation = slot.generation.wrapping_add(1).max(1);
+            self.owners[row as usize] = Entity::new(index, generation);
+            index = slot.row;
+            *slot = Slot { generation, row, prefab: prefab as u16, state: Slot::LIVE };
+        }
+        self.header.free_slot = index;
+
+        let template = self.occupancy.capacity;
+        for &column in self.columns {
+            // SAFETY: each row has an owner, and the template lies just past those.
+            unsafe { copy_rows(self.base, column, rows.clone().map(|row| (template, row))) };
+        }
+    }
+
+    /// Releases the entities at these places in the list of the doomed, up to the first of another
+    /// prefab, and returns its place.
+    fn release(&mut self, prefab: u16, places: Range<usize>) -> usize {
+        let doomed = &mut self.doomed[places.clone()];
+        let (before, mut free_slot, mut count) = (self.occupancy.live, self.header.free_slot, 0);
+        for entry in doomed.iter_mut() {
+            let Slot { generation, row: gap, prefab: its_prefab, .. } = self.slots[*entry as usize];
+            if its_prefab != prefab {
+                break;
+            }
+            count += 1;
+            let moved = self.owners[(before - count) as usize];
+            self.owners[gap as usize] = moved;
+            self.slots[moved.index() as usize].row = gap;
+            self.slots[*entry as usize] =
+                Slot { generation, row: free_slot, prefab: 0, state: Slot::FREE };
+            // From here on the list holds the gaps.
+            free_slot = std::mem::replace(entry, gap);
+        }
+        (self.occupancy.live, self.header.free_slot) = (before - count, free_slot);
+
+        for &column in self.columns {
+            let moves = (0..count).map(|done| (before - 1 - done, doomed[done as usize]));
+            // SAFETY: both rows of each move were just found among the owners.
+            unsafe { copy_rows(self.base, column, moves) };
+        }
+        places.start + count as usize
+    }
+}
+
+/// Copies rows within a column, each from the first of a pair to the second.
+///
+/// # Safety
+///
+/// Every row must lie in the column, and nothing else may be using it.
+#[inline(always)]
+unsafe fn copy_rows(base: *mut u8, column: Column, moves: impl Iterator<Item = (u32, u32)>) {
+    let size = column.size as usize;
+    let address = |row: u32| base.wrapping_add(column.rows as usize + row as usize * size);
+    let moves = moves.map(|(from, to)| (address(from), address(to)));
+    // A copy of a fixed size is two instructions, and any other is a call. Two that overlap, one
+    // from each end, cover a whole range of sizes.
+    // SAFETY: the caller's promise, and no end is longer than the row.
+    unsafe {
+        let ends = |from: *mut u8, to: *mut u8, len: usize| {
+            ptr::copy(from, to, len);
+            ptr::copy(from.add(size - len), to.add(size - len), len);
+        };
+        match size {
+            4 => moves.for_each(|(from, to)| ptr::copy(from, to, 4)),
+            8 => moves.for_each(|(from, to)| ptr::copy(from, to, 8)),
+            16 => moves.for_each(|(from, to)| ptr::copy(from, to, 16)),
+            9..16 => moves.for_each(|(from, to)| ends(from, to, 8)),
+            17..=32 => moves.for_each(|(from, to)| ends(from, to, 16)),
+            33..=64 => moves.for_each(|(from, to)| ends(from, to, 32)),
+            _ => moves.for_each(|(from, to)| ptr::copy(from, to, size)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_of_any_size_is_copied_whole_and_its_neighbours_are_left_alone() {
+        for size in 0..80 {
+            let mut bytes: Vec<u8> = (0..3 * size as u8).collect();
+            let mut expected = bytes.clone();
+            expected.copy_within(2 * size.., size);
+            let column = Column { rows: 0, size: size as u32 };
+            // SAFETY: there are three rows.
+            unsafe { copy_rows(bytes.as_mut_ptr(), column, [(0, 0), (2, 1)].into_iter()) };
+            assert_eq!(bytes, expected);
         }
     }
 }

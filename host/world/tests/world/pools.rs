@@ -17,7 +17,10 @@ const PREFABS: [(&str, usize, Option<f32>, Option<u8>); 3] =
 #[derive(Clone, Debug)]
 enum Operation {
     Spawn(usize),
+    SpawnAs(u8),
+    SpawnMany(u32),
     Despawn(Index),
+    DespawnBelow(u8),
     Write(Index, u8),
     AddToJoin,
 }
@@ -43,17 +46,37 @@ impl Model {
         self.rows.values().filter(|row| row.prefab == prefab).count()
     }
 
+    fn add(&mut self, prefab: usize, spawned: Option<Entity>) {
+        let (_, capacity, x, fuse) = PREFABS[prefab];
+        assert_eq!(spawned.is_some(), self.count(prefab) < capacity);
+        let Some(entity) = spawned else { return self.refused[prefab] += 1 };
+        assert!(!self.handles.contains(&entity), "{entity} was given out before");
+        self.handles.push(entity);
+        self.rows.insert(entity, Row { prefab, x, fuse, doomed: false });
+        self.peak[prefab] = self.peak[prefab].max(self.count(prefab));
+    }
+
     fn apply(&mut self, operation: &Operation, world: &mut World) {
         match *operation {
-            Operation::Spawn(prefab) => {
-                let (name, capacity, x, fuse) = PREFABS[prefab];
-                let spawned = world.spawn(name);
-                assert_eq!(spawned.is_ok(), self.count(prefab) < capacity);
-                let Ok(entity) = spawned else { return self.refused[prefab] += 1 };
-                assert!(!self.handles.contains(&entity), "{entity} was given out before");
-                self.handles.push(entity);
-                self.rows.insert(entity, Row { prefab, x, fuse, doomed: false });
-                self.peak[prefab] = self.peak[prefab].max(self.count(prefab));
+            Operation::Spawn(prefab) => self.add(prefab, world.spawn(PREFABS[prefab].0).ok()),
+            Operation::SpawnAs(ticks) => {
+                let spawned = world.spawn_as::<(Entity, Fuse)>("shot").ok();
+                self.add(1, spawned.as_ref().map(|(entity, _)| *entity));
+                if let Some((entity, fuse)) = spawned {
+                    fuse.ticks = ticks;
+                    self.rows.entry(entity).and_modify(|row| row.fuse = Some(ticks));
+                }
+            }
+            Operation::SpawnMany(count) => {
+                let mut spawned = world.spawn_many::<Entity>("shot", count);
+                (0..count).for_each(|_| self.add(1, spawned.next()));
+                assert_eq!(spawned.next(), None);
+            }
+            Operation::DespawnBelow(limit) => {
+                world.despawn_where::<Fuse>(|fuse| fuse.ticks < limit);
+                for row in self.rows.values_mut() {
+                    row.doomed |= row.fuse.is_some_and(|ticks| ticks < limit);
+                }
             }
             Operation::Despawn(which) => {
                 let entity = *which.get(&self.handles);
@@ -117,10 +140,21 @@ impl Model {
 fn operation() -> impl Strategy<Value = Operation> {
     prop_oneof![
         4 => (0..3_usize).prop_map(Operation::Spawn),
+        1 => any::<u8>().prop_map(Operation::SpawnAs),
+        1 => (0..6_u32).prop_map(Operation::SpawnMany),
+        1 => any::<u8>().prop_map(Operation::DespawnBelow),
         6 => any::<Index>().prop_map(Operation::Despawn),
         3 => any::<(Index, u8)>().prop_map(|(which, value)| Operation::Write(which, value)),
         1 => Just(Operation::AddToJoin),
     ]
+}
+
+#[test]
+#[should_panic(expected = "the prefab `rock` lacks a component")]
+fn spawning_as_a_component_that_the_prefab_lacks_says_so() {
+    let blueprint = Project::new().catalog().blueprint("duel").unwrap();
+    let mut host = Host::new(hotshot_world::State::new(blueprint, 1).unwrap());
+    host.tick_with(&Input::default(), |world| _ = world.spawn_as::<Physics>("rock"));
 }
 
 proptest! {

@@ -1,14 +1,15 @@
 //! The world as gameplay sees it: a safe, typed view of the host's memory.
 
+mod values;
+
 use std::cell::Cell;
 use std::slice;
 
 use crate::boundary::{Drawing, Exchange, Occupancy};
-use crate::describe::Pooled;
 use crate::store::Store;
 use crate::{
-    Canvas, Component, Data, Each, EachMut, Effect, Entities, Entity, Input, PoolFull, PrefabId,
-    Query, Request, Resource, Rng, Tuning,
+    Canvas, Component, Data, Each, EachMut, Entities, Entity, Input, PoolFull, PrefabId, Query,
+    Request, Rng,
 };
 
 /// All the game's state, for the length of one call.
@@ -44,6 +45,7 @@ impl<'w> World<'w> {
     ///
     /// The block must be laid out as [`boundary`](crate::boundary) says, for the schema of this very
     /// binary, and nothing else may use it for `'w`.
+    #[inline]
     pub unsafe fn new(block: *mut u8) -> Self {
         // SAFETY: the caller vouches for the block, and so for the world in it.
         let store = unsafe { Store::new(block.add((*block.cast::<Exchange>()).world as usize)) };
@@ -186,11 +188,64 @@ impl<'w> World<'w> {
         self.store.acquire(prefab)
     }
 
+    /// The same, and lends its components to be filled in.
+    ///
+    /// ```
+    /// # #[derive(Clone, Copy, hotshot_api::Component)] struct Health { hp: i32 }
+    /// # fn system(world: &mut hotshot_api::World) {
+    /// if let Ok(health) = world.spawn_as::<Health>("enemy") {
+    ///     health.hp = 5;
+    /// }
+    /// # }
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the scene has no such prefab, or the prefab lacks one of the components.
+    #[inline]
+    #[track_caller]
+    pub fn spawn_as<Q: Query>(
+        &mut self,
+        prefab: impl Into<PrefabId>,
+    ) -> Result<Q::Mut<'_>, PoolFull> {
+        let prefab = self.prefab_number(prefab.into());
+        EachMut::<Q>::acquire_one(&mut self.store, prefab)
+    }
+
+    /// Adds `count` entities, or as many as there is room for, and loops over the new ones.
+    ///
+    /// # Panics
+    ///
+    /// As [`spawn_as`](Self::spawn_as) does.
+    #[inline]
+    #[track_caller]
+    pub fn spawn_many<Q: Query>(
+        &mut self,
+        prefab: impl Into<PrefabId>,
+        count: u32,
+    ) -> EachMut<'_, Q> {
+        let prefab = self.prefab_number(prefab.into());
+        EachMut::acquire(&mut self.store, prefab, count)
+    }
+
     /// Removes an entity when the tick ends. Until then [`each`](Self::each) and [`get`](Self::get)
     /// still find it, and [`is_alive`](Self::is_alive) and [`entities`](Self::entities) do not.
     #[inline]
     pub fn despawn(&mut self, entity: Entity) {
         self.store.doom(entity);
+    }
+
+    /// Loops like [`each_mut`](Self::each_mut), and despawns those for which `is_over` returns true.
+    ///
+    /// ```
+    /// # #[derive(Clone, Copy, hotshot_api::Component)] struct Health { hp: i32 }
+    /// # fn system(world: &mut hotshot_api::World) {
+    /// world.despawn_where::<Health>(|health| health.hp <= 0);
+    /// # }
+    /// ```
+    #[inline]
+    pub fn despawn_where<Q: Query>(&mut self, is_over: impl FnMut(Q::Mut<'_>) -> bool) {
+        EachMut::<Q>::new(&mut self.store).doom_where(is_over);
     }
 
     /// Whether the entity exists and has not been despawned.
@@ -306,81 +361,5 @@ impl<'w> World<'w> {
             "this scene has no prefab `{id}`; its files in assets/prefabs/ give it: {}",
             known.join(", ")
         )
-    }
-}
-
-/// Resources, tuning and effects.
-impl<'w> World<'w> {
-    /// The world's one `T`.
-    pub fn resource<T: Resource>(&self) -> &T {
-        // SAFETY: the host put a `T` there, borrowed as long as `self`.
-        unsafe { &*self.values() }
-    }
-
-    /// The same, to change it.
-    pub fn resource_mut<T: Resource>(&mut self) -> &mut T {
-        // SAFETY: as in `resource`, and `self` is borrowed exclusively.
-        unsafe { &mut *self.values() }
-    }
-
-    /// The numbers that `assets/tuning/` gives `T`.
-    pub fn tuning<T: Tuning>(&self) -> &'w T {
-        // SAFETY: the host put a `T` there, and nothing writes to it during a call.
-        unsafe { &*self.values() }
-    }
-
-    /// The generator for effects. Using it changes nothing that matters to play.
-    pub fn effects_rng(&mut self) -> &mut Rng {
-        // SAFETY: the host put one there, and `self` is borrowed exclusively.
-        unsafe { &mut *self.store.at(self.store.header().effects_rng) }
-    }
-
-    /// Adds an effect. If its pool is full, the refusal is counted and play goes on.
-    pub fn emit<T: Effect>(&mut self, effect: T) {
-        // SAFETY: the row was free, it lies within the capacity, and `self` is borrowed exclusively.
-        unsafe {
-            if let Ok(row) = (*self.effect_occupancy(T::KEY)).acquire() {
-                self.values::<T>().add(row as usize).write(effect);
-            }
-        }
-    }
-
-    /// The live effects of one type.
-    pub fn effects<T: Effect>(&self) -> &[T] {
-        // SAFETY: the first `live` rows are in use, borrowed as long as `self`.
-        unsafe {
-            slice::from_raw_parts(self.values(), (*self.effect_occupancy(T::KEY)).live as usize)
-        }
-    }
-
-    /// The same, to change them.
-    pub fn effects_mut<T: Effect>(&mut self) -> &mut [T] {
-        let live = self.effects::<T>().len();
-        // SAFETY: as in `effects`, and `self` is borrowed exclusively.
-        unsafe { slice::from_raw_parts_mut(self.values(), live) }
-    }
-
-    /// Lets `keep` change each effect, and removes those for which it returns false.
-    pub fn retain_effects<T: Effect>(&mut self, mut keep: impl FnMut(&mut T) -> bool) {
-        let rows = self.effects_mut::<T>();
-        let (mut row, mut live) = (0, rows.len());
-        while row < live {
-            if keep(&mut rows[row]) {
-                row += 1;
-            } else {
-                live -= 1;
-                rows[row] = rows[live];
-            }
-        }
-        // SAFETY: the count only shrinks, and `self` is borrowed exclusively.
-        unsafe { (*self.effect_occupancy(T::KEY)).live = live as u32 };
-    }
-
-    fn values<T: Pooled>(&self) -> *mut T {
-        self.store.at(self.store.pool(self.store.pool_number(T::KEY)).values)
-    }
-
-    fn effect_occupancy(&self, key: u64) -> *mut Occupancy {
-        self.store.at(self.store.pool(self.store.pool_number(key)).occupancy)
     }
 }
