@@ -52,6 +52,7 @@ impl Block {
         let end = exchange.world as usize + state.bytes().len();
         if end > self.memory.len() {
             self.memory = map(self.file.as_ref(), end)?;
+            bytes::prefer_huge_pages(&self.memory, exchange.world as usize..end);
         }
         self.memory[exchange.world as usize..end].copy_from_slice(state.bytes());
         (self.exchange, self.holds) = (exchange, Some(state.revision()));
@@ -75,6 +76,7 @@ impl Block {
     }
 
     /// What to pass to the library.
+    #[inline]
     pub fn memory(&mut self) -> &mut [u8] {
         &mut self.memory
     }

@@ -7,6 +7,7 @@ mod compare;
 mod convert;
 mod pairing;
 mod plan;
+mod rows;
 
 use std::sync::Arc;
 
@@ -14,9 +15,10 @@ use hotshot_api::boundary::{Header, Slot};
 
 use crate::schema::{Kind, Leaf};
 use crate::{Blueprint, PrefabPlan, State};
-use convert::{Convert, Tally};
+use convert::Tally;
 use pairing::Pairing;
 pub(crate) use plan::{Plan, PoolPlan};
+use rows::{fill, move_rows};
 
 /// A world in its new blueprint.
 pub struct Migrated {
@@ -38,9 +40,11 @@ pub fn migrate(old: &State, blueprint: Arc<Blueprint>) -> Result<Migrated, Strin
     state.set_effects_rng(old.effects_rng());
     let renumbered: Vec<_> =
         (0..old.blueprint().prefabs.len()).map(|from| prefabs.target(from)).collect();
-    for slot in state.slots_mut().iter_mut().filter(|slot| slot.state != Slot::FREE) {
-        slot.prefab =
-            renumbered.get(usize::from(slot.prefab)).copied().flatten().unwrap_or(0) as u16;
+    if renumbered.iter().zip(0..).any(|(to, from)| *to != Some(from)) {
+        for slot in state.slots_mut().iter_mut().filter(|slot| slot.state != Slot::FREE) {
+            slot.prefab =
+                renumbered.get(usize::from(slot.prefab)).copied().flatten().unwrap_or(0) as u16;
+        }
     }
 
     let mut mover = Mover { old, new: state, plan: &plan, tally: Tally::default(), changes };
@@ -130,8 +134,7 @@ impl<'a> Mover<'a> {
                 Some((plan, old.run(from, plan.source)?, before.template(plan.source)?))
             });
             let Some((plan, old_rows, old_template)) = source else {
-                rows.chunks_exact_mut(template.len().max(1))
-                    .for_each(|row| row.copy_from_slice(template));
+                fill(rows, template);
                 self.changes.push(format!("{}: added the component {}", after.id, pool_type.name));
                 continue;
             };
@@ -206,30 +209,6 @@ impl<'a> Mover<'a> {
         }
         Ok(())
     }
-}
-
-/// Converts the first `count` rows, as many as `new` holds. The error is the first row that does not fit.
-fn move_rows<'a>(
-    plan: &'a PoolPlan,
-    old: &[u8],
-    new: &mut [u8],
-    count: usize,
-    tally: &mut Tally<'a>,
-) -> Result<(), (usize, String)> {
-    if let Convert::Copy(_) = plan.convert {
-        new.copy_from_slice(&old[..new.len()]);
-        return Ok(());
-    }
-    let size = plan.default.len();
-    for row in 0..count {
-        let value = &mut new[row * size..][..size];
-        value.copy_from_slice(&plan.default);
-        plan.convert.run(&old[row * plan.source_size..], value, tally);
-        if let Some(misfit) = tally.misfit.take() {
-            return Err((row, misfit));
-        }
-    }
-    Ok(())
 }
 
 fn agree(leaf: &Leaf, value: &[u8], other: &[u8]) -> bool {

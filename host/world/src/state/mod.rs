@@ -331,6 +331,7 @@ fn take_counts(occupancy: &mut Occupancy, counts: Occupancy) {
 
 fn map(len: usize) -> Result<MmapMut, String> {
     MmapMut::map_anon(len)
+        .inspect(|memory| bytes::prefer_huge_pages(memory, 0..len))
         .map_err(|error| format!("cannot get {} MiB for the pools: {error}", len >> 20))
 }
 
