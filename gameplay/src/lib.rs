@@ -13,6 +13,7 @@ mod physics;
 mod shoot;
 mod sound;
 mod sprite;
+mod swarm;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]
@@ -27,6 +28,7 @@ hotshot_api::export!(start, update, draw);
 enum Rules {
     Classic,
     Arcade,
+    Swarm,
 }
 
 /// Which game a scene plays. Its file in `assets/scenes/` says.
@@ -37,8 +39,10 @@ struct Game {
 
 /// Runs once, when a scene has been filled from its file.
 pub fn start(world: &mut World) {
-    if world.resource::<Game>().rules == Rules::Classic {
-        sound::music(world, "music_battle");
+    match world.resource::<Game>().rules {
+        Rules::Classic => sound::music(world, "music_battle"),
+        Rules::Arcade => {}
+        Rules::Swarm => swarm::start(world),
     }
 }
 
@@ -60,6 +64,7 @@ pub fn update(world: &mut World) {
             particles::advance(world);
         }
         Rules::Arcade => arcade::update(world),
+        Rules::Swarm => swarm::update(world),
     }
 }
 
@@ -68,6 +73,7 @@ pub fn draw(world: &World, canvas: &mut Canvas) {
     match world.resource::<Game>().rules {
         Rules::Classic => classic::draw(world, canvas),
         Rules::Arcade => arcade::draw(world, canvas),
+        Rules::Swarm => swarm::draw(world, canvas),
     }
 }
 
