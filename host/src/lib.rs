@@ -5,6 +5,7 @@
 //! ```text
 //! launch, cli      start-up                               ship      installing, new and bundle
 //! game             the loop that drives everything, with or without a window
+//! devtools         the inspector
 //! history          the past, loops and trails             saves     autosaves and replays
 //! engine           a library, its data and its world      reload    watching and building
 //! library          the loader and the worker              control   the protocol's words
@@ -16,6 +17,7 @@ mod average;
 mod bodies;
 mod cli;
 mod control;
+mod devtools;
 pub mod engine;
 mod game;
 mod history;

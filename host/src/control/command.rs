@@ -13,7 +13,7 @@ use crate::history::Recording;
 /// The most ticks in one `step`, which answers nothing else until it is done.
 const MAX_STEP: u64 = 1_000_000;
 
-const USAGES: [&str; 19] = [
+const USAGES: [&str; 20] = [
     "pause",
     "resume",
     "restart",
@@ -25,6 +25,7 @@ const USAGES: [&str; 19] = [
     "stats",
     "screenshot FILE",
     "set POOL ENTITY FIELD JSON",
+    "tune TUNING FIELD JSON|write|undo",
     "seek TICK|now",
     "speed FACTOR",
     "loop FROM TO|off",
@@ -49,6 +50,9 @@ pub enum Command {
     Stats,
     Screenshot(PathBuf),
     Set { pool: String, entity: Option<Entity>, field: String, value: Value },
+    Tune { tuning: String, field: String, value: Value },
+    WriteTuning,
+    UndoTuning,
     Seek(Option<u64>),
     Speed(f32),
     Loop(Option<(u64, u64)>),
@@ -115,8 +119,14 @@ fn read(name: &str, words: &mut Words) -> Result<Command, String> {
                 .map(str::parse)
                 .transpose()?,
             field: words.next()?.to_owned(),
-            value: serde_json::from_str(words.rest()?)
-                .map_err(|error| format!("the value is not JSON: {error}"))?,
+            value: words.json()?,
+        },
+        "tune" if words.skip("write") => Command::WriteTuning,
+        "tune" if words.skip("undo") => Command::UndoTuning,
+        "tune" => Command::Tune {
+            tuning: words.next()?.to_owned(),
+            field: words.next()?.to_owned(),
+            value: words.json()?,
         },
         "seek" if words.skip("now") => Command::Seek(None),
         "seek" => Command::Seek(Some(words.parse("a tick", |_| true)?)),
@@ -160,6 +170,11 @@ impl<'a> Words<'a> {
         Some(std::mem::take(&mut self.0))
             .filter(|rest| !rest.is_empty())
             .ok_or_else(|| "too few arguments".to_owned())
+    }
+
+    fn json(&mut self) -> Result<Value, String> {
+        serde_json::from_str(self.rest()?)
+            .map_err(|error| format!("the value is not JSON: {error}"))
     }
 
     /// Takes the rest of the line if it is exactly this.

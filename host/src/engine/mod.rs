@@ -5,6 +5,8 @@
 
 mod data;
 mod swap;
+mod tweaks;
+mod write_back;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -17,6 +19,8 @@ use hotshot_world::{Block, Catalog, Frame, Problem, State};
 use crate::library::{Copies, Fault, Isolation, Library, LibraryCopy};
 use crate::platform;
 pub use swap::{Refusal, Swapped};
+pub use tweaks::Tweak;
+use tweaks::Tweaks;
 
 /// The data files that cannot be used as they are on disk, each with the reasons.
 pub type Failing = BTreeMap<PathBuf, Vec<Problem>>;
@@ -32,6 +36,7 @@ pub struct Engine {
     waiting: Option<Library>,
     last_good: Option<Arc<LibraryCopy>>,
     failing: Failing,
+    tweaks: Tweaks,
     generation: u32,
     /// The scene to start when there is no world yet.
     first_scene: String,
@@ -87,6 +92,7 @@ impl Engine {
             waiting: None,
             last_good: None,
             failing: Failing::new(),
+            tweaks: Tweaks::default(),
             generation: 0,
             first_scene: scene.to_owned(),
             seed,

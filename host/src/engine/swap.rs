@@ -88,7 +88,9 @@ impl Engine {
         let Taken { catalog, made, failing } =
             carry_over(&live.state, &live.catalog, &self.root, &files)?;
         (live.catalog, self.failing) = (catalog, failing);
-        Ok(Swapped { changes: live.accept(made), ..Swapped::default() })
+        let changes = live.accept(made);
+        self.tweaks.apply(&mut live.state);
+        Ok(Swapped { changes, ..Swapped::default() })
     }
 
     /// Starts the scene again, with the same seed and the newest code and data.
@@ -117,7 +119,7 @@ impl Engine {
         let blueprint = catalog
             .blueprint(&state.blueprint().scene)
             .map_err(|problem| Refusal::Data(vec![problem]))?;
-        migrate(state, blueprint).map_err(Refusal::Migration)
+        migrate(state, self.tweaks.over(blueprint)).map_err(Refusal::Migration)
     }
 
     pub(super) fn change_scene(
@@ -143,6 +145,7 @@ impl Engine {
                 carry_over(&live.state, &base, &self.root, &every_file(&base, &self.failing))?;
             (live.catalog, self.failing) = (catalog, failing);
             changes = live.accept(made);
+            self.tweaks.apply(&mut live.state);
         }
         if let Some(library) = self.waiting.take() {
             let outgoing = (
@@ -181,6 +184,7 @@ impl Engine {
             check_tuning_given(&catalog).map_err(|problem| Refusal::Data(vec![problem]))?;
         }
 
+        self.tweaks.apply(&mut state);
         state.set_tick(beginning.tick);
         run(library, Call::Start, &state, beginning.input, &mut self.block, &self.isolation)
             .map_err(Refusal::Fault)?;
@@ -213,7 +217,7 @@ impl Engine {
 }
 
 impl Live {
-    fn accept(&mut self, migrated: Option<Migrated>) -> Vec<String> {
+    pub(super) fn accept(&mut self, migrated: Option<Migrated>) -> Vec<String> {
         let Some(Migrated { state, changes }) = migrated else { return Vec::new() };
         self.state = state;
         changes

@@ -82,6 +82,19 @@ impl Game {
                 let what = format!("set {pool}.{field}");
                 self.edit(&what, |state| state.set(&pool, entity, &field, &value))?
             }
+            Command::Tune { tuning, field, value } => {
+                self.engine.tune(&tuning, &field, value)?;
+                self.rules_changed(&format!("tune {tuning}.{field}"));
+            }
+            Command::UndoTuning => {
+                self.engine.drop_tweaks()?;
+                self.rules_changed("tune undo");
+            }
+            Command::WriteTuning => {
+                let files = self.engine.write_tweaks()?;
+                files.iter().for_each(|file| self.status.say(format!("wrote {file}")));
+                reply.insert("files".into(), files.into());
+            }
             Command::Seek(tick) => self.seek(tick)?,
             Command::Speed(speed) => self.clock.set_speed(speed),
             Command::Loop(Some((from, to))) => self.start_loop(from, to)?,

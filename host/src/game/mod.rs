@@ -5,6 +5,7 @@ mod assets;
 mod clock;
 mod code;
 mod commands;
+mod inspecting;
 mod overlay;
 mod player;
 mod saving;
@@ -23,6 +24,7 @@ use hotshot_world::{Frame, Recorder};
 
 use crate::audio::Audio;
 use crate::control::{self, Line, Output};
+use crate::devtools::Inspector;
 use crate::engine::Engine;
 use crate::history::{Recording, Stretch, Timeline, Trails};
 use crate::input::{self, Control, Controls};
@@ -95,6 +97,8 @@ pub struct Game {
     playback: Option<Box<Playback>>,
     recorder: Option<Recorder>,
     autosave: Option<Autosave>,
+    /// `None` until it is first opened.
+    inspector: Option<Box<Inspector>>,
     /// Whether the user has stopped time. A fault stops it too, until the fix.
     paused: bool,
     /// What the last tick or frame was given.
@@ -163,6 +167,7 @@ impl Game {
             playback: None,
             recorder: None,
             autosave: None,
+            inspector: None,
             paused: options.paused,
             options,
             engine,

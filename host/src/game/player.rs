@@ -1,5 +1,7 @@
 //! The player: their keys, their pointer and their options.
 
+use winit::keyboard::KeyCode;
+
 use super::{Game, Stage};
 use crate::input::{Control, HostKey};
 use crate::window::Event;
@@ -9,7 +11,16 @@ const QUALITIES: [f32; 3] = [0.25, 0.6, 1.0];
 
 impl Game {
     pub(super) fn window_event(&mut self, event: Event) {
+        let inspector = self.inspector();
+        let (is_typing, is_inspecting) =
+            (inspector.as_ref().is_some_and(|it| it.has_keyboard()), inspector.is_some());
         match event {
+            Event::Panels(input) => inspector.into_iter().for_each(|it| it.feed(&input)),
+            // Releases always get through, or a key could stay down. So do function keys, such as
+            // the one that closes the inspector.
+            Event::Key { code, down: true }
+                if is_typing && !(KeyCode::F1..=KeyCode::F12).contains(&code) => {}
+            Event::Button { down: true, .. } | Event::Pointer(_) if is_inspecting => {}
             Event::Key { code, down } => self.control_moved(code.into(), down.into()),
             Event::Button { button, down } => self.control_moved(button.into(), down.into()),
             Event::Pointer(place) => self.controls.point(place),
@@ -43,7 +54,7 @@ impl Game {
                 self.profile.set("fullscreen".into(), (!self.switch("fullscreen")).into());
                 self.apply_settings();
             }
-            HostKey::Inspector => {}
+            HostKey::Inspector => self.toggle_inspector(),
         }
         Ok(())
     }

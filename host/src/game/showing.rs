@@ -18,8 +18,9 @@ impl Game {
     pub(super) fn show(&mut self) {
         let is_new = self.needs_frame || self.is_playing();
         let Some(mut view) = self.wanted_view.take_if(|_| is_new) else { return };
+        let inspector_is_busy = self.inspect();
         self.fill(&mut view, self.clock.blend(Instant::now()), Some(TRAILS_BUDGET));
-        self.needs_frame = self.shows_trails && self.trails.is_growing();
+        self.needs_frame = inspector_is_busy || self.shows_trails && self.trails.is_growing();
         if let Stage::Window(window) = &self.stage {
             window.show(view);
         }

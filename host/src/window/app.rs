@@ -18,7 +18,7 @@ use super::handle::{Command, Handle};
 use super::pacing::{FrameCounter, next_due};
 use super::quality::Governor;
 use super::surface::{Surface, connect, panic_message, tidy};
-use crate::render::{Art, Letterbox, View};
+use crate::render::{Art, View};
 
 /// As much as a main thread has: under `--in-process`, gameplay runs on it.
 const GAME_STACK_BYTES: usize = 8 << 20;
@@ -141,6 +141,11 @@ impl ApplicationHandler<Command> for App {
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let (Some(surface), tell) = (&mut self.surface, &self.events) else { return };
+        if let Some(panels) = &mut surface.panels
+            && panels.notice(&surface.window, &event)
+        {
+            tell(Event::Panels(panels.take_input(&surface.window)));
+        }
         match event {
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
                 let down = event.state.is_pressed();
@@ -157,7 +162,7 @@ impl ApplicationHandler<Command> for App {
                 tell(Event::Button { button, down: state.is_pressed() });
             }
             WindowEvent::CursorMoved { position, .. } => {
-                if let Some(field) = Letterbox::new(surface.size) {
+                if let Some(field) = surface.field() {
                     tell(Event::Pointer(
                         field.to_field(vec2(position.x as f32, position.y as f32)),
                     ));
@@ -186,6 +191,18 @@ impl ApplicationHandler<Command> for App {
                 self.spare = Some(std::mem::replace(&mut self.shown, view));
                 self.undrawn = true;
                 surface.window.request_redraw();
+            }
+            Command::OpenPanels(true) => match surface.open_panels() {
+                Ok(input) => (self.events)(Event::Panels(input)),
+                Err(error) => log::error!("cannot open the inspector: {error}"),
+            },
+            Command::OpenPanels(false) => {
+                surface.panels.iter_mut().for_each(|panels| panels.close(&surface.window));
+            }
+            Command::ShowPanels(frame) => {
+                if let Some(panels) = &mut surface.panels {
+                    panels.set_frame(&surface.window, frame);
+                }
             }
             Command::SetArt(art, reply) => {
                 reply.send(surface.renderer.set_art(&art)).ok();

@@ -15,6 +15,8 @@ pub enum Event {
     Button { button: MouseButton, down: bool },
     /// The pointer moved, in field units with y up. Over the bars it lies outside the field.
     Pointer(Vec2),
+    /// The same events as egui wants them, while the inspector is open.
+    Panels(Box<egui::RawInput>),
     /// The window gained or lost the keyboard.
     Focus(bool),
     /// The effect quality that this machine can afford changed. It starts at 1 and ends at 0.1.

@@ -10,11 +10,14 @@ use hotshot_world::Problem;
 use winit::event_loop::EventLoopProxy;
 
 use super::pacing::{FrameCounter, FrameStats};
+use super::panels::PanelFrame;
 use crate::render::{Art, Screen, Screenshot, View};
 
 /// A message to the window's thread.
 pub(super) enum Command {
     Show(Box<View>),
+    OpenPanels(bool),
+    ShowPanels(Box<PanelFrame>),
     SetArt(Art, Sender<Result<(), Problem>>),
     Capture(Box<View>, Sender<anyhow::Result<Screenshot>>),
     SetFullscreen(bool),
@@ -33,6 +36,16 @@ impl Handle {
     /// Puts a view on screen, where it stays until the next.
     pub fn show(&self, view: Box<View>) {
         self.send(Command::Show(view));
+    }
+
+    /// Starts or stops sending [`Event::Panels`](super::Event::Panels) and painting the inspector.
+    pub fn open_panels(&self, open: bool) {
+        self.send(Command::OpenPanels(open));
+    }
+
+    /// Paints this beside the next views.
+    pub fn show_panels(&self, frame: Box<PanelFrame>) {
+        self.send(Command::ShowPanels(frame));
     }
 
     /// Fills the monitor, or goes back to a window.

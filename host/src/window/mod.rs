@@ -10,6 +10,7 @@ mod app;
 mod event;
 mod handle;
 mod pacing;
+mod panels;
 mod quality;
 mod surface;
 
@@ -17,3 +18,4 @@ pub use app::run;
 pub use event::Event;
 pub use handle::Handle;
 pub use pacing::FrameStats;
+pub use panels::PanelFrame;

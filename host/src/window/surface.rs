@@ -19,7 +19,8 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::Window;
 
-use crate::render::{Art, Dialect, Renderer, View, create_context, load_functions};
+use super::panels::Panels;
+use crate::render::{Art, Dialect, Letterbox, Renderer, View, create_context, load_functions};
 
 const SIXTIETH: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
@@ -81,6 +82,7 @@ pub struct Cost {
 
 /// An open window. The fields are dropped in this order, which GL needs.
 pub struct Surface {
+    pub panels: Option<Panels>,
     pub renderer: Renderer,
     context: PossiblyCurrentContext,
     buffers: glutin::surface::Surface<WindowSurface>,
@@ -122,8 +124,16 @@ impl Surface {
         if let Err(error) = buffers.set_swap_interval(&context, interval) {
             log::debug!("cannot choose vsync: {error}");
         }
-        let mut surface =
-            Self { renderer, context, buffers, window, size: UVec2::ZERO, period: SIXTIETH, vsync };
+        let mut surface = Self {
+            panels: None,
+            renderer,
+            context,
+            buffers,
+            window,
+            size: UVec2::ZERO,
+            period: SIXTIETH,
+            vsync,
+        };
         surface.resize(<[u32; 2]>::from(surface.window.inner_size()).into());
         Ok(surface)
     }
@@ -149,10 +159,31 @@ impl Surface {
         self.size.min_element() == 0 || self.window.is_minimized() == Some(true)
     }
 
+    /// Where the game is drawn.
+    pub fn field(&self) -> Option<Letterbox> {
+        let beside_panels = self.panels.as_ref().and_then(|panels| panels.field(self.size));
+        beside_panels.or(Letterbox::new(self.size))
+    }
+
+    /// Returns the inspector's first input, which has the window's size.
+    pub fn open_panels(&mut self) -> anyhow::Result<Box<egui::RawInput>> {
+        let panels = match &mut self.panels {
+            Some(panels) => panels,
+            none => none.insert(Panels::new(&self.window, self.renderer.gl().clone())?),
+        };
+        panels.is_open = true;
+        Ok(panels.take_input(&self.window))
+    }
+
     /// Puts `view` on screen.
     pub fn present(&mut self, view: &View) -> anyhow::Result<Cost> {
         let start = Instant::now();
-        self.renderer.draw(view, self.size);
+        if let Some(field) = self.field() {
+            self.renderer.draw_on(None, view, field);
+        }
+        if let Some(panels) = &mut self.panels {
+            panels.paint(self.size);
+        }
         let draw_calls = self.renderer.draw_calls();
         let submitting = start.elapsed();
         if !self.vsync {
