@@ -13,7 +13,7 @@ mod values;
 
 use std::time::Instant;
 
-use egui::{CentralPanel, Context, Panel, RawInput, Rect, ScrollArea, Ui};
+use egui::{CentralPanel, Context, Event, Panel, RawInput, Rect, ScrollArea, Ui};
 use hotshot_api::{Entity, PrefabId};
 use hotshot_world::State;
 
@@ -113,13 +113,17 @@ impl Inspector {
     /// Whether it would look different in the next frame, even with no input.
     pub fn is_moving(&self) -> bool {
         self.context.has_requested_repaint()
+            || self.input.as_ref().is_some_and(|input| !input.events.is_empty())
     }
 
     /// One frame. `None` until the window has said how large it is.
     pub fn run(&mut self, sight: &Sight) -> Option<(Box<PanelFrame>, Wishes)> {
         let gathered = self.input.as_mut().filter(|input| input.screen_rect.is_some())?;
-        let mut input =
-            RawInput { events: std::mem::take(&mut gathered.events), ..gathered.clone() };
+        // A slider misses a press that is released in the same frame, as a tap on a trackpad can be.
+        let is_press = |event: &Event| matches!(event, Event::PointerButton { pressed: true, .. });
+        let count = gathered.events.iter().position(is_press).map_or(usize::MAX, |press| press + 1);
+        let events = gathered.events.drain(..count.min(gathered.events.len())).collect();
+        let mut input = RawInput { events, ..gathered.clone() };
         input.time = Some(self.born.elapsed().as_secs_f64());
         if sight.is_playing {
             self.plot.add(sight.millis);
@@ -164,7 +168,7 @@ impl Inspector {
                 Tab::Tuning => values::tuning(ui, sight, &choices.search, wishes),
             });
         });
-        Panel::bottom("time").resizable(false).exact_size(196.0).show(ui, |ui| {
+        Panel::bottom("time").resizable(false).exact_size(210.0).show(ui, |ui| {
             ui.add_space(4.0);
             self.transport.show(ui, sight, &mut choices.shows_hitboxes, wishes);
             ui.separator();

@@ -31,14 +31,17 @@ impl Plot {
                 let mean = sum / self.frames.len().max(1) as f32;
                 ui.colored_label(color, format!("{name} {mean:<5.2}"));
             }
-            ui.weak("ms a frame");
+            ui.weak(" ms");
         });
         let (area, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
         let area = area.rect;
         painter.rect_filled(area, 3.0, SUNKEN);
 
-        // The scale moves in doublings, so that the picture does not breathe.
-        let worst = self.frames.iter().map(|frame| frame.iter().sum()).fold(1.0, f32::max);
+        // The scale moves in doublings, so that the picture does not breathe, and a few stalls may
+        // leave it.
+        let mut totals: Vec<f32> = self.frames.iter().map(|frame| frame.iter().sum()).collect();
+        totals.sort_by(f32::total_cmp);
+        let worst = totals.get(totals.len() * 9 / 10).map_or(1.0, |total| total.max(1.0)) * 1.25;
         let most = BUDGET_MILLIS * (worst / BUDGET_MILLIS).log2().ceil().exp2();
         let y = |millis: f32| area.bottom() - area.height() * millis / most;
         let width = area.width() / FRAMES as f32;

@@ -53,7 +53,7 @@ pub fn show(ui: &mut Ui, state: &State, choices: &mut Choices, wishes: &mut Wish
         }
         (Some(prefab), Some(at)) => {
             let hint = format!("+ {prefab}\nright click stops");
-            painter.text(on_screen(at), Align2::CENTER_BOTTOM, hint, FONT, BUSY);
+            painter.text(on_screen(at + Vec2::Y * 24.0), Align2::LEFT_BOTTOM, hint, FONT, BUSY);
         }
         _ if response.clicked() => {
             choices.entity = hovered;

@@ -34,6 +34,7 @@ pub fn install(context: &Context) {
         style.text_styles.values_mut().for_each(|font| *font = FONT);
         style.interaction.selectable_labels = false;
         style.spacing.item_spacing = vec2(5.0, 4.0);
+        style.spacing.button_padding = vec2(5.0, 2.0);
         style.spacing.indent = 12.0;
         style.spacing.slider_width = 72.0;
         style.spacing.scroll = egui::style::ScrollStyle::thin();

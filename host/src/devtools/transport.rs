@@ -60,7 +60,7 @@ impl Transport {
         (first, last): (u64, u64),
         commands: &mut Vec<Command>,
     ) {
-        let size = vec2(ui.available_width(), 40.0);
+        let size = vec2(ui.available_width(), 44.0);
         let (response, painter) = ui.allocate_painter(size, Sense::CLICK | Sense::DRAG);
         if response.hovered() {
             let zoom = (-ui.input(|input| input.smooth_scroll_delta.y) / 200.0).exp();
@@ -153,12 +153,12 @@ fn buttons(ui: &mut Ui, sight: &Sight, commands: &mut Vec<Command>) {
         }
     };
     let back = seek(sight, tick.saturating_sub(1));
-    button(ui, tick > first, Button::new(" < "), "One tick back", vec![back]);
+    button(ui, tick > first, Button::new("<"), "One tick back", vec![back]);
     let (word, toggle) =
         if sight.is_playing { ("pause", Command::Pause) } else { ("play ", Command::Resume) };
     button(ui, true, Button::new(word), "Play goes on from the tick that is shown", vec![toggle]);
     let on = if tick < last { seek(sight, tick + 1) } else { Command::Step(1) };
-    button(ui, true, Button::new(" > "), "One tick on", vec![Command::Pause, on]);
+    button(ui, true, Button::new(">"), "One tick on", vec![Command::Pause, on]);
     let in_past = sight.timeline.past().is_some();
     button(ui, in_past, Button::new("now"), "Back to the present", vec![Command::Seek(None)]);
 
@@ -171,7 +171,7 @@ fn buttons(ui: &mut Ui, sight: &Sight, commands: &mut Vec<Command>) {
     button(ui, first < last, Button::new("loop").selected(sight.stretch.is_some()), hint, looping);
     button(ui, true, Button::new("restart"), "Start the scene again", vec![Command::Restart]);
 
-    ui.weak("  speed");
+    ui.weak(" speed");
     for speed in [0.1, 0.25, 0.5, 1.0, 2.0] {
         if ui.selectable_label(sight.speed == speed, speed.to_string()).clicked() {
             commands.push(Command::Speed(speed));

@@ -170,6 +170,9 @@ impl Game {
                 let known = stretch.inputs_after(tick).iter().take(Trails::TICKS);
                 inputs.extend(known.skip(inputs.len()));
             }
+            if inputs.is_empty() {
+                inputs.push(self.input);
+            }
             self.trails.begin(state, inputs);
         }
         let deadline = budget.map(|budget| Instant::now() + budget);

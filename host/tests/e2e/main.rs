@@ -9,6 +9,7 @@ mod command_line;
 mod editing;
 mod faults;
 mod harness;
+mod inspector;
 mod layouts;
 mod libraries;
 mod saves;

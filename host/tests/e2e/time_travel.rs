@@ -147,3 +147,27 @@ fn trails_follow_each_save_and_harm_nothing() {
     let stats = host.ok("stats");
     assert_eq!((&stats["fault"], &stats["history"]["to"]), (&Value::Null, &json!(30)));
 }
+
+#[test]
+fn a_tuned_value_outlives_restarts_and_reloads_and_is_written_back() {
+    let project = Scratch::probe();
+    project.write(TUNING, "# Weather.\r\n[Wind]\r\nspeed = 0 # to the right\r\n");
+    let mut host = project.play("probe");
+    let wind = |host: &mut Host| host.world()["tuning"]["Wind"]["speed"].clone();
+    assert_says(&host.error("tune Wind sped 3"), "did you mean `speed`?");
+    host.ok("tune Wind speed 3");
+    host.ok("restart");
+    project.save_probe(&[("// fields", "pub shield: u16,")]);
+    host.event("reloaded");
+    host.ok("step 10");
+    assert_eq!(host.world()["pools"]["Body"]["rows"]["0v1"]["position"][0], 130.0);
+    host.ok("tune undo");
+    assert_eq!(wind(&mut host), 0.0);
+
+    host.ok("tune Wind speed 0.1");
+    assert_eq!(host.ok("tune write")["files"], json!([TUNING]));
+    assert_eq!(project.read(TUNING), "# Weather.\r\n[Wind]\r\nspeed = 0.1 # to the right\r\n");
+    host.event("asset_reloaded");
+    host.ok("tune undo");
+    assert_eq!(wind(&mut host), 0.1);
+}

@@ -1,0 +1,97 @@
+//! The inspector and the time keys, in a real window of 800 by 600.
+
+use serde_json::Value;
+
+use crate::harness::{Display, Host, Scratch, eventually};
+
+struct Desk {
+    host: Host,
+    display: Display,
+    window: String,
+    project: Scratch,
+}
+
+impl Desk {
+    /// The probe, paused on tick 100.
+    fn open() -> Self {
+        let (project, display) = (Scratch::probe(), Display::start());
+        let mut host = Host::start(&project.root, |command| {
+            command.args(["--scene", "probe", "--paused"]);
+            command.env("DISPLAY", &display.name).env("WINIT_X11_SCALE_FACTOR", "1")
+        });
+        host.ok("step 100");
+        Self { window: display.focus_game(), host, display, project }
+    }
+
+    /// Runs xdotool, and waits until the window has had frames enough to answer it.
+    fn act(&mut self, arguments: &str) {
+        self.display.xdotool(arguments);
+        let frames = |host: &mut Host| host.ok("stats")["timings"]["frames"].as_u64().unwrap();
+        let before = frames(&mut self.host);
+        eventually("frames", || frames(&mut self.host) > before + 4);
+    }
+
+    fn click(&mut self, x: u32, y: u32) {
+        self.act(&format!("mousemove --window {} {x} {y}", self.window));
+        self.act("click 1");
+    }
+
+    #[track_caller]
+    fn expect(&mut self, place: &str, value: impl Into<Value>) {
+        let value = value.into();
+        eventually(place, || self.host.world().pointer(place) == Some(&value));
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Mesa"]
+fn keys_step_through_the_past_and_quick_save() {
+    let mut desk = Desk::open();
+    desk.act("key comma comma comma period F5");
+    desk.expect("/tick", 98);
+    desk.act("keydown comma");
+    eventually("key repeat", || desk.host.world()["tick"].as_u64() < Some(90));
+    desk.act("keyup comma key F9");
+    desk.expect("/tick", 98);
+    assert_eq!(desk.host.ok("stats")["history"]["in_past"], false);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Mesa"]
+fn it_edits_spawns_tunes_and_scrubs_and_keeps_its_input_from_the_game() {
+    let mut desk = Desk::open();
+    desk.act("key F1");
+
+    // The ship at (400, 200), in a field that has shrunk to 520 by 390; then its x.
+    desk.click(260, 260);
+    desk.click(675, 92);
+    desk.act("key 2 5 0 Return");
+    desk.expect("/pools/Body/rows/1v1/position/0", 250.0);
+
+    // Pools, the button beside the one prefab, and the middle of the field.
+    desk.click(552, 15);
+    desk.click(536, 92);
+    desk.click(260, 195);
+    desk.expect("/pools/Body/rows/2v1/position/1", 300.0);
+
+    // Tuning, the far end of the one slider, and the button that writes it back.
+    desk.click(735, 15);
+    desk.click(720, 115);
+    desk.expect("/tuning/Wind/speed", 1.0);
+    desk.click(580, 70);
+    eventually("the file", || desk.project.read("assets/tuning/probe.toml").contains("speed = 1"));
+
+    // Neither what is typed into the search nor a click restarts or fires.
+    desk.click(650, 46);
+    desk.act("key r keydown space mousedown 1");
+    assert_eq!(desk.host.ok("step 1")["tick"], 101);
+    desk.expect("/resources/Counter/fired", 0);
+    desk.act("keyup space mouseup 1");
+
+    // The start of the track.
+    desk.click(10, 445);
+    desk.expect("/tick", 0);
+    desk.act("key F1 mousedown 1");
+    desk.host.ok("step 1");
+    desk.expect("/resources/Counter/fired", 1);
+}
