@@ -120,4 +120,12 @@ mod tests {
         game.tick(judge_round);
         assert!(game.asked(Request::Scene("title".into())));
     }
+
+    /// A moment from real play, kept with `save FILE`, makes a test in three lines.
+    #[test]
+    fn a_cornered_player_who_does_nothing_loses() {
+        let mut game = Sandbox::from_save("saves/cornered.save");
+        game.run(60, crate::update);
+        assert_eq!(outcome(&mut game), Outcome::Lost);
+    }
 }

@@ -62,27 +62,33 @@ fn it_edits_spawns_tunes_and_scrubs_and_keeps_its_input_from_the_game() {
     let mut desk = Desk::open();
     desk.act("key F1");
 
-    // The ship at (400, 200), in a field that has shrunk to 520 by 390; then its x.
+    // The ship at (400, 200), in a field that has shrunk to 520 by 390; then its fields.
     desk.click(260, 260);
-    desk.click(675, 92);
+    desk.click(677, 98);
     desk.act("key 2 5 0 Return");
-    desk.expect("/pools/Body/rows/1v1/position/0", 250.0);
+    desk.expect("/pools/Health/rows/1v1/hp", 250);
+    desk.click(700, 266);
+    desk.act("key Home Delete 1 Return");
+    desk.expect("/pools/Body/rows/1v1/mood/Hunting/prey", "1v1");
+    desk.click(700, 242);
+    desk.click(700, 270);
+    desk.expect("/pools/Body/rows/1v1/mood", "Calm");
 
     // Pools, the button beside the one prefab, and the middle of the field.
     desk.click(552, 15);
-    desk.click(536, 92);
+    desk.click(537, 98);
     desk.click(260, 195);
     desk.expect("/pools/Body/rows/2v1/position/1", 300.0);
 
     // Tuning, the far end of the one slider, and the button that writes it back.
     desk.click(735, 15);
-    desk.click(720, 115);
+    desk.click(727, 122);
     desk.expect("/tuning/Wind/speed", 1.0);
-    desk.click(580, 70);
+    desk.click(580, 74);
     eventually("the file", || desk.project.read("assets/tuning/probe.toml").contains("speed = 1"));
 
     // Neither what is typed into the search nor a click restarts or fires.
-    desk.click(650, 46);
+    desk.click(650, 49);
     desk.act("key r keydown space mousedown 1");
     assert_eq!(desk.host.ok("step 1")["tick"], 101);
     desk.expect("/resources/Counter/fired", 0);
