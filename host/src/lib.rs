@@ -10,6 +10,7 @@
 //! engine           a library, its data and its world      reload    watching and building
 //! library          the loader and the worker              control   the protocol's words
 //! window -> render      audio      profile -> input       project   platform
+//! bodies           where entities are, by the schema      average
 //! ```
 
 pub mod audio;

@@ -22,7 +22,7 @@ pub struct PanelFrame {
 
 /// Made when the inspector is first opened.
 pub struct Panels {
-    pub is_open: bool,
+    is_open: bool,
     input: egui_winit::State,
     painter: egui_glow::Painter,
     frame: Option<Box<PanelFrame>>,
@@ -35,6 +35,12 @@ impl Panels {
         let (context, side) = (egui::Context::default(), Some(painter.max_texture_side()));
         let input = egui_winit::State::new(context, ViewportId::ROOT, window, None, None, side);
         Ok(Self { is_open: false, input, painter, frame: None })
+    }
+
+    pub fn open(&mut self, window: &Window) {
+        self.is_open = true;
+        // While closed it has missed whatever said so.
+        self.input.egui_input_mut().focused = window.has_focus();
     }
 
     /// Whether the event is news to an open inspector.

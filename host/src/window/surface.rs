@@ -171,7 +171,7 @@ impl Surface {
             Some(panels) => panels,
             none => none.insert(Panels::new(&self.window, self.renderer.gl().clone())?),
         };
-        panels.is_open = true;
+        panels.open(&self.window);
         Ok(panels.take_input(&self.window))
     }
 
