@@ -236,7 +236,7 @@ mod tests {
             ("seek -3", "expected a tick, found `-3`"),
             ("speed 0", "from 0.01 to 4"),
             ("loop 5", "too few arguments"),
-            ("trails of", "did you mean `off`?"),
+            ("trails offf", "did you mean `off`?"),
             ("quit now", "unexpected `now`"),
             ("set Health first hp 1", "expected an entity"),
         ] {

@@ -223,7 +223,6 @@ mod tests {
 
     #[derive(Clone, Copy, Data)]
     #[repr(u8)]
-    #[expect(dead_code, reason = "the inspector reads it through the schema")]
     enum Mood {
         Calm,
         Hunting { prey: Entity, patience: Option<f32> },
