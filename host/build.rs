@@ -37,10 +37,10 @@ fn carry() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
 
     let mut carried = Vec::new();
-    if is_install(root) {
+    if is_install(root, &out) {
         CARRIED.iter().for_each(|part| println!("cargo::rerun-if-changed=../{part}"));
         let library = format!("{DLL_PREFIX}gameplay{DLL_SUFFIX}");
-        carried.push((build_gameplay(root, &out)?.join(&library), library));
+        carried.push((build_gameplay(root, &out.join("gameplay"))?.join(&library), library));
         carried
             .extend(files::list(root, CARRIED)?.into_iter().map(|name| (root.join(&name), name)));
     }
@@ -55,17 +55,25 @@ fn carry() -> Result<(), Box<dyn Error>> {
 }
 
 /// Cargo does not tell a build script which command it is running, so this goes by two traces.
-fn is_install(root: &Path) -> bool {
+fn is_install(root: &Path, out: &Path) -> bool {
+    // It is 0 in the top folder, 1 in host/ and unset for `--git`, so a build of one kind is never
+    // mistaken for another's when they share a target folder.
     println!("cargo::rerun-if-env-changed=HOTSHOT_INSTALL");
-    // See .cargo/config.toml, which a plain `cargo run` started in host/ also reads.
-    let from_path = env::var_os("HOTSHOT_INSTALL").is_some()
-        && env::var_os("PROFILE").is_some_and(|profile| profile == "release");
     // Cargo leaves this file in the checkouts that it makes for `--git`.
-    from_path || root.join(".cargo-ok").exists()
+    if root.join(".cargo-ok").exists() {
+        // It does not look at the dates in those, but a missing file always counts as changed.
+        println!("cargo::rerun-if-changed={}", out.join("missing").display());
+        return true;
+    }
+    // A plain `cargo run` started in host/ has the 1 too.
+    let is = |variable, value| env::var_os(variable).is_some_and(|it| it == value);
+    is("HOTSHOT_INSTALL", "1") && is("PROFILE", "release")
 }
 
 /// Returns the folder that holds the library.
 fn build_gameplay(root: &Path, out: &Path) -> Result<PathBuf, Box<dyn Error>> {
+    // From nothing each time: cargo could take an older revision's library for this one's.
+    fs::remove_dir_all(out).ok();
     let target = env::var("TARGET")?;
     let status = Command::new(env::var("CARGO")?)
         .current_dir(root)
