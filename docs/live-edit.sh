@@ -30,7 +30,8 @@ sed -i 's/^\[resources\]$/&\nCheats = { autopilot = true, invulnerable = true, j
 
 file=gameplay/src/arcade/player/guns.rs
 line=$(grep -n '^        volley(world, position, angle);$' $file | cut -d: -f1)
-xterm -T editor -geometry 60x26+0+0 -fa 'DejaVu Sans Mono' -fs 9.5 -xrm 'Xft.dpi: 96' -bw 0 -b 2 \
+xterm -T editor -geometry 60x30+0+0 -fa 'DejaVu Sans Mono' -fs 9.5 -xrm 'Xft.dpi: 96' -bw 0 -b 2 \
+    -xrm '*color2: #8fe39a' -xrm '*color4: #7683a5' -xrm '*color5: #e59bf0' \
     -bg '#0b0d17' -fg '#d8dee9' -e nano --nohelp --smarthome "+$line,9" $file &
 
 mkfifo "$work/commands"
@@ -50,10 +51,11 @@ echo resume >&3
 xdotool search --sync --name '^editor$' windowfocus --sync
 sleep 1
 
-ffmpeg -v error -f x11grab -draw_mouse 0 -framerate 12.5 -i "$DISPLAY" -t 10 \
+ffmpeg -v error -f x11grab -draw_mouse 0 -framerate 10 -i "$DISPLAY" -t 11 \
     -c:v rawvideo "$work/film.nut" </dev/null &
 filming=$!
-sleep 1.2
+await . film.nut
+sleep 1
 xdotool type --delay 70 $'for i in 0..12 {\r            '
 xdotool key End BackSpace BackSpace
 xdotool type --delay 70 $' + i as f32 / 2.0);\r        }'
@@ -63,7 +65,7 @@ await '"generation":3' events
 wait $filming
 
 ffmpeg -v error -i "$work/film.nut" -filter_complex \
-    'split[a][b];[a]palettegen=max_colors=96[p];[b][p]paletteuse=dither=none' "$work/film.gif"
-gifsicle -O3 --lossy=50 "$work/film.gif" -o "$work/small.gif"
+    'split[a][b];[a]palettegen=max_colors=64[p];[b][p]paletteuse=dither=none' "$work/film.gif"
+gifsicle -O3 --lossy=80 "$work/film.gif" -o "$work/small.gif"
 (($(wc -c <"$work/small.gif") < 3000000)) || { echo "the picture is over 3 MB" >&2; exit 1; }
 cp "$work/small.gif" "$gif"
