@@ -76,8 +76,12 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
         ready.as_ref().filter(|_| arguments.library.is_none()).map(ReadyGame::library);
     let watch = arguments.watches() && ready_library.is_none();
     let (art, problems) = Art::load(&project.root);
-    if let Some(problem) = problems.into_iter().next() {
-        return Err(problem.into());
+    // A picture can be mended while the game runs, but nothing is drawn without shaders and fonts.
+    let can_wait = |file: &Path| {
+        watch && file.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("png"))
+    };
+    if let Some(problem) = problems.iter().find(|problem| !can_wait(&problem.file)) {
+        return Err(problem.clone().into());
     }
 
     let opening = opening(arguments, &project)?;
@@ -92,6 +96,7 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
         project,
         scene,
         opening,
+        bad_sprites: problems,
         record: arguments.record.clone(),
         seed: arguments.seed.unwrap_or_else(|| default_seed(arguments)),
         control: arguments.control,

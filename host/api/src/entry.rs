@@ -1,5 +1,6 @@
 //! The library's side of the boundary: the one exported function.
 
+use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 use std::sync::atomic::{AtomicPtr, Ordering};
@@ -68,6 +69,8 @@ pub unsafe fn enter(
         }
     }));
     BLOCK.store(std::ptr::null_mut(), Ordering::SeqCst);
+    // Nothing else would flush a `print!`: the library's std never sees the end of a `main`.
+    std::io::stdout().flush().ok();
     if outcome.is_ok() { boundary::DONE } else { boundary::PANICKED }
 }
 

@@ -83,7 +83,7 @@ pub fn check_tuning_given(catalog: &Catalog) -> Result<(), Problem> {
             && tuning.ty.default_value().iter().all(|byte| *byte == 0)
         {
             let message = format!(
-                "no file here has the table [{}]; restore the file, or add the table",
+                "the game cannot start without a table [{}]; add it to a file here, or restore the file",
                 tuning.name
             );
             return Err(Problem::new(Path::new(Catalog::TUNING), message));

@@ -34,7 +34,8 @@ pub struct Engine {
     live: Option<Live>,
     /// The newest library, if it loaded well but could not take over. New data may change that.
     waiting: Option<Library>,
-    last_good: Option<Arc<LibraryCopy>>,
+    /// Earlier libraries that never faulted, oldest first.
+    good: Vec<Arc<LibraryCopy>>,
     failing: Failing,
     tweaks: Tweaks,
     generation: u32,
@@ -90,7 +91,7 @@ impl Engine {
             block: Block::new(file)?,
             live: None,
             waiting: None,
-            last_good: None,
+            good: Vec::new(),
             failing: Failing::new(),
             tweaks: Tweaks::default(),
             generation: 0,
@@ -132,7 +133,7 @@ impl Engine {
 
     /// Whether there is an earlier library to go back to.
     pub fn can_revert(&self) -> bool {
-        self.last_good.is_some()
+        !self.good.is_empty()
     }
 
     /// The worker's process id, if one is running.

@@ -13,6 +13,9 @@ use super::data::{Taken, check_tuning_given, take_in};
 use super::{Engine, Failing, Live, Record, run};
 use crate::library::{Fault, Library, LibraryCopy};
 
+/// A library can run well for a while and fault later, so more than one is kept to go back to.
+const MAX_GOOD: usize = 4;
+
 /// A change that went through.
 #[derive(Debug, Default)]
 pub struct Swapped {
@@ -66,10 +69,29 @@ impl Engine {
     pub fn revert(&mut self, input: &Input) -> Result<Swapped, Refusal> {
         let none =
             || Refusal::Library(anyhow::anyhow!("no earlier library has run without a fault"));
-        let copy = self.last_good.clone().ok_or_else(none)?;
-        let swapped = self.load(copy.clone(), input)?;
-        self.last_good = Some(copy);
+        let copy = self.good.last().cloned().ok_or_else(none)?;
+        // Neither this library nor the one that it replaces is anything to go back to next.
+        let earlier = self.good[..self.good.len() - 1].to_vec();
+        let swapped = self.load(copy, input)?;
+        self.good = earlier;
+        self.judge(Record::Good);
         Ok(swapped)
+    }
+
+    /// Drops a library that was refused, once its source has moved on.
+    pub fn forget_refused(&mut self) {
+        self.waiting = None;
+    }
+
+    /// Why the next start would refuse the data, though the running game can use it.
+    pub fn trouble_at_next_start(&self) -> Option<Problem> {
+        check_tuning_given(self.catalog()?).err()
+    }
+
+    fn judge(&mut self, record: Record) {
+        if let Some(live) = &mut self.live {
+            live.record = record;
+        }
     }
 
     /// Takes in changed data files, along with those that failed before. See [`Self::failing`].
@@ -186,8 +208,14 @@ impl Engine {
 
         self.tweaks.apply(&mut state);
         state.set_tick(beginning.tick);
-        run(library, Call::Start, &state, beginning.input, &mut self.block, &self.isolation)
-            .map_err(Refusal::Fault)?;
+        if let Err(fault) =
+            run(library, Call::Start, &state, beginning.input, &mut self.block, &self.isolation)
+        {
+            if newest.is_none() {
+                self.judge(Record::Faulted);
+            }
+            return Err(Refusal::Fault(fault));
+        }
         self.block.commit(&mut state);
         self.requests.extend(self.block.requests());
         (self.failing, self.seed) = (failing, beginning.seed);
@@ -209,9 +237,12 @@ impl Engine {
     fn retire(&mut self, outgoing: Option<(Library, Record)>) {
         self.generation += 1;
         if let Some((library, record)) = outgoing
-            && (record == Record::Good || record == Record::Untried && self.last_good.is_none())
+            && (record == Record::Good || record == Record::Untried && self.good.is_empty())
         {
-            self.last_good = Some(library.copy().clone());
+            if self.good.len() == MAX_GOOD {
+                self.good.remove(0);
+            }
+            self.good.push(library.copy().clone());
         }
     }
 }

@@ -122,7 +122,10 @@ impl Game {
             self.status.bad_files.insert(path.to_owned(), error.to_owned());
         } else {
             self.status.bad_files.remove(path);
-            self.status.warn(format!("{} is gone; its last version stays in use", path.display()));
+            self.status.warn(format!(
+                "{} is gone; whatever was loaded from it stays in use",
+                path.display()
+            ));
         }
     }
 }

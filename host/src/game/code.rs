@@ -35,6 +35,7 @@ impl Game {
 
         let start = Instant::now();
         self.gather_input();
+        self.engine.forget_refused();
         let loaded = match outcome {
             Outcome::Library(copy) => self.engine.load(Arc::new(copy), &self.input),
             Outcome::Unusable(error) => Err(Refusal::Library(error)),
@@ -93,6 +94,9 @@ impl Game {
             self.output.event(&Event::Reloaded { generation, millis, changes, warnings, steps });
         }
         swapped.changes.iter().for_each(|change| self.status.say(change.clone()));
+        if let Some(problem) = self.engine.trouble_at_next_start() {
+            self.status.warn(problem.to_string());
+        }
         // Every file that is still bad is named again: under the new code it may be for a new reason.
         let failing: Vec<_> = self.engine.failing().keys().cloned().collect();
         self.report_data(&failing, &[]);

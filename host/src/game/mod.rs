@@ -20,7 +20,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use hotshot_api::Input;
-use hotshot_world::{Frame, Recorder};
+use hotshot_world::{Frame, Problem, Recorder};
 
 use crate::audio::Audio;
 use crate::control::{self, Line, Output};
@@ -46,6 +46,8 @@ pub struct Options {
     pub scene: String,
     pub seed: u64,
     pub opening: Opening,
+    /// The pictures that could not be read.
+    pub bad_sprites: Vec<Problem>,
     /// Where to write a replay.
     pub record: Option<PathBuf>,
     /// Whether stdin and stdout speak the control protocol.
@@ -191,9 +193,9 @@ impl Game {
             ending: None,
         };
         notices.into_iter().for_each(|notice| game.status.warn(notice));
-        bad_sounds
-            .into_iter()
-            .for_each(|problem| game.file_failed(&problem.file, &problem.to_string()));
+        for problem in std::mem::take(&mut game.options.bad_sprites).into_iter().chain(bad_sounds) {
+            game.file_failed(&problem.file, &problem.to_string());
+        }
         game.apply_settings();
         game.build_started();
         Ok(game)

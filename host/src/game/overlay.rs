@@ -100,7 +100,11 @@ fn problems(status: &Status, hints: &Hints) -> Vec<(String, Vec4)> {
     }
     for (file, error) in &status.bad_files {
         add(&format!("error: the last good {} stays in use", file.display()), BAD);
-        add(error, PLAIN);
+        // A rename can leave dozens of stale keys, and the game should stay in sight.
+        let more = error.lines().count().saturating_sub(1);
+        let more =
+            if more > 0 { format!(" (and {more} more, in the terminal)") } else { String::new() };
+        add(&format!("{}{more}", error.lines().next().unwrap_or_default()), PLAIN);
     }
     if lines.len() > MAX_PANEL_LINES {
         lines.truncate(MAX_PANEL_LINES - 1);

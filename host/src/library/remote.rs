@@ -128,22 +128,20 @@ fn pass_answers(stdout: ChildStdout, answers: &SyncSender<Answer>) -> Option<()>
 }
 
 /// Copies what gameplay prints to our stderr. Returns why Rust's runtime aborted, if it said.
-fn pass_output(stderr: ChildStderr) -> String {
-    let mut stderr = BufReader::new(stderr);
-    let (mut line, mut words) = (Vec::new(), String::new());
-    while (&mut stderr).take(4096).read_until(b'\n', &mut line).is_ok_and(|read| read > 0) {
-        std::io::stderr().write_all(&line).ok();
-        let text = String::from_utf8_lossy(&line);
-        if text.contains("has overflowed its stack") {
-            words = "stack overflow: look for a function that calls itself without end".to_owned();
-        } else if text.starts_with("memory allocation of") {
-            words = format!(
-                "{}; gameplay may allocate {} GiB in all",
-                text.trim_end(),
-                MAX_HEAP_BYTES >> 30
-            );
-        }
-        line.clear();
+fn pass_output(mut stderr: ChildStderr) -> String {
+    let (mut chunk, mut tail) = ([0; 4096], Vec::new());
+    while let Ok(len @ 1..) = stderr.read(&mut chunk) {
+        std::io::stderr().write_all(&chunk[..len]).ok();
+        tail.drain(..tail.len().saturating_sub(1024));
+        tail.extend_from_slice(&chunk[..len]);
     }
-    words
+    let tail = String::from_utf8_lossy(&tail);
+    if tail.contains("has overflowed its stack") {
+        return "stack overflow: look for a function that calls itself without end".to_owned();
+    }
+    let failure = tail.rfind("memory allocation of").and_then(|start| tail[start..].lines().next());
+    let limit = MAX_HEAP_BYTES >> 30;
+    failure
+        .map(|line| format!("{line}; gameplay may allocate {limit} GiB in all"))
+        .unwrap_or_default()
 }

@@ -140,23 +140,19 @@ impl Bench {
         }
         built.steps.push(("cargo", start.elapsed()));
         self.recipe = Recipe::take(&recipe_file);
-        built.inputs.files.extend(self.recipe.iter().flat_map(|recipe| recipe.files_read(None)));
+        built.inputs.files.extend(self.recipe.iter().flat_map(|recipe| recipe.files_read()));
         built
     }
 
     /// `None` if it has not reported, and cargo has to be asked after all.
     fn with_rustc(&self, copies: &Arc<Copies>) -> Option<()> {
-        let recipe = self.recipe.as_ref().filter(|recipe| recipe.still_holds())?;
-        let start = Instant::now();
-        // Emptied first, so that neither a killed build's litter nor an older library is in it.
-        let out = copies.folder().join("out");
-        fs::remove_dir_all(&out).ok();
-        fs::create_dir(&out).ok()?;
-        let mut rustc = recipe.command(&out);
+        let (recipe, start) = (self.recipe.as_ref()?, Instant::now());
+        let _lock = recipe.lock().filter(|_| recipe.still_holds())?;
+        let mut rustc = recipe.command();
         self.shortcuts.as_ref()?.apply(&mut rustc);
 
         let finish = |outcome: Outcome, diagnostics: Diagnostics| {
-            let inputs = Inputs { files: recipe.files_read(Some(&out)), ..Inputs::default() };
+            let inputs = Inputs { files: recipe.files_read(), ..Inputs::default() };
             self.report(Built {
                 outcome,
                 diagnostics,
@@ -174,12 +170,13 @@ impl Bench {
                     diagnostics.add(&found);
                 // rustc announces the library before it has tidied its cache and freed its memory.
                 } else if let Some(diagnostics) = unreported.take_if(|_| announces_library(line)) {
-                    finish(copies.rename(&recipe.library(Some(&out))).into(), diagnostics);
+                    finish(copies.copy(&recipe.library()).into(), diagnostics);
                 }
             })
             .ok();
 
         let Some(diagnostics) = unreported else { return Some(()) };
+        recipe.sweep();
         // A failure with no place in the code may be the recipe's fault.
         let is_explained =
             diagnostics.errors.iter().any(|error| error.line > 0) || self.job.is_cancelled();

@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 use std::env;
 use std::ffi::{OsStr, OsString};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::time::SystemTime;
@@ -55,9 +56,9 @@ pub fn wrap_compiler() -> Option<anyhow::Result<ExitCode>> {
             .status()
             .context("cannot run rustc")?;
         if recipe.builds_gameplay() {
-            std::fs::write(&file, serde_json::to_vec(&recipe)?)?;
+            fs::write(&file, serde_json::to_vec(&recipe)?)?;
             if status.success() {
-                std::fs::copy(recipe.library(None), kept_library(file.as_ref())).ok();
+                fs::copy(recipe.library(), kept_library(file.as_ref())).ok();
             }
         }
         Ok(status.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8)))
@@ -74,8 +75,8 @@ pub(super) fn kept_library(recipe_file: &Path) -> PathBuf {
 impl Recipe {
     /// Reads the recipe and deletes its file, which holds the user's environment.
     pub fn take(file: &Path) -> Option<Self> {
-        let bytes = std::fs::read(file).ok()?;
-        std::fs::remove_file(file).ok();
+        let bytes = fs::read(file).ok()?;
+        fs::remove_file(file).ok();
         let mut recipe: Self = serde_json::from_slice(&bytes).ok()?;
         recipe.dates = recipe.ingredient_dates();
         Some(recipe)
@@ -104,25 +105,42 @@ impl Recipe {
         rustc
     }
 
-    /// The command, writing into `out` rather than into the folder that is cargo's to keep.
-    pub fn command(&self, out: &Path) -> Command {
+    /// The command. It writes where cargo had it write: with any other folder, rustc would throw
+    /// its incremental cache away. So run it only while holding [`Self::lock`].
+    pub fn command(&self) -> Command {
         let mut rustc = self.compiler();
-        let mut previous = OsStr::new("");
-        for argument in &self.arguments {
-            rustc.arg(if previous == "--out-dir" { out.as_os_str() } else { argument });
-            previous = argument;
-        }
+        rustc.args(&self.arguments);
         rustc
     }
 
-    /// The library that the command writes, in `out` or else in cargo's folder.
-    pub fn library(&self, out: Option<&Path>) -> PathBuf {
-        self.output(out, env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX)
+    /// Waits for cargo's own lock on that folder.
+    pub fn lock(&self) -> Option<File> {
+        let open =
+            |folder: &Path| File::options().write(true).open(folder.join(".cargo-lock")).ok();
+        let lock = self.out_folder().ancestors().find_map(open)?;
+        lock.lock().ok().map(|()| lock)
+    }
+
+    /// Deletes the object files and temporary folders that a killed compiler leaves.
+    pub fn sweep(&self) {
+        for entry in fs::read_dir(self.out_folder()).into_iter().flatten().flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if name.ends_with(".rcgu.o") && name.starts_with("gameplay") {
+                fs::remove_file(entry.path()).ok();
+            } else if name.starts_with("rustc") && entry.path().is_dir() {
+                fs::remove_dir_all(entry.path()).ok();
+            }
+        }
+    }
+
+    /// The library that the command writes.
+    pub fn library(&self) -> PathBuf {
+        self.output(env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX)
     }
 
     /// The files that rustc read, by the list that it left beside the library.
-    pub fn files_read(&self, out: Option<&Path>) -> BTreeSet<PathBuf> {
-        let list = std::fs::read_to_string(self.output(out, "", ".d")).unwrap_or_default();
+    pub fn files_read(&self) -> BTreeSet<PathBuf> {
+        let list = fs::read_to_string(self.output("", ".d")).unwrap_or_default();
         // Each file has a line of its own, `path:`, with its spaces escaped.
         let files = list
             .lines()
@@ -137,12 +155,15 @@ impl Recipe {
             && self.options("--crate-type").any(|kind| kind == "cdylib")
     }
 
-    fn output(&self, out: Option<&Path>, prefix: &str, suffix: &str) -> PathBuf {
-        let folder = out.unwrap_or(Path::new(self.options("--out-dir").next().unwrap_or_default()));
+    fn out_folder(&self) -> &Path {
+        Path::new(self.options("--out-dir").next().unwrap_or_default())
+    }
+
+    fn output(&self, prefix: &str, suffix: &str) -> PathBuf {
         let name = self.options("--crate-name").next().unwrap_or_default().display();
         let extra =
             self.options("-C").find_map(|option| option.to_str()?.strip_prefix("extra-filename="));
-        folder.join(format!("{prefix}{name}{}{suffix}", extra.unwrap_or_default()))
+        self.out_folder().join(format!("{prefix}{name}{}{suffix}", extra.unwrap_or_default()))
     }
 
     /// The compiler, the dependencies and the lock file: what a `cargo clean` or an update changes.

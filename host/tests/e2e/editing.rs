@@ -1,5 +1,6 @@
 //! Saving code: the new code runs, on the old state, however the save was made.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::thread::sleep;
 use std::time::Duration;
@@ -230,6 +231,28 @@ fn a_reload_neither_queues_behind_the_editors_check_nor_builds_anything_else() {
     let compiled: Vec<_> =
         log[start_up..].lines().filter(|line| line.contains("Compiling")).collect();
     assert!(matches!(compiled[..], [only] if only.contains("gameplay")), "{compiled:?}");
+}
+
+#[test]
+fn the_first_save_reuses_what_cargo_compiled() {
+    let project = Scratch::game();
+    let mut host = project.play("classic");
+    // rustc links an unchanged object file into its next cache, so the file stays the same one.
+    let objects = || -> BTreeSet<_> {
+        let sessions = fs::read_dir(Scratch::compilers_cache()).unwrap().flatten();
+        let files = sessions
+            .flat_map(|session| fs::read_dir(session.path()).into_iter().flatten().flatten());
+        let objects = files.filter(|file| file.path().extension().is_some_and(|kind| kind == "o"));
+        objects
+            .filter_map(|file| Some((file.file_name(), file.metadata().ok()?.modified().ok()?)))
+            .collect()
+    };
+    let before = objects();
+    project.edit("gameplay/src/shoot.rs", &[("(angle) * speed;", "(angle) * speed * 1.5;")]);
+    host.event("reloaded");
+    host.remaining_events();
+    let compiled = objects().difference(&before).count();
+    assert!(compiled > 0 && compiled < before.len() / 4, "{compiled} of {}", before.len());
 }
 
 #[test]

@@ -122,6 +122,22 @@ fn revert_goes_back_to_the_last_good_library_and_its_layout() {
 }
 
 #[test]
+fn revert_goes_further_back_when_a_library_that_seemed_good_faults() {
+    let project = Scratch::probe();
+    let mut host = project.play("probe");
+    for attempt in ["1", "2"] {
+        host.ok("step 1");
+        project.save_probe(&[("// update", &format!("assert!(world.tick() < 5, \"{attempt}\");"))]);
+        host.event("reloaded");
+    }
+    for attempt in ["2", "1"] {
+        assert!(host.ok("step 9")["fault"]["message"].as_str().unwrap().ends_with(attempt));
+        host.ok("revert");
+    }
+    assert_eq!(host.ok("step 9")["tick"], 14);
+}
+
+#[test]
 fn good_panicking_and_fixed_builds_take_turns_in_process() {
     let project = Scratch::probe();
     let mut host = project.host(&[
@@ -198,14 +214,14 @@ fn what_gameplay_prints_or_reads_stays_out_of_the_protocol() {
     let project = Scratch::probe();
     project.save_probe(&[(
         "// update",
-        "println!(\"hello {:?}\", std::io::stdin().lines().count()); dbg!(wind);",
+        "print!(\"hello {:?}.\", std::io::stdin().lines().count()); dbg!(wind);",
     )]);
     for flags in [[].as_slice(), &["--no-watch"]] {
         let mut host =
             project.host(&[&["--headless", "--paused", "--scene", "probe"], flags].concat());
         assert_eq!(host.ok("step 2")["tick"], 2);
         eventually("the output", || {
-            host.log().contains("hello 0\n") && host.log().contains("wind = 0.0")
+            host.log().contains("hello 0.") && host.log().contains("wind = 0.0")
         });
     }
 }

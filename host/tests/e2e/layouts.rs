@@ -86,6 +86,45 @@ fn a_rename_keeps_its_values_and_each_stale_key_is_named() {
 }
 
 #[test]
+fn a_rename_beside_an_addition_is_followed_or_refused_but_never_guessed() {
+    let project = Scratch::probe();
+    let mut host = project.play("probe");
+    project.save_probe(&[("pub hp: i32,", "pub shield: i32, pub life: i32,")]);
+    assert_says(&host.event("reload_rejected")["error"], "cannot tell whether `hp` became");
+
+    project.save_probe(&[
+        ("pub hp: i32,", "#[default(50)] pub shield: i32, pub life: i32,"),
+        ("Health", "Hull"),
+        ("pub struct Hull", "#[was(\"Health\")] pub struct Hull"),
+    ]);
+    host.event("reloaded");
+    assert_eq!(
+        row(&mut host, "Hull", "1v1"),
+        json!({"shield": 50, "life": 300, "armor": 1.5, "regen": 2.5})
+    );
+
+    project.save_probe(&[
+        ("pub hp: i32,", "pub shield: i32, pub life: i32, pub more: u8,"),
+        ("Health", "Vitals"),
+    ]);
+    host.skip_to("reloaded");
+    assert_eq!(row(&mut host, "Vitals", "1v1")["life"], 300);
+}
+
+#[test]
+fn a_refused_library_is_forgotten_once_the_source_moves_on() {
+    let project = Scratch::probe();
+    let mut host = project.play("probe");
+    host.ok("set Counter - count 1000");
+    project.save_probe(&[("pub count: u32", "pub count: u8"), ("STRIDE: u32", "STRIDE: u8")]);
+    host.event("reload_rejected");
+    project.save_probe(&[("// update", "oops")]);
+    host.event("build_failed");
+    host.ok("restart");
+    assert_eq!(host.ok("stats")["generation"], 1);
+}
+
+#[test]
 fn a_value_that_does_not_fit_is_refused_until_it_does() {
     let project = Scratch::probe();
     let mut host = project.play("probe");

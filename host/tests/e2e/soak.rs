@@ -3,7 +3,7 @@
 //! `SOAK_RELOADS=1000 SOAK_SEED=7 cargo test --workspace --test e2e soak -- --nocapture` is the long form.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use hotshot_api::Rng;
 
@@ -93,14 +93,8 @@ fn usage(host: &mut Host) -> [(&'static str, u64); 4] {
         ),
         ("mappings", sum(&|process| read(&process.join("maps")).lines().count() as u64)),
         ("descriptors", sum(&|process| fs::read_dir(process.join("fd")).unwrap().count() as u64)),
-        ("bytes on disk", size_of_tree(&host.runs()) + size_of_tree(&compilers_cache())),
+        ("bytes on disk", size_of_tree(&host.runs()) + size_of_tree(&Scratch::compilers_cache())),
     ]
-}
-
-/// Of the incremental caches in the shared build folder, the one in use.
-fn compilers_cache() -> PathBuf {
-    let caches = fs::read_dir(Scratch::target().join("edit/incremental")).unwrap().flatten();
-    caches.max_by_key(|cache| cache.metadata().unwrap().modified().unwrap()).unwrap().path()
 }
 
 fn size_of_tree(path: &Path) -> u64 {

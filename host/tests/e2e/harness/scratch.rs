@@ -102,6 +102,12 @@ impl Scratch {
         shared_folder().join("target")
     }
 
+    /// Of the incremental caches in the shared build folder, the one in use.
+    pub fn compilers_cache() -> PathBuf {
+        let caches = fs::read_dir(Self::target().join("edit/incremental")).unwrap().flatten();
+        caches.max_by_key(|cache| cache.metadata().unwrap().modified().unwrap()).unwrap().path()
+    }
+
     /// A headless, paused, controlled host on this project, once it is ready.
     pub fn play(&self, scene: &str) -> Host {
         let mut host = self.host(&["--headless", "--paused", "--scene", scene]);

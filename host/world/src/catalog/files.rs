@@ -125,6 +125,9 @@ pub fn read_scene(reader: &mut Reader, schema: &Schema, file: &Map<String, Value
             Some(())
         });
     }
+    if file.is_empty() {
+        reader.fail("the scene is empty; it needs at least `prefabs = []`".to_owned());
+    }
     Content::Scene(scene)
 }
 

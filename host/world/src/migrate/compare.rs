@@ -11,6 +11,8 @@ pub struct Differences {
     pub changes: Vec<String>,
     /// Former names and new ones, for naming stale keys in data files.
     pub renames: Vec<(String, String)>,
+    /// What may or may not be a rename. A wrong guess would put values in the wrong field.
+    pub doubts: Vec<String>,
 }
 
 impl Differences {
@@ -46,8 +48,7 @@ impl Differences {
         // Moved into or out of a nested struct.
         pairing.by(|from, to| old[from].field.name == new[to].field.was);
         pairing.by(|from, to| old[from].field.name == new[to].field.name);
-        // What an editor's rename leaves: same place, same type, new name.
-        pairing.by(|from, to| from == to && old[from].field.ty.same_layout(&new[to].field.ty));
+        self.pair_renamed(place, &old, &new, &mut pairing);
 
         let mut moves = Vec::new();
         for (to, leaf) in new.iter().enumerate() {
@@ -74,6 +75,35 @@ impl Differences {
             self.changes.push(format!("{place}: reordered the fields"));
         }
         (Convert::fields(moves), pairing)
+    }
+
+    /// Pairs what an editor's rename leaves: same place, same type, new name. A place is the gap
+    /// between two fields that stayed, so that it holds when something else is added further up.
+    fn pair_renamed(&mut self, place: &str, old: &[Leaf], new: &[Leaf], pairing: &mut Pairing) {
+        let old_gaps = gaps((0..old.len()).map(|from| pairing.target(from).map(|_| from)));
+        let new_gaps = gaps(pairing.sources.iter().copied());
+        let could_be = |from: usize, to: usize| {
+            old_gaps[from].after == new_gaps[to].after
+                && old[from].field.ty.same_layout(&new[to].field.ty)
+        };
+        // A rename leaves the attributes alone, which tells it from an addition beside it.
+        pairing
+            .by(|from, to| could_be(from, to) && old[from].field.default == new[to].field.default);
+        pairing.by(could_be);
+        // Several neighbours, all renamed.
+        pairing.by(|from, to| could_be(from, to) && old_gaps[from] == new_gaps[to]);
+
+        for from in pairing.dropped() {
+            if let Some(to) =
+                (0..new.len()).find(|to| pairing.sources[*to].is_none() && could_be(from, *to))
+            {
+                self.doubts.push(format!(
+                    "{place}: cannot tell whether `{0}` became `{1}`; put #[was(\"{0}\")] on the field \
+                     that it became, or remove it in a save of its own",
+                    old[from].path, new[to].path
+                ));
+            }
+        }
     }
 
     /// `None` if the types have nothing in common.
@@ -176,6 +206,24 @@ impl Differences {
         }
         Convert::Enum(arms)
     }
+}
+
+/// Where an unpaired leaf lies.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Gap {
+    /// The old number of the paired leaf before it.
+    after: Option<usize>,
+    /// Its place among the leaves from that one to the next paired one, and their number.
+    place: usize,
+    len: usize,
+}
+
+/// Takes, for each leaf, its old number if it is paired.
+fn gaps(paired: impl Iterator<Item = Option<usize>>) -> Vec<Gap> {
+    let paired: Vec<_> = paired.collect();
+    let runs = paired.chunk_by(|_, next| next.is_none());
+    runs.flat_map(|run| (0..run.len()).map(|place| Gap { after: run[0], place, len: run.len() }))
+        .collect()
 }
 
 fn to_some(option: &Type, payload: usize, some: Convert) -> Convert {

@@ -31,6 +31,9 @@ pub struct Migrated {
 /// Builds the world that `old` becomes under `blueprint`, or says why there is none.
 pub fn migrate(old: &State, blueprint: Arc<Blueprint>) -> Result<Migrated, String> {
     let plan = Plan::new(old.schema(), &blueprint.schema);
+    if !plan.differences.doubts.is_empty() {
+        return Err(plan.differences.doubts.join("\n"));
+    }
     let mut changes = plan.differences.changes.clone();
     let prefabs = pair_prefabs(old, &blueprint, &plan, &mut changes)?;
 

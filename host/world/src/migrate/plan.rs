@@ -3,7 +3,7 @@
 use super::compare::{Differences, has_fresh_hint};
 use super::convert::{Convert, Tally};
 use super::pairing::Pairing;
-use crate::schema::Schema;
+use crate::schema::{Field, Schema};
 
 /// The conversions between two schemas.
 pub struct Plan {
@@ -37,6 +37,13 @@ impl Plan {
         // What an editor's rename leaves: one type gone, and one new with the very same fields.
         pairing.by(|from, to| {
             same_kind(from, to) && old.pools[from].ty.same_layout(&new.pools[to].ty)
+        });
+
+        // The same, with fields added or retyped in that save too.
+        pairing.by(|from, to| {
+            let (before, after) = (old.pools[from].ty.fields(), new.pools[to].ty.fields());
+            let is_kept = |field: &Field| after.iter().any(|other| other.name == field.name);
+            same_kind(from, to) && !before.is_empty() && before.iter().all(is_kept)
         });
 
         let mut differences = Differences::default();
