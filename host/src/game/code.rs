@@ -12,6 +12,11 @@ use crate::engine::{Refusal, Swapped};
 use crate::reload::{Built, Outcome};
 
 impl Game {
+    /// Whether a build is on its way to giving the game its first world.
+    pub(super) fn is_starting(&self) -> bool {
+        self.engine.state().is_none() && self.reloader.is_busy()
+    }
+
     pub(super) fn build_started(&mut self) {
         self.status.code = Code::Building(String::new());
         self.output.event(&Event::BuildStarted);

@@ -12,12 +12,11 @@ impl Game {
     /// Answers the commands that have come, in order. A script need not wait for `ready`: commands
     /// are held back until the first build has ended, one way or the other.
     pub(super) fn obey_commands(&mut self) {
-        let is_starting = |game: &Self| game.engine.state().is_none() && game.reloader.is_busy();
         let needs_no_world = |line: &Option<Line>| {
             line.as_ref().is_some_and(|line| line.command == Ok(Command::Quit))
         };
         while self.ending.is_none()
-            && (!is_starting(self) || self.lines.front().is_some_and(needs_no_world))
+            && (!self.is_starting() || self.lines.front().is_some_and(needs_no_world))
         {
             match self.lines.pop_front() {
                 Some(Some(Line { name, command })) => {

@@ -28,11 +28,21 @@ pub struct Hints<'a> {
     /// The key that goes back to the last good library, if there is such a key and such a library.
     pub revert_key: Option<&'a str>,
     pub is_watching: bool,
+    /// Whether there is no game to show until a build ends.
+    pub is_starting: bool,
     /// Where in the past, a loop or a replay the game is.
     pub time: Option<String>,
 }
 
 pub fn draw(canvas: &mut Canvas, status: &Status, hints: &Hints) {
+    if hints.is_starting {
+        canvas.text(FIELD / 2.0, 2.0 * SIZE, "Building gameplay").align(Align::Center).tint(PLAIN);
+        let below = FIELD / 2.0 - vec2(0.0, 2.0 * LINE);
+        canvas
+            .text(below, SIZE, "The first build is the slow one.")
+            .align(Align::Center)
+            .tint(BUSY);
+    }
     panel(canvas, &problems(status, hints));
 
     let mut y = MARGIN + LINE / 2.0;
@@ -162,7 +172,13 @@ mod tests {
 
     fn shown(status: &Status) -> Frame {
         let mut frame = Frame::default();
-        let hints = Hints { resume_key: None, revert_key: None, is_watching: true, time: None };
+        let hints = Hints {
+            resume_key: None,
+            revert_key: None,
+            is_watching: true,
+            is_starting: false,
+            time: None,
+        };
         frame.paint(MAX_QUADS, |canvas| draw(canvas, status, &hints));
         frame
     }

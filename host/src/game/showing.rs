@@ -11,6 +11,7 @@ use super::travel::TRAILS_BUDGET;
 use super::{Game, Stage};
 use crate::history::{Past, Trails};
 use crate::input::HostKey;
+use crate::reload::Origin;
 use crate::render::View;
 
 impl Game {
@@ -71,6 +72,7 @@ impl Game {
             resume_key: key(HostKey::Pause, self.paused),
             revert_key: key(HostKey::Revert, self.engine.can_revert()),
             is_watching: self.options.watch,
+            is_starting: self.is_starting() && matches!(self.options.origin, Origin::Cargo(_)),
             time: self.time_hint(),
         };
         view.overlay

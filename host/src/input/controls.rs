@@ -26,7 +26,7 @@ pub struct Controls {
     devices: Devices,
     /// One for each action, in the bindings' order.
     states: Vec<ActionState>,
-    pointer: Vec2,
+    pointer: Option<Vec2>,
     pointer_moved: bool,
     unfocused: bool,
     /// Whether the last press was on a pad, whose buttons the labels then name.
@@ -97,9 +97,9 @@ impl Controls {
     /// Moves the pointer to a place on the field.
     pub fn point(&mut self, place: Vec2) {
         // A window of no size maps every place to NaN.
-        if place.is_finite() && place != self.pointer {
-            self.pointer = place;
-            self.pointer_moved = true;
+        if place.is_finite() {
+            // The first place is only where the window opened, and must not pick a menu item.
+            self.pointer_moved |= self.pointer.replace(place).is_some_and(|before| before != place);
         }
     }
 
@@ -146,7 +146,7 @@ impl Controls {
                 keys: state.label,
             };
         }
-        input.pointer = self.pointer;
+        input.pointer = self.pointer.unwrap_or_default();
         input.pointer_moved = self.pointer_moved;
         input.focused = !self.unfocused;
         input.rebinding = self.rebinding.is_some();

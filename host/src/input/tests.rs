@@ -106,6 +106,8 @@ fn losing_focus_releases_keys_and_ignores_pads() {
 #[test]
 fn the_pointer_reports_real_moves() {
     let mut controls = controls();
+    controls.point(Vec2::X);
+    assert!(!tick(&mut controls).pointer_moved);
     controls.point(Vec2::ONE);
     assert!(tick(&mut controls).pointer_moved);
     controls.point(Vec2::NAN);
