@@ -164,6 +164,22 @@ impl DrawList {
         (self.letter_count, self.refused) = (0, 0);
     }
 
+    /// Copies the parts of `other` that are in use, which in most frames is very little of it.
+    pub fn copy_from(&mut self, other: &Self) {
+        fn copy_first<T: Copy>(count: u32, from: &[T], to: &mut [T]) {
+            let count = from.len().min(count as usize);
+            to[..count].copy_from_slice(&from[..count]);
+        }
+        (self.background, self.bloom) = (other.background, other.bloom);
+        (self.hud_quad, self.hud_label) = (other.hud_quad, other.hud_label);
+        (self.quad_count, self.picture_count) = (other.quad_count, other.picture_count);
+        (self.label_count, self.letter_count) = (other.label_count, other.letter_count);
+        self.refused = other.refused;
+        copy_first(other.picture_count, &other.pictures, &mut self.pictures);
+        copy_first(other.label_count, &other.labels, &mut self.labels);
+        copy_first(other.letter_count, &other.letters, &mut self.letters);
+    }
+
     /// The pictures used.
     pub fn pictures(&self) -> &[SpriteId] {
         self.pictures.get(..self.picture_count as usize).unwrap_or_default()

@@ -187,7 +187,7 @@ struct Cursor<'w> {
 impl<'w> Cursor<'w> {
     #[inline]
     fn new(store: Store<'w>, keys: &'static [u64]) -> Self {
-        let run = Run { prefab: 0, len: 0, starts: [store.at(0); MAX_PARTS] };
+        let run = Run { prefab: 0, len: 0, starts: [std::ptr::null_mut(); MAX_PARTS] };
         Self { store, keys, next_prefab: 0, run, row: 0 }
     }
 
@@ -228,13 +228,12 @@ macro_rules! rows {
             fn fold<T, F: FnMut(T, Self::Item) -> T>(mut self, mut total: T, mut step: F) -> T {
                 loop {
                     let Run { len, starts, .. } = self.0.run;
-                    if const { Q::KEYS.len() == 1 && size_of::<Q>() > 0 } {
-                        // With one pointer and no index, it is unrolled as far as a slice's loop is.
-                        let first = starts[0].cast::<Q>();
-                        // SAFETY: as in `next`; a query of one part has that part's size.
-                        unsafe {
-                            let (mut row, end) = (first.add(self.0.row), first.add(len));
-                            while row != end {
+                    if const { Q::KEYS.len() == 1 } {
+                        // With a pointer and no index, it is unrolled as far as a slice's loop is.
+                        let mut row = starts[0].cast::<Q>().wrapping_add(self.0.row);
+                        for _ in self.0.row..len {
+                            // SAFETY: as in `next`; a query of one part has that part's size.
+                            unsafe {
                                 total = step(total, Q::$fetch(&[row.cast(); MAX_PARTS], 0));
                                 row = row.add(1);
                             }

@@ -30,7 +30,7 @@ impl Frame {
 
     /// Copies another drawing, into the memory that this one already has.
     pub fn copy_from(&mut self, list: &DrawList, quads: &[Quad]) {
-        *self.list = *list;
+        self.list.copy_from(list);
         self.quads.clear();
         self.quads.extend_from_slice(&quads[..quads.len().min(list.quad_count as usize)]);
     }
