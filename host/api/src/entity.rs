@@ -22,16 +22,19 @@ pub struct Entity {
 
 impl Entity {
     /// The handle with these two parts.
+    #[inline]
     pub const fn new(index: u32, generation: u32) -> Self {
         Self { index, generation }
     }
 
     /// Its slot.
+    #[inline]
     pub const fn index(self) -> u32 {
         self.index
     }
 
     /// Which of the entities that have had that slot it is, from 1.
+    #[inline]
     pub const fn generation(self) -> u32 {
         self.generation
     }
