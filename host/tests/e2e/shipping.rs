@@ -82,12 +82,11 @@ fn the_tutorial_adds_an_enemy_to_a_new_project_that_never_restarts() {
 
     follow(&mut host, "Give it a picture");
     follow(&mut host, "Describe it");
-    let sent = (0..60).any(|_| {
-        host.ok("step 30");
+    host.ok("set Cheats - invulnerable true");
+    step_until(&mut host, "the waves bring hoppers", |host| {
         let sprites = &host.world()["pools"]["Sprite"]["rows"];
         sprites.as_object().unwrap().values().any(|row| row["image"] == "hopper")
     });
-    assert!(sent, "the waves bring hoppers");
 
     let physics = host.world()["pools"]["Physics"]["rows"].clone();
     follow(&mut host, "Write its behaviour");
@@ -95,8 +94,9 @@ fn the_tutorial_adds_an_enemy_to_a_new_project_that_never_restarts() {
     assert_eq!(host.world()["pools"]["Physics"]["rows"], physics);
     let hopper = host.ok("spawn hopper 30 30")["entity"].as_str().unwrap().to_owned();
     let row = |host: &mut Host, pool: &str| host.world()["pools"][pool]["rows"][&hopper].clone();
-    host.ok("step 62");
-    assert!(row(&mut host, "Physics")["velocity"][0].as_f64() > Some(100.0), "it has leapt");
+    step_until(&mut host, "it leaps", |host| {
+        row(host, "Physics")["velocity"][0].as_f64() > Some(100.0)
+    });
 
     follow(&mut host, "Tune it");
     let before = row(&mut host, "Hopper");
@@ -105,9 +105,18 @@ fn the_tutorial_adds_an_enemy_to_a_new_project_that_never_restarts() {
     follow(&mut host, "Change the struct while it is in use");
     let after = row(&mut host, "Hopper");
     assert_eq!((&after["slant"], &after["waited"]), (&40.0.into(), &before["waited"]));
-    host.ok("step 46");
-    assert_eq!(row(&mut host, "Hopper")["slant"], -40.0);
+    step_until(&mut host, "it zigzags", |host| row(host, "Hopper")["slant"] == -40.0);
     assert!(!host.log().contains("Compiling host "));
+}
+
+/// The game slows down for a hit, so a count of ticks would not do.
+#[track_caller]
+fn step_until(host: &mut Host, what: &str, is_so: impl Fn(&mut Host) -> bool) {
+    let happens = (0..600).any(|_| {
+        host.ok("step 5");
+        is_so(host)
+    });
+    assert!(happens, "it never happened: {what}");
 }
 
 /// Carries out each instruction under the tutorial's heading, and waits for the game to take it.
