@@ -8,9 +8,9 @@ pub struct Group {
     pub ratios: Vec<(String, f64)>,
 }
 
-const LEFT: f64 = 310.0;
+const LEFT: f64 = 340.0;
 /// The length of a ratio of 1.
-const UNIT: f64 = 280.0;
+const UNIT: f64 = 260.0;
 const BAR: f64 = 18.0;
 
 pub fn svg(title: &str, groups: &[Group]) -> String {
