@@ -103,6 +103,8 @@ pub struct Game {
     inspector: Option<Box<Inspector>>,
     /// Whether the user has stopped time. A fault stops it too, until the fix.
     paused: bool,
+    /// Whether the window is out of sight. Time waits then too, so that nobody dies unseen.
+    is_hidden: bool,
     /// What the last tick or frame was given.
     input: Input,
     /// The share of effects that the window can afford.
@@ -171,6 +173,7 @@ impl Game {
             autosave: None,
             inspector: None,
             paused: options.paused,
+            is_hidden: false,
             options,
             engine,
             reloader,

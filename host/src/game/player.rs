@@ -25,6 +25,7 @@ impl Game {
             Event::Button { button, down } => self.control_moved(button.into(), down.into()),
             Event::Pointer(place) => self.controls.point(place),
             Event::Focus(focused) => self.controls.focus(focused),
+            Event::Hidden(hidden) => self.is_hidden = hidden,
             Event::Quality(quality) => self.affordable_quality = quality,
             Event::WantFrame(view) => self.wanted_view = Some(view),
             Event::Close => self.end(Ok(())),

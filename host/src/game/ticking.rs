@@ -37,8 +37,9 @@ impl Game {
 
     /// Runs the ticks that are due.
     pub(super) fn keep_time(&mut self) {
-        self.audio.set_paused(!self.is_playing());
-        if !self.is_playing() {
+        let waits = !self.is_playing() || self.is_hidden;
+        self.audio.set_paused(waits);
+        if waits {
             return self.clock.stop();
         }
         if self.clock.next_tick().is_none() {

@@ -51,6 +51,7 @@ pub fn run(
         undrawn: false,
         due: Instant::now(),
         occluded: false,
+        hidden: false,
         repeating: None,
         governor: Governor::default(),
     };
@@ -81,6 +82,8 @@ struct App {
     /// When to ask for a frame, or when the last one was asked for.
     due: Instant,
     occluded: bool,
+    /// What the game was last told: whether the window is occluded or shrunk.
+    hidden: bool,
     /// The key that was last pressed in this window, while it is down.
     repeating: Option<KeyCode>,
     governor: Governor,
@@ -175,7 +178,10 @@ impl ApplicationHandler<Command> for App {
                 surface.window.request_redraw();
             }
             WindowEvent::Moved(_) => surface.find_monitor(),
-            WindowEvent::Occluded(occluded) => self.occluded = occluded,
+            WindowEvent::Occluded(occluded) => {
+                (self.occluded, self.hidden) = (occluded, occluded);
+                tell(Event::Hidden(occluded));
+            }
             WindowEvent::RedrawRequested => {
                 let outcome = self.redraw();
                 self.stop_on_error(event_loop, outcome);
@@ -228,8 +234,14 @@ impl ApplicationHandler<Command> for App {
             return;
         }
         let now = Instant::now();
-        if now >= self.due && surface.is_shrunk() {
-            self.due = now + SHRUNK_POLL;
+        if now >= self.due {
+            let shrunk = surface.is_shrunk();
+            if std::mem::replace(&mut self.hidden, shrunk) != shrunk {
+                (self.events)(Event::Hidden(shrunk));
+            }
+            if shrunk {
+                self.due = now + SHRUNK_POLL;
+            }
         }
         if now < self.due {
             event_loop.set_control_flow(ControlFlow::WaitUntil(self.due));

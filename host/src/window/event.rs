@@ -19,6 +19,8 @@ pub enum Event {
     Panels(Box<egui::RawInput>),
     /// The window gained or lost the keyboard.
     Focus(bool),
+    /// The window was covered or minimised, or came back. Wayland does not say.
+    Hidden(bool),
     /// The effect quality that this machine can afford changed. It starts at 1 and ends at 0.1.
     Quality(f32),
     /// A used view, to fill and pass to [`Handle::show`](super::Handle::show). The window asks

@@ -105,6 +105,24 @@ fn a_hidden_window_has_no_stuck_keys_and_still_reloads() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and Mesa"]
+fn a_covered_game_waits_and_reloads_and_plays_on_when_uncovered() {
+    let (project, display) = (Scratch::probe(), Display::start());
+    let (mut host, window) = open(&project, &display, "probe", "1");
+    let stands_still = |host: &mut Host| {
+        let before = host.ok("stats")["tick"].clone();
+        host.remaining_events();
+        host.ok("stats")["tick"] == before
+    };
+    display.xdotool(&format!("windowmove --sync {window} 5000 0"));
+    eventually("time stops", || stands_still(&mut host));
+    project.write(Scratch::CODE, with_stride(2));
+    host.event("reloaded");
+    display.xdotool(&format!("windowmove --sync {window} 0 0"));
+    eventually("time goes on", || !stands_still(&mut host));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Mesa"]
 fn after_a_hang_the_window_shows_it_and_one_key_goes_back() {
     let (project, display) = (Scratch::probe(), Display::start());
     let (mut host, _) = open(&project, &display, "probe", "1");
