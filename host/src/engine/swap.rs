@@ -108,7 +108,7 @@ impl Engine {
         files.sort();
         files.dedup();
         let Taken { catalog, made, failing } =
-            carry_over(&live.state, &live.catalog, &self.root, &files)?;
+            carry_over(&live.state, &live.catalog, &self.root, &files, true)?;
         (live.catalog, self.failing) = (catalog, failing);
         let changes = live.accept(made);
         self.tweaks.apply(&mut live.state);
@@ -163,8 +163,13 @@ impl Engine {
         // Most saves change no type, and then there is nothing to do but swap.
         if !Arc::ptr_eq(library.schema(), live.catalog.schema()) || !self.failing.is_empty() {
             let base = live.catalog.migrated(library.schema().clone());
-            let Taken { catalog, made, failing } =
-                carry_over(&live.state, &base, &self.root, &every_file(&base, &self.failing))?;
+            let Taken { catalog, made, failing } = carry_over(
+                &live.state,
+                &base,
+                &self.root,
+                &every_file(&base, &self.failing),
+                !self.failing.is_empty(),
+            )?;
             (live.catalog, self.failing) = (catalog, failing);
             changes = live.accept(made);
             self.tweaks.apply(&mut live.state);
@@ -236,14 +241,15 @@ impl Engine {
     /// Counts a new library, and remembers the outgoing one if it is worth going back to.
     fn retire(&mut self, outgoing: Option<(Library, Record)>) {
         self.generation += 1;
-        if let Some((library, record)) = outgoing
-            && (record == Record::Good || record == Record::Untried && self.good.is_empty())
-        {
+        let Some((library, record)) = outgoing else { return };
+        if record == Record::Good || record == Record::Untried && self.good.is_empty() {
             if self.good.len() == MAX_GOOD {
                 self.good.remove(0);
             }
             self.good.push(library.copy().clone());
         }
+        // Its worker takes a millisecond to die, which the new code need not wait for.
+        std::thread::spawn(move || drop(library));
     }
 }
 
@@ -261,6 +267,7 @@ fn carry_over(
     base: &Catalog,
     root: &Path,
     files: &[PathBuf],
+    has_new_text: bool,
 ) -> Result<Taken<Option<Migrated>>, Refusal> {
     let scene = &state.blueprint().scene;
     let carry = |catalog: &Catalog| {
@@ -270,7 +277,9 @@ fn carry_over(
         let migrated = (!unchanged).then(|| migrate(state, blueprint)).transpose();
         let migrated = migrated.map_err(|cause| Problem::new(Path::new(""), cause))?;
         // Data from which the scene could not be started again is bad data, too.
-        catalog.populate(scene, 0)?;
+        if has_new_text {
+            catalog.populate(scene, 0)?;
+        }
         Ok(migrated)
     };
     take_in(base, root, files, carry).map_err(|(problem, _)| {

@@ -233,7 +233,18 @@ fn open_gl(
 fn plainest(configs: Box<dyn Iterator<Item = Config> + '_>) -> Config {
     let extras = |config: &Config| {
         let transparent = config.supports_transparency() == Some(true);
-        (!config.hardware_accelerated(), config.num_samples(), transparent, config.depth_size())
+        // A software compositor takes ten times as long over ten bits a channel.
+        let odd_depth = !matches!(
+            config.color_buffer_type(),
+            Some(glutin::config::ColorBufferType::Rgb { r_size: 8, .. })
+        );
+        (
+            !config.hardware_accelerated(),
+            config.num_samples(),
+            odd_depth,
+            transparent,
+            config.depth_size(),
+        )
     };
     configs.min_by_key(extras).expect("the driver offers no colour format for a window")
 }

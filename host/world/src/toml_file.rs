@@ -32,7 +32,11 @@ pub struct TomlFile {
 impl TomlFile {
     /// Reads and parses `root/file`.
     pub fn read(root: &Path, file: &Path) -> Result<Self, Problem> {
-        let text = read_text(root, file)?;
+        Self::parse(file, read_text(root, file)?)
+    }
+
+    /// Parses the text of `file`.
+    pub fn parse(file: &Path, text: String) -> Result<Self, Problem> {
         match Document::parse(text.clone()) {
             Ok(document) => Ok(Self { file: file.to_owned(), document }),
             Err(error) => {
@@ -40,6 +44,11 @@ impl TomlFile {
                 Err(Problem { line, ..Problem::new(file, error.message().trim()) })
             }
         }
+    }
+
+    /// The text that it was parsed from.
+    pub fn text(&self) -> &str {
+        self.document.raw()
     }
 
     /// The file's tables and values, in the order they were written.

@@ -7,13 +7,14 @@ mod files;
 mod patch;
 mod scene;
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::migrate::Plan;
 use crate::schema::{Field, Reader, Schema, Shape, Type};
-use crate::{Problem, TomlFile};
+use crate::{Problem, TomlFile, read_text};
 use files::DataFile;
 
 const PREFABS: &str = "assets/prefabs";
@@ -95,8 +96,13 @@ impl Catalog {
 
     /// Reads one file again. If anything is wrong with it, the version read before stays.
     pub fn read(&mut self, file: &Path) -> Result<(), Vec<Problem>> {
-        let source = TomlFile::read(&self.root, file).map_err(|problem| vec![problem])?;
-        let sprites = names_in(&self.root, "assets/sprites", "png");
+        let text = read_text(&self.root, file).map_err(|problem| vec![problem])?;
+        // After a reload every file is read through the new schema, and few of them have changed.
+        let source = match self.files.get(file).filter(|known| known.source.text() == text) {
+            Some(known) => known.source.clone(),
+            None => Arc::new(TomlFile::parse(file, text).map_err(|problem| vec![problem])?),
+        };
+        let sprites = LazyCell::new(|| names_in(&self.root, "assets/sprites", "png"));
         let mut reader =
             Reader { renames: &self.renames, sprites: Some(&sprites), ..Reader::default() };
         let read = match file {
@@ -112,7 +118,7 @@ impl Catalog {
                 .map(|mistake| source.problem(&mistake.path, &mistake.message))
                 .collect());
         }
-        self.files.insert(file.to_owned(), DataFile { source: Arc::new(source), content });
+        self.files.insert(file.to_owned(), DataFile { source, content });
         Ok(())
     }
 

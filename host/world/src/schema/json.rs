@@ -1,5 +1,7 @@
 //! Values as JSON, both ways. Data files and the control protocol both come in through here.
 
+use std::ops::Deref;
+
 use hotshot_api::Entity;
 use serde_json::{Map, Value, json};
 
@@ -77,8 +79,8 @@ pub struct Mistake {
 pub struct Reader<'a> {
     /// Former names and today's, to tell a stale key from a misspelt one.
     pub renames: &'a [(String, String)],
-    /// The sprites that exist, if names are to be checked against them.
-    pub sprites: Option<&'a [String]>,
+    /// The sprites that exist, if names are to be checked against them. It can be a lazy list.
+    pub sprites: Option<&'a dyn Deref<Target = Vec<String>>>,
     /// The way to the value being read.
     pub path: Vec<Step>,
     /// The mistakes so far.
@@ -196,7 +198,7 @@ impl Reader<'_> {
             && !name.is_empty()
             && !sprites.iter().any(|sprite| sprite == name)
         {
-            let unknown = unknown("sprite", name, sprites);
+            let unknown = unknown("sprite", name, sprites.iter());
             self.fail(format!(
                 "assets/sprites/{name}.png is missing: add it, or change the name ({unknown})"
             ));
