@@ -6,9 +6,10 @@
 //! launch, cli      start-up                               ship      installing, new and bundle
 //! game             the loop that drives everything, with or without a window
 //! devtools         the inspector
+//! control          the protocol's words
 //! history          the past, loops and trails             saves     autosaves and replays
 //! engine           a library, its data and its world      reload    watching and building
-//! library          the loader and the worker              control   the protocol's words
+//! library          the loader and the worker
 //! window -> render      audio      profile -> input       project   platform
 //! bodies           where entities are, by the schema      average
 //! ```

@@ -7,7 +7,7 @@
 use hotshot_api::TICK_RATE;
 use hotshot_world::Sandbox;
 
-use super::player::pilot::Pilot;
+use super::pilot::Pilot;
 use super::run::{Cheats, Run};
 use super::score::Tally;
 use super::wave::Director;

@@ -15,7 +15,9 @@ mod foe;
 mod formation;
 mod menu;
 mod pickups;
+mod pilot;
 mod player;
+mod respawn;
 mod run;
 mod score;
 mod shockwave;
@@ -34,7 +36,7 @@ use crate::{health, particles, physics, shoot};
 pub fn update(world: &mut World) {
     menu::navigate(world);
     cheats::apply(world);
-    player::controls::read(world);
+    player::controls::read(world, menu::has_the_input(world));
     director::choose_music(world);
     if clock::advance(world, menu::stops_the_action(world)) {
         step(world);
@@ -46,7 +48,7 @@ fn step(world: &mut World) {
     // Everyone decides.
     director::direct(world);
     warp::arrive(world);
-    player::pilot::fly(world);
+    pilot::fly(world);
     player::fighter::fly(world);
     player::guns::fire(world);
     player::bolts::guide(world);
@@ -76,7 +78,7 @@ fn step(world: &mut World) {
     player::hull::recover(world);
     health::recover(world);
     score::decay(world);
-    player::respawn::count_ships(world);
+    respawn::count_ships(world);
     particles::advance(world);
     feedback::fade(world);
 }

@@ -4,9 +4,9 @@ use glam::Vec2;
 use hotshot_api::{Component, Data, Entity, TICK, World};
 
 use super::feedback::{self, CYAN};
+use super::player;
 use super::player::guns::Arsenal;
 use super::player::hull::Survival;
-use super::player::{self};
 use super::run::Run;
 use super::score;
 use super::upgrades::Loadout;

@@ -6,8 +6,8 @@ pub mod pages;
 use hotshot_api::{Data, Input, Request, Resource, World};
 use pages::{Deed, Item};
 
+use super::player;
 use super::player::hull::Survival;
-use super::player::{self};
 use super::run::Run;
 use super::score;
 use super::upgrades::{self, Offer};

@@ -3,7 +3,6 @@
 use glam::{Vec2, vec2};
 use hotshot_api::{Data, Input, Resource, World, math};
 
-use crate::arcade::menu;
 use crate::arcade::run::Cheats;
 
 #[derive(Clone, Copy, Debug, PartialEq, Data)]
@@ -29,9 +28,9 @@ pub fn twin_stick(input: &Input) -> bool {
     input.setting("twin_stick").is_some_and(|value| value >= 0.5)
 }
 
-pub fn read(world: &mut World) {
+pub fn read(world: &mut World, menu_has_the_input: bool) {
     // The button that closes a menu must not drop a bomb as well.
-    if world.resource::<Cheats>().autopilot || menu::has_the_input(world) {
+    if world.resource::<Cheats>().autopilot || menu_has_the_input {
         return;
     }
     let (input, ship) = (world.input(), super::find(world));
@@ -64,11 +63,12 @@ mod tests {
     use std::f32::consts::FRAC_PI_2;
 
     use super::*;
+    use crate::arcade::menu;
     use crate::testing::arena;
 
     fn listen(world: &mut World) {
         menu::navigate(world);
-        read(world);
+        read(world, menu::has_the_input(world));
     }
 
     #[test]

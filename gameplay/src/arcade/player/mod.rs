@@ -6,8 +6,6 @@ pub mod drones;
 pub mod fighter;
 pub mod guns;
 pub mod hull;
-pub mod pilot;
-pub mod respawn;
 
 use glam::Vec2;
 use hotshot_api::{Component, Entity, FIELD, World};

@@ -6,15 +6,15 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 use hotshot_api::{FIELD, Resource, Tuning, World, math};
 
-use super::controls::{Controls, Helm};
-use super::fighter::Flight;
-use super::guns::Arsenal;
-use crate::arcade::clock::Clock;
-use crate::arcade::foe::{self, Foe};
-use crate::arcade::pickups::Pickup;
-use crate::arcade::run::Cheats;
-use crate::arcade::walls;
-use crate::arcade::warp::Warp;
+use super::clock::Clock;
+use super::foe::{self, Foe};
+use super::pickups::Pickup;
+use super::player::controls::{Controls, Helm};
+use super::player::fighter::Flight;
+use super::player::guns::Arsenal;
+use super::run::Cheats;
+use super::walls;
+use super::warp::Warp;
 use crate::health::Team;
 use crate::physics::Physics;
 use crate::shoot::Bullet;
@@ -54,7 +54,7 @@ fn course(number: usize) -> Vec2 {
 }
 
 pub fn fly(world: &mut World) {
-    let ship = super::find(world).filter(|_| world.resource::<Cheats>().autopilot);
+    let ship = super::player::find(world).filter(|_| world.resource::<Cheats>().autopilot);
     let Some((_, ship)) = ship else { return };
     if world
         .resource::<Clock>()

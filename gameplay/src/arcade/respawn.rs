@@ -2,16 +2,16 @@
 
 use hotshot_api::{FIELD, World};
 
-use super::hull::Survival;
-use crate::arcade::run::Run;
-use crate::arcade::{score, shockwave};
+use super::player::hull::Survival;
+use super::run::Run;
+use super::{score, shockwave};
 use crate::health::Health;
 use crate::physics::Physics;
 use crate::{sound, ticks};
 
 pub fn count_ships(world: &mut World) {
     let rules = world.tuning::<Survival>();
-    let flying = super::find(world).is_some();
+    let flying = super::player::find(world).is_some();
     let run = world.resource_mut::<Run>();
     run.steps += u32::from(!run.over);
     if flying || run.over {
@@ -41,7 +41,7 @@ pub fn count_ships(world: &mut World) {
 #[cfg(test)]
 mod tests {
 
-    use super::super::Fighter;
+    use super::super::player::Fighter;
     use super::*;
     use crate::testing::{Stage, arena};
 
