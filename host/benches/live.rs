@@ -160,21 +160,20 @@ fn swaps(project: &Scratch, rounds: u32) {
 
 /// Plain `cargo run`, at 800 x 600.
 fn playing(project: &Scratch, display: &Display) {
-    const SECONDS: u64 = 12;
     println!(
-        "| scene | frames a second | tick | effect quality | resident, with the worker |\n|---|---|---|---|---|"
+        "| scene | frames a second | a tick, headless | a tick, beside software GL | effect quality | resident, with the worker |\n|---|---|---|---|---|---|"
     );
     for scene in ["classic", "title", "showdown"] {
+        let mut host = project.play(scene);
+        host.ok("step 600");
+        let alone = slowest_tick(&mut host, |host| drop(host.ok("step 60")));
+        drop(host);
+
         let mut host = windowed(project, display, scene);
         host.ok("step 600");
         sleep(Duration::from_secs(3));
         let (before, start) = (frames(&mut host), Instant::now());
-        let mut slowest_tick = 0_f64;
-        for _ in 0..SECONDS {
-            sleep(Duration::from_secs(1));
-            slowest_tick =
-                slowest_tick.max(host.ok("stats")["timings"]["tick_millis"].as_f64().unwrap());
-        }
+        let beside_gl = slowest_tick(&mut host, |_| sleep(Duration::from_secs(1)));
         let rate = (frames(&mut host) - before) as f64 / start.elapsed().as_secs_f64();
         let stats = host.ok("stats");
         let megabytes = (resident_kilobytes(host.id().into())
@@ -182,9 +181,18 @@ fn playing(project: &Scratch, display: &Display) {
             / 1000;
         let quality = stats["quality"].as_f64().unwrap();
         println!(
-            "| `{scene}` | {rate:.1} | {slowest_tick:.2} ms | {quality:.2} | {megabytes} MB |"
+            "| `{scene}` | {rate:.1} | {alone:.2} ms | {beside_gl:.2} ms | {quality:.2} | {megabytes} MB |"
         );
     }
+}
+
+/// The mean tick, in the worst of twelve seconds of play.
+fn slowest_tick(host: &mut Host, play_a_second: impl Fn(&mut Host)) -> f64 {
+    let mut mean = || {
+        play_a_second(host);
+        host.ok("stats")["timings"]["tick_millis"].as_f64().unwrap()
+    };
+    (0..12).map(|_| mean()).fold(0.0, f64::max)
 }
 
 fn resident_kilobytes(process: u64) -> u64 {
