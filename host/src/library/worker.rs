@@ -1,7 +1,7 @@
 //! The worker process: the host's own binary, started again to run one library.
 //!
 //! It answers first with a line that is empty or says why the library cannot be loaded. Then, for
-//! each [`Order`] on stdin, it makes that call on the shared block and answers with the outcome.
+//! each `Order` on stdin, it makes that call on the shared block and answers with the outcome.
 
 use std::fs::File;
 use std::io::{Read, Write};
