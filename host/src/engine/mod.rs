@@ -16,7 +16,7 @@ use hotshot_api::boundary::Call;
 use hotshot_api::{Input, Request, Rng};
 use hotshot_world::{Block, Catalog, Frame, Problem, State};
 
-use crate::library::{Copies, Fault, Isolation, Library, LibraryCopy};
+use crate::library::{Fault, Isolation, Library, LibraryCopy};
 use crate::platform;
 pub use swap::{Refusal, Swapped};
 pub use tweaks::Tweak;
@@ -75,13 +75,13 @@ impl Engine {
     /// An engine with no library. With `isolated`, libraries will run in a worker.
     pub fn new(
         root: &Path,
-        copies: &Copies,
+        run_folder: &Path,
         isolated: bool,
         scene: &str,
         seed: u64,
     ) -> std::io::Result<Self> {
         let (file, isolation) =
-            match isolated.then(|| platform::shared_file(copies.folder())).transpose()? {
+            match isolated.then(|| platform::shared_file(run_folder)).transpose()? {
                 Some((file, path)) => (Some(file), Isolation::Worker(path)),
                 None => (None, Isolation::InProcess),
             };

@@ -28,7 +28,7 @@ use crate::devtools::Inspector;
 use crate::engine::Engine;
 use crate::history::{Recording, Stretch, Timeline, Trails};
 use crate::input::{self, Control, Controls};
-use crate::library::Copies;
+use crate::library::RunFolder;
 use crate::profile::Profile;
 use crate::project::Project;
 use crate::reload::{News, Origin, Reloader, Saved};
@@ -121,6 +121,8 @@ pub struct Game {
     lines: VecDeque<Option<Line>>,
     /// Set when it is time to go.
     ending: Option<anyhow::Result<()>>,
+    /// Last, so that the worker and the compiler have stopped when their files are deleted.
+    _folder: RunFolder,
 }
 
 impl Game {
@@ -151,13 +153,14 @@ impl Game {
                 control::read_lines(stdin).map(Some).chain([None]).for_each(send)
             });
         }
-        let copies = Copies::new()?;
-        let engine = Engine::new(root, &copies, options.isolate, &options.scene, options.seed)?;
+        let folder = RunFolder::new()?;
+        let engine =
+            Engine::new(root, folder.path(), options.isolate, &options.scene, options.seed)?;
         let saves = options.watch.then(|| sender(inbox, Message::Saved));
         let reloader = Reloader::start(
             &options.project,
             options.origin.clone(),
-            copies,
+            folder.path(),
             sender(inbox, Message::Build),
             saves,
         )?;
@@ -194,6 +197,7 @@ impl Game {
             needs_frame: true,
             lines: VecDeque::new(),
             ending: None,
+            _folder: folder,
         };
         notices.into_iter().for_each(|notice| game.status.warn(notice));
         for problem in std::mem::take(&mut game.options.bad_sprites).into_iter().chain(bad_sounds) {

@@ -1,9 +1,10 @@
 //! Loads a gameplay library and calls it, in this process or in a worker.
 
-mod copies;
+mod copy;
 mod fault;
 mod loader;
 mod remote;
+mod run_folder;
 pub mod worker;
 
 use std::path::PathBuf;
@@ -15,10 +16,11 @@ use hotshot_api::boundary::{self, Call};
 use hotshot_world::Block;
 use hotshot_world::schema::Schema;
 
-pub use copies::{Copies, LibraryCopy};
+pub use copy::LibraryCopy;
 pub use fault::{Fault, FaultKind};
 use loader::Loader;
 use remote::Remote;
+pub use run_folder::RunFolder;
 
 /// Where a library's code runs.
 #[derive(Clone, Debug)]

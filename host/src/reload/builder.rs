@@ -13,7 +13,7 @@ use super::process::{Job, Patience};
 use super::recipe::{self, Recipe};
 use super::shortcuts::Shortcuts;
 use super::sources::Inputs;
-use crate::library::{Copies, LibraryCopy};
+use crate::library::LibraryCopy;
 
 /// Word from the builder's thread.
 pub enum News {
@@ -48,34 +48,27 @@ pub enum Outcome {
 pub struct Builder {
     orders: mpsc::Sender<Scope>,
     job: Arc<Job>,
-    /// The thread holds the folder only while it builds, so that it is deleted when the game ends.
-    _copies: Arc<Copies>,
 }
 
 impl Builder {
     pub fn start(
         root: &Path,
         origin: Origin,
-        copies: Arc<Copies>,
+        run_folder: &Path,
         news: impl Fn(News) + Send + 'static,
     ) -> Self {
         let (orders, scopes) = mpsc::channel();
         let job = Arc::new(Job::default());
-        let folder = Arc::downgrade(&copies);
         let mut bench = Bench {
             root: root.to_owned(),
+            run_folder: run_folder.to_owned(),
             job: job.clone(),
             news: Box::new(news),
             recipe: None,
             shortcuts: None,
         };
-        std::thread::spawn(move || {
-            for scope in scopes {
-                let Some(copies) = folder.upgrade() else { return };
-                bench.build(&origin, scope, &copies);
-            }
-        });
-        Self { orders, job, _copies: copies }
+        std::thread::spawn(move || scopes.iter().for_each(|scope| bench.build(&origin, scope)));
+        Self { orders, job }
     }
 
     pub fn build(&self, scope: Scope) {
@@ -97,6 +90,8 @@ impl Drop for Builder {
 /// What the thread keeps from one build to the next.
 struct Bench {
     root: PathBuf,
+    /// Where the copies of the libraries go.
+    run_folder: PathBuf,
     job: Arc<Job>,
     news: Box<dyn Fn(News) + Send>,
     /// From the last run of cargo, if that got as far as gameplay.
@@ -106,22 +101,22 @@ struct Bench {
 
 impl Bench {
     /// Builds, and reports exactly once.
-    fn build(&mut self, origin: &Origin, scope: Scope, copies: &Arc<Copies>) {
+    fn build(&mut self, origin: &Origin, scope: Scope) {
         let profile = match origin {
-            Origin::File(file) => return self.report(Built::new(copies.copy(file).into())),
+            Origin::File(file) => return self.report(Built::new(self.copy(file))),
             Origin::Cargo(profile) => profile,
         };
-        if scope == Scope::Gameplay && self.with_rustc(copies).is_some() {
+        if scope == Scope::Gameplay && self.with_rustc().is_some() {
             return;
         }
-        let built = self.with_cargo(profile, copies);
+        let built = self.with_cargo(profile);
         self.report(built);
         self.shortcuts = self.recipe.as_ref().map(Shortcuts::find);
     }
 
-    fn with_cargo(&mut self, profile: &str, copies: &Arc<Copies>) -> Built {
+    fn with_cargo(&mut self, profile: &str) -> Built {
         let (mut built, start) = (Built::new(Outcome::Failed), Instant::now());
-        let recipe_file = copies.folder().join("recipe.json");
+        let recipe_file = self.run_folder.join("recipe.json");
         let kept = recipe::kept_library(&recipe_file);
         fs::remove_file(&kept).ok();
         let cargo = Cargo {
@@ -133,8 +128,10 @@ impl Bench {
             progress: &|line| (self.news)(News::Progress(line.to_owned())),
         };
         match cargo.build(&self.job) {
-            Ok(Some(_)) if kept.is_file() => built.outcome = copies.rename(&kept).into(),
-            Ok(Some(library)) => built.outcome = copies.copy(&library).into(),
+            Ok(Some(_)) if kept.is_file() => {
+                built.outcome = LibraryCopy::renamed(&kept, &self.run_folder).into()
+            }
+            Ok(Some(library)) => built.outcome = self.copy(&library),
             Ok(None) => {}
             Err(error) => built.diagnostics.add_text(&format!("error: {error:#}")),
         }
@@ -145,7 +142,7 @@ impl Bench {
     }
 
     /// `None` if it has not reported, and cargo has to be asked after all.
-    fn with_rustc(&self, copies: &Arc<Copies>) -> Option<()> {
+    fn with_rustc(&self) -> Option<()> {
         let (recipe, start) = (self.recipe.as_ref()?, Instant::now());
         let _lock = recipe.lock().filter(|_| recipe.still_holds())?;
         let mut rustc = recipe.command();
@@ -170,7 +167,7 @@ impl Bench {
                     diagnostics.add(&found);
                 // rustc announces the library before it has tidied its cache and freed its memory.
                 } else if let Some(diagnostics) = unreported.take_if(|_| announces_library(line)) {
-                    finish(copies.copy(&recipe.library()).into(), diagnostics);
+                    finish(self.copy(&recipe.library()), diagnostics);
                 }
             })
             .ok();
@@ -181,6 +178,10 @@ impl Bench {
         let is_explained =
             diagnostics.errors.iter().any(|error| error.line > 0) || self.job.is_cancelled();
         is_explained.then(|| finish(Outcome::Failed, diagnostics))
+    }
+
+    fn copy(&self, library: &Path) -> Outcome {
+        LibraryCopy::of(library, &self.run_folder).into()
     }
 
     fn report(&self, built: Built) {

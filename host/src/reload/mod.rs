@@ -15,8 +15,7 @@ mod shortcuts;
 mod sources;
 mod watcher;
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 pub use builder::{Built, News, Outcome};
@@ -24,7 +23,6 @@ pub use cargo::cargo_in;
 pub use diagnostics::Diagnostic;
 pub use watcher::Saved;
 
-use crate::library::Copies;
 use crate::project::Project;
 use builder::Builder;
 use machine::{Action, Machine, Scope};
@@ -53,7 +51,7 @@ impl Reloader {
     pub fn start(
         project: &Project,
         origin: Origin,
-        copies: Arc<Copies>,
+        run_folder: &Path,
         news: impl Fn(News) + Send + 'static,
         saved: Option<impl Fn(Saved) + Send + 'static>,
     ) -> anyhow::Result<Self> {
@@ -70,7 +68,7 @@ impl Reloader {
             }
             sources.folders().try_for_each(|(folder, deep)| watcher.watch(folder, deep))?;
         }
-        let builder = Builder::start(root, origin, copies, news);
+        let builder = Builder::start(root, origin, run_folder, news);
         let mut reloader = Self { machine: Machine::Idle, builder, sources, watcher };
         let action = reloader.machine.saved(Scope::Everything, Instant::now());
         reloader.act(action);

@@ -10,7 +10,7 @@ use hotshot_world::{Catalog, write_atomically};
 use super::checkout::Checkout;
 use super::licenses::{self, Notices};
 use super::{archive, cargo, carried, files, is_played, put, read, ready, trial};
-use crate::library::Copies;
+use crate::library::RunFolder;
 use crate::platform;
 use crate::project::Project;
 
@@ -27,8 +27,8 @@ pub fn bundle(project: &Project, out: Option<&Path>) -> anyhow::Result<()> {
     project.check_sources()?;
 
     // The trial runs the host from here, which a temporary folder may not allow.
-    let bench = Copies::new()?;
-    let parent = bench.folder().join("bundle");
+    let bench = RunFolder::new()?;
+    let parent = bench.path().join("bundle");
     let stage = parent.join(&*name);
     let program = stage.join(format!("hotshot{EXE_SUFFIX}"));
     let mut notices = Notices::default();

@@ -2,17 +2,16 @@
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::{carried, is_played};
-use crate::library::Copies;
+use crate::library::RunFolder;
 use crate::project::Project;
 
 /// A folder with a library, `assets/` and `shaders/`.
 pub struct ReadyGame {
     root: PathBuf,
     /// Keeps an unpacked game's folder until the run ends.
-    unpacked: Option<Arc<Copies>>,
+    unpacked: Option<RunFolder>,
 }
 
 impl ReadyGame {
@@ -29,10 +28,10 @@ impl ReadyGame {
     /// milliseconds and leaves no cache to be stale, damaged or fought over.
     pub fn carried() -> Option<anyhow::Result<Self>> {
         carried::is_present().then(|| {
-            let copies = Copies::new()?;
+            let folder = RunFolder::new()?;
             let library = library_in(Path::new(""));
-            carried::unpack(copies.folder(), |name| is_played(name) || library == Path::new(name))?;
-            Ok(Self { root: copies.folder().to_owned(), unpacked: Some(copies) })
+            carried::unpack(folder.path(), |name| is_played(name) || library == Path::new(name))?;
+            Ok(Self { root: folder.path().to_owned(), unpacked: Some(folder) })
         })
     }
 

@@ -1,0 +1,80 @@
+//! Private copies of libraries.
+//!
+//! The host never loads the file that the compiler writes. A system loader hands back the old code
+//! for a path that it has seen, Windows locks a loaded file, and writing over one crashes its user.
+
+use std::env::consts::DLL_SUFFIX;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use anyhow::{Context, bail, ensure};
+use object::{Object, ObjectSegment};
+
+const MAX_LIBRARY_BYTES: u64 = 1 << 30;
+
+/// A whole library under a name that no other will have. Dropping it deletes the file.
+pub struct LibraryCopy {
+    path: PathBuf,
+}
+
+impl LibraryCopy {
+    /// Copies a library into `folder`, and checks the copy: the original may still be changing.
+    pub fn of(original: &Path, folder: &Path) -> anyhow::Result<Self> {
+        let metadata =
+            original.metadata().with_context(|| format!("cannot read {}", original.display()))?;
+        ensure!(metadata.is_file(), "{} is not a file", original.display());
+        ensure!(
+            metadata.len() <= MAX_LIBRARY_BYTES,
+            "{} is larger than the limit of 1 GiB",
+            original.display()
+        );
+        Self::fetch(original, folder, |to| fs::copy(original, to).map(drop))
+    }
+
+    /// The same for a library that is in `folder` already, and only needs its new name.
+    pub fn renamed(original: &Path, folder: &Path) -> anyhow::Result<Self> {
+        Self::fetch(original, folder, |to| fs::rename(original, to))
+    }
+
+    fn fetch(
+        original: &Path,
+        folder: &Path,
+        fetch: impl FnOnce(&Path) -> std::io::Result<()>,
+    ) -> anyhow::Result<Self> {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        let number = COUNT.fetch_add(1, Ordering::Relaxed);
+        let copy = Self { path: folder.join(format!("gameplay-{number}{DLL_SUFFIX}")) };
+        fetch(&copy.path).with_context(|| format!("cannot copy {}", original.display()))?;
+        check_whole(&copy.path)
+            .with_context(|| format!("{} is not a whole library", original.display()))?;
+        Ok(copy)
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+impl Drop for LibraryCopy {
+    fn drop(&mut self) {
+        // Windows refuses while it is loaded; then the next run's sweep gets it.
+        fs::remove_file(&self.path).ok();
+    }
+}
+
+/// A system loader does not check: it maps a short file, and dies of SIGBUS on the missing part.
+fn check_whole(path: &Path) -> anyhow::Result<()> {
+    let file = File::open(path)?;
+    let len = file.metadata()?.len();
+    let reader = object::ReadCache::new(file);
+    let library =
+        object::File::parse(&reader).context("it is cut short, or it is another kind of file")?;
+    for (start, size) in library.segments().map(|segment| segment.file_range()) {
+        if start.saturating_add(size) > len {
+            bail!("it is cut short at {len} bytes");
+        }
+    }
+    Ok(())
+}
