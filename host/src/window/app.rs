@@ -13,11 +13,12 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{Fullscreen, WindowId};
 
+use super::complaint::{panic_message, without_panics};
 use super::event::Event;
 use super::handle::{Command, Handle};
 use super::pacing::{FrameCounter, next_due};
 use super::quality::Governor;
-use super::surface::{Surface, connect, panic_message, tidy};
+use super::surface::{Surface, connect};
 use crate::render::{Art, View};
 
 /// As much as a main thread has: under `--in-process`, gameplay runs on it.
@@ -55,8 +56,10 @@ pub fn run(
         repeating: None,
         governor: Governor::default(),
     };
-    let ended = event_loop.run_app(&mut app);
-    let ended = ended.map_err(|error| anyhow!("lost the window: {}", tidy(&error.to_string())));
+    let ended = without_panics(|| Ok(event_loop.run_app(&mut app)?));
+    let ended = ended.map_err(|cause| anyhow!("lost the window: {cause}"));
+    // Only a panic leaves a surface, and GL may crash if it lets go now that the display is closed.
+    std::mem::forget(app.surface.take());
     if let Some(game) = app.game.take() {
         if !game.is_finished() {
             (app.events)(Event::Close);

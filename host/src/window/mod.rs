@@ -7,6 +7,7 @@
 //! ```
 
 mod app;
+mod complaint;
 mod event;
 mod handle;
 mod pacing;

@@ -1,7 +1,6 @@
 //! The system's window and its GL context.
 
 use std::num::NonZeroU32;
-use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow};
@@ -19,6 +18,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::Window;
 
+use super::complaint::without_panics;
 use super::panels::Panels;
 use crate::render::{Art, Dialect, Letterbox, Renderer, View, create_context, load_functions};
 
@@ -42,33 +42,6 @@ pub fn connect<T>() -> anyhow::Result<EventLoop<T>> {
              libxkbcommon-x11-0 libwayland-client0), or pass --headless"
         )
     })
-}
-
-/// Runs `open`, and turns an error or a panic into a short cause. winit panics when a system
-/// library is missing, and a backtrace would bury the advice.
-fn without_panics<T>(open: impl FnOnce() -> anyhow::Result<T>) -> Result<T, String> {
-    let hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| {}));
-    let outcome = panic::catch_unwind(AssertUnwindSafe(open));
-    panic::set_hook(hook);
-    let cause = match outcome {
-        Ok(Ok(opened)) => return Ok(opened),
-        Ok(Err(error)) => format!("{error:#}"),
-        Err(payload) => panic_message(&*payload).to_owned(),
-    };
-    Err(tidy(&cause).to_owned())
-}
-
-/// An error of winit's, without the place in winit's own source that it starts with.
-pub fn tidy(error: &str) -> &str {
-    let after_place = error.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
-    after_place.map_or(error, |(_, rest)| rest).trim_end_matches('.')
-}
-
-/// What a panic said.
-pub fn panic_message(payload: &(dyn std::any::Any + Send)) -> &str {
-    let owned = payload.downcast_ref::<String>().map(String::as_str);
-    owned.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message")
 }
 
 /// What one frame cost.
@@ -111,7 +84,6 @@ impl Surface {
             let driver = gl.get_parameter_string(glow::RENDERER);
             (Renderer::new(gl, art)?, driver)
         };
-        log::debug!("drawing with {driver}");
 
         // On Wayland a swap that waits for vsync waits for ever while the window is hidden; winit
         // paces redraws there instead. In software the swap is work, which has to be measured.
@@ -121,9 +93,8 @@ impl Surface {
         let vsync = !wayland && !software;
         let interval =
             if vsync { SwapInterval::Wait(NonZeroU32::MIN) } else { SwapInterval::DontWait };
-        if let Err(error) = buffers.set_swap_interval(&context, interval) {
-            log::debug!("cannot choose vsync: {error}");
-        }
+        // If the driver refuses, the window paces itself all the same.
+        buffers.set_swap_interval(&context, interval).ok();
         let mut surface = Self {
             panels: None,
             renderer,

@@ -1,9 +1,10 @@
 //! A real window, real keys and a real mouse.
 
+use hotshot_world::State;
 use serde_json::Value;
 
 use crate::editing::{stride, with_stride};
-use crate::harness::{Display, Host, Scratch, eventually};
+use crate::harness::{Display, Host, Scratch, eventually, is_running};
 
 fn open(project: &Scratch, display: &Display, scene: &str, scale: &str) -> (Host, String) {
     let mut host = Host::start(&project.root, |command| {
@@ -135,4 +136,18 @@ fn after_a_hang_the_window_shows_it_and_one_key_goes_back() {
     host.event("reloaded");
     eventually("more ticks", || host.world()["tick"].as_u64() > tick);
     assert_eq!(host.screenshot().at(700, 20), [0, 0, 128]);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Mesa"]
+fn a_window_that_another_program_destroys_leaves_a_save_and_no_backtrace() {
+    let (project, display) = (Scratch::probe(), Display::start());
+    let (mut host, window) = open(&project, &display, "probe", "1");
+    let stats = host.ok("stats");
+    let tick = host.ok("step 5000")["tick"].as_u64().unwrap();
+    display.xdotool(&format!("windowclose {window}"));
+    eventually("the host's end", || !is_running(host.id().into()));
+    assert!(!host.log().contains("panicked"), "{}", host.log());
+    let saved = State::load(stats["autosave"].as_str().unwrap().as_ref()).unwrap();
+    assert!(saved.tick() >= tick);
 }
