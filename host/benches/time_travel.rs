@@ -1,6 +1,6 @@
 //! What the history costs in the real `arcade`, flown by its pilot, early and late in a run.
 //!
-//! `cargo bench -p host --bench time_travel --profile dev` measures the build that `cargo run` uses.
+//! `cargo bench --workspace --profile dev --bench time_travel` measures the build of `cargo run`.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
