@@ -51,7 +51,7 @@ echo resume >&3
 xdotool search --sync --name '^editor$' windowfocus --sync
 sleep 1
 
-ffmpeg -v error -f x11grab -draw_mouse 0 -framerate 10 -i "$DISPLAY" -t 11 \
+ffmpeg -v error -f x11grab -draw_mouse 0 -framerate 10 -i "$DISPLAY" -t 8 \
     -c:v rawvideo "$work/film.nut" </dev/null &
 filming=$!
 await . film.nut
