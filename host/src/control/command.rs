@@ -83,6 +83,7 @@ impl Line {
             Some(place) => {
                 read(name, &mut words).map_err(|cause| format!("{cause}; usage: {}", USAGES[place]))
             }
+            None if name == "help" => Err(format!("the commands are: {}", USAGES.join(", "))),
             None => Err(unknown("command", name, names)),
         };
         Some(Self { name: name.chars().take(80).collect(), command })
@@ -174,7 +175,7 @@ impl<'a> Words<'a> {
 
     fn json(&mut self) -> Result<Value, String> {
         serde_json::from_str(self.rest()?)
-            .map_err(|error| format!("the value is not JSON: {error}"))
+            .map_err(|error| format!("the value is not JSON ({error}); a name needs quotes"))
     }
 
     /// Takes the rest of the line if it is exactly this.
@@ -237,6 +238,8 @@ mod tests {
             ("speed 0", "from 0.01 to 4"),
             ("loop 5", "too few arguments"),
             ("trails offf", "did you mean `off`?"),
+            ("help", "spawn PREFAB X Y, step N"),
+            ("set Sprite 0v1 image ship", "a name needs quotes"),
             ("quit now", "unexpected `now`"),
             ("set Health first hp 1", "expected an entity"),
         ] {

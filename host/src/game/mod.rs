@@ -147,7 +147,9 @@ impl Game {
                 drop(inbox.send(Message::Pad(control, value)))
             });
         }
-        if options.control && options.ticks.is_none() {
+        if options.control && options.ticks.is_some() {
+            log::warn!("--ticks reads no commands; to mix the two, use --paused and `step N`");
+        } else if options.control {
             let (stdin, send) = (platform::take_stdin()?, sender(inbox, Message::Line));
             std::thread::spawn(move || {
                 control::read_lines(stdin).map(Some).chain([None]).for_each(send)

@@ -88,6 +88,13 @@ fn a_bad_command_gets_its_reply_and_changes_nothing() {
 }
 
 #[test]
+fn ticks_says_that_it_reads_no_commands() {
+    let run = run(&["--control", "--ticks", "1"]);
+    assert_eq!(run.code, Some(0), "{}", run.stderr);
+    assert_says(&run.stderr, "--ticks reads no commands");
+}
+
+#[test]
 fn what_stops_the_start_is_said_once_and_plainly() {
     assert_eq!(run(&["--ticks", "soon"]).code, Some(2));
     assert_refused(&run(&["--headless", "--scene", "clasic"]), "did you mean `classic`?");

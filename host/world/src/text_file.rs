@@ -13,7 +13,9 @@ const MAX_TEXT_BYTES: u64 = 1 << 20;
 pub fn read_bytes(root: &Path, file: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
     let path = root.join(file);
     let failed = |error: std::io::Error| match error.kind() {
-        ErrorKind::NotFound => Problem::new(file, "this file is missing; create it or restore it"),
+        ErrorKind::NotFound => {
+            Problem::new(file, "this file is missing; check its name, or restore it")
+        }
         _ => Problem::new(file, format!("cannot be read: {error}")),
     };
     // Checked before opening, because opening a pipe would wait for ever.

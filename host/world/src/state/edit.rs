@@ -106,7 +106,7 @@ impl State {
             }
             (Kind::Resource, _) => self.values_mut(number),
             (Kind::Tuning, _) => {
-                return Err(format!("{pool} is tuning; change it in assets/tuning/"));
+                return Err(format!("{pool} is tuning; use `tune`, or edit assets/tuning/"));
             }
             (Kind::Effect, _) => return Err(format!("{pool} is an effect, which has no handles")),
         };
