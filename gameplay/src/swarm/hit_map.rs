@@ -1,8 +1,8 @@
 //! Finds the circle under a point, for very many points.
 //!
-//! [`broad_phase`](crate::broad_phase) searches the cells around each probe and sweeps it, which is
-//! too slow 100,000 times a tick. Here a circle is listed in every cell that it overlaps, so a point
-//! reads one cell, and most often finds it empty.
+//! [`broad_phase`](crate::broad_phase) sweeps each probe against every body near it, which is too
+//! slow 100,000 times a tick. Here nothing is swept, and the cells are so small that a point most
+//! often finds its own empty.
 
 use glam::{UVec2, Vec2};
 use hotshot_api::{Data, FIELD, World};

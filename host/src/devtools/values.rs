@@ -99,8 +99,8 @@ pub fn resources(ui: &mut Ui, state: &State, choices: &mut Choices, wishes: &mut
 /// Always today's, even in the past: there it is what the trails follow.
 pub fn tuning(ui: &mut Ui, sight: &Sight, search: &str, wishes: &mut Wishes) {
     let tunings = sight.present.schema().of_kind(Kind::Tuning);
-    for (place, (pool, PoolType { name, ty, .. })) in tunings.enumerate() {
-        let pool_type = &sight.present.schema().pools[pool];
+    for (place, (pool, pool_type)) in tunings.enumerate() {
+        let PoolType { name, ty, .. } = pool_type;
         if !is_found(pool_type, search) {
             continue;
         }

@@ -16,6 +16,8 @@ use crate::library::{Fault, Library, LibraryCopy};
 /// A library can run well for a while and fault later, so more than one is kept to go back to.
 const MAX_GOOD: usize = 4;
 
+pub(super) const NO_LIBRARY: &str = "no library is running yet";
+
 /// A change that went through.
 #[derive(Debug, Default)]
 pub struct Swapped {
@@ -302,5 +304,5 @@ fn unplayable(problem: Option<Problem>, failing: Failing) -> Refusal {
 }
 
 fn no_library() -> Refusal {
-    Refusal::Library(anyhow::anyhow!("no library is running yet"))
+    Refusal::Library(anyhow::anyhow!(NO_LIBRARY))
 }

@@ -6,6 +6,7 @@ use hotshot_world::schema::{Kind, Reader};
 use hotshot_world::{Blueprint, State, migrate, unknown};
 use serde_json::Value;
 
+use super::swap::NO_LIBRARY;
 use super::{Engine, write_back};
 
 /// Everything is by name, so a tweak outlives a change of layout.
@@ -32,7 +33,7 @@ impl Engine {
 
     /// Uses another value for a tuning's field, until its file changes that field.
     pub fn tune(&mut self, tuning: &str, field: &str, value: Value) -> Result<(), String> {
-        let live = self.live.as_ref().ok_or("no library is running yet")?;
+        let live = self.live.as_ref().ok_or(NO_LIBRARY)?;
         let scene = &live.state.blueprint().scene;
         let files = live.catalog.blueprint(scene).map_err(|problem| problem.to_string())?;
         self.tweaks.set(&files, tuning, field, value)?;
@@ -47,7 +48,7 @@ impl Engine {
 
     /// Writes the tweaks into their files, whose reload then ends them. Returns the files.
     pub fn write_tweaks(&self) -> Result<Vec<String>, String> {
-        let live = self.live.as_ref().ok_or("no library is running yet")?;
+        let live = self.live.as_ref().ok_or(NO_LIBRARY)?;
         write_back::write(&self.root, &live.catalog, &live.state, &self.tweaks.0)
             .map_err(|problem| problem.to_string())
     }

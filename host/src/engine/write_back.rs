@@ -19,7 +19,7 @@ pub fn write(
     let mut documents = BTreeMap::<PathBuf, DocumentMut>::new();
     for Tweak { tuning, field, .. } in tweaks {
         let Some(pool) = state.schema().find(tuning) else { continue };
-        let new_file = || format!("assets/tuning/{}.toml", tuning.to_lowercase()).into();
+        let new_file = || format!("{}/{}.toml", Catalog::TUNING, tuning.to_lowercase()).into();
         let file = catalog.tuning_file(pool).map_or_else(new_file, Path::to_owned);
         let mut document = documents.remove(&file).map_or_else(|| read(root, &file), Ok)?;
         let values = state.schema().pools[pool].ty.to_json(state.values(pool));

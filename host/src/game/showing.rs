@@ -3,9 +3,6 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use hotshot_api::Canvas;
-use hotshot_world::Frame;
-
 use super::overlay::{self, Hints};
 use super::travel::TRAILS_BUDGET;
 use super::{Game, Stage};
@@ -62,7 +59,7 @@ impl Game {
                 view.debug.copy_from(&self.debug.list, &self.debug.quads);
             }
         } else if self.shows_trails && self.trace(trails_budget).is_ok() {
-            paint_over(&mut view.debug, Trails::MAX_QUADS, |canvas| self.trails.draw(canvas));
+            view.debug.paint(Trails::MAX_QUADS, |canvas| self.trails.draw(canvas));
         }
         let has_keys = matches!(self.stage, Stage::Window(_));
         let key = |key: HostKey, applies: bool| {
@@ -94,11 +91,4 @@ impl Game {
             _ => return None,
         })
     }
-}
-
-/// Adds to a drawing.
-pub(super) fn paint_over(frame: &mut Frame, max_quads: usize, paint: impl FnOnce(&mut Canvas)) {
-    frame.quads.resize(frame.quads.len() + max_quads, Default::default());
-    paint(&mut Canvas::new(&mut frame.list, &mut frame.quads, 1.0));
-    frame.quads.truncate(frame.list.quad_count as usize);
 }

@@ -126,9 +126,8 @@ impl Game {
 
     /// Goes to the start of a stretch, which repeats from now on. It neither pauses nor resumes.
     pub(super) fn start_loop(&mut self, from: u64, to: u64) -> Result<(), String> {
-        let past = Stretch::cut(&mut self.timeline, from, to)
-            .and_then(|stretch| Ok((self.past(stretch.start.try_clone()?, false), stretch)));
-        let (past, stretch) = past?;
+        let stretch = Stretch::cut(&mut self.timeline, from, to)?;
+        let past = self.past(stretch.start.try_clone()?, false);
         past.today.as_ref()?;
         self.timeline.look_at(Some(past));
         self.trails.clear();

@@ -8,7 +8,7 @@ use std::process::Command;
 use super::recipe::Recipe;
 
 /// rustc's allocator gives memory back as it goes, and takes it a small page at a time. In a
-/// process that lives for a third of a second, both only cost page faults.
+/// process that lives for half a second, both only cost page faults.
 const ALLOCATOR: &str =
     "thp:always,metadata_thp:always,dirty_decay_ms:-1,muzzy_decay_ms:-1,narenas:1";
 
