@@ -57,10 +57,6 @@ fn windowed(project: &Scratch, display: &Display, scene: &str) -> Host {
     host
 }
 
-fn frames(host: &mut Host) -> u64 {
-    host.ok("stats")["timings"]["frames"].as_u64().unwrap()
-}
-
 /// One logic edit in `shoot`, built in turn by plain cargo and by the host.
 fn saves(project: &Scratch, display: &Display, rounds: u32) {
     const PLAIN: &str = "plain `cargo build`, cargo's default profile";
@@ -103,8 +99,8 @@ fn saves(project: &Scratch, display: &Display, rounds: u32) {
             edit();
             host.event("reloaded");
             // The frame being drawn now may be of the old code; the one after it is not.
-            let shown = frames(&mut host) + 2;
-            while frames(&mut host) < shown {
+            let shown = host.frames() + 2;
+            while host.frames() < shown {
                 sleep(Duration::from_millis(2));
             }
         });
@@ -172,9 +168,9 @@ fn playing(project: &Scratch, display: &Display) {
         let mut host = windowed(project, display, scene);
         host.ok("step 600");
         sleep(Duration::from_secs(3));
-        let (before, start) = (frames(&mut host), Instant::now());
+        let (before, start) = (host.frames(), Instant::now());
         let beside_gl = slowest_tick(&mut host, |_| sleep(Duration::from_secs(1)));
-        let rate = (frames(&mut host) - before) as f64 / start.elapsed().as_secs_f64();
+        let rate = (host.frames() - before) as f64 / start.elapsed().as_secs_f64();
         let stats = host.ok("stats");
         let megabytes = (resident_kilobytes(host.id().into())
             + resident_kilobytes(stats["worker"].as_u64().unwrap()))

@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use crate::harness::{Finished, Host, Scratch, assert_says, finish, prebuilt_library, repository};
 
-fn run(arguments: &[&str]) -> Finished {
+/// Runs the real game to its end.
+pub fn run(arguments: &[&str]) -> Finished {
     finish(repository(), |command| command.arg("--library").arg(prebuilt_library()).args(arguments))
 }
 

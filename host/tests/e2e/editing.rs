@@ -5,13 +5,19 @@ use std::fs;
 use std::thread::sleep;
 use std::time::Duration;
 
+use serde_json::Value;
+
 use crate::harness::{Host, Scratch, assert_says, eventually, is_running};
+
+/// The probe's `Counter`.
+pub fn counter(host: &mut Host) -> Value {
+    host.world()["resources"]["Counter"].clone()
+}
 
 /// What one tick adds to the probe's counter.
 #[track_caller]
 pub fn stride(host: &mut Host) -> u64 {
-    let count =
-        |host: &mut Host| host.ok("state")["resources"]["Counter"]["count"].as_u64().unwrap();
+    let count = |host: &mut Host| counter(host)["count"].as_u64().unwrap();
     let before = count(host);
     host.ok("step 1");
     count(host) - before

@@ -26,9 +26,8 @@ impl Desk {
     /// Runs xdotool, and waits until the window has had frames enough to answer it.
     fn act(&mut self, arguments: &str) {
         self.display.xdotool(arguments);
-        let frames = |host: &mut Host| host.ok("stats")["timings"]["frames"].as_u64().unwrap();
-        let before = frames(&mut self.host);
-        eventually("frames", || frames(&mut self.host) > before + 4);
+        let before = self.host.frames();
+        eventually("frames", || self.host.frames() > before + 4);
     }
 
     fn click(&mut self, x: u32, y: u32) {

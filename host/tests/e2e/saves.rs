@@ -10,12 +10,8 @@ use crate::harness::{
     Finished, Host, Scratch, assert_says, eventually, finish, prebuilt_library, repository,
 };
 
-/// Runs the real game to its end.
 fn run(arguments: &[&str]) -> Finished {
-    let library = prebuilt_library();
-    finish(repository(), |command| {
-        command.args(["--headless", "--library"]).arg(library).args(arguments)
-    })
+    crate::command_line::run(&[&["--headless"], arguments].concat())
 }
 
 fn printed_state(run: &Finished) -> Value {

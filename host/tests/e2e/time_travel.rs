@@ -2,13 +2,10 @@
 
 use serde_json::{Value, json};
 
+use crate::editing::counter;
 use crate::harness::{Host, Scratch, assert_says};
 
 const TUNING: &str = "assets/tuning/probe.toml";
-
-fn counter(host: &mut Host) -> Value {
-    host.world()["resources"]["Counter"].clone()
-}
 
 fn marks(host: &mut Host) -> Vec<String> {
     let marks = host.ok("stats")["history"]["marks"].as_array().unwrap().clone();

@@ -31,9 +31,8 @@ fn the_window_draws_and_reloads_under_weston() {
     });
     host.event("ready");
     // Each frame waits for the compositor to have shown the one before.
-    let frames = |host: &mut Host| host.ok("stats")["timings"]["frames"].as_u64().unwrap();
-    let first = frames(&mut host);
-    eventually("ten more frames", || frames(&mut host) > first + 10);
+    let first = host.frames();
+    eventually("ten more frames", || host.frames() > first + 10);
     let picture = host.screenshot();
     assert_eq!((picture.width, picture.height, picture.at(700, 20)), (800, 600, [0, 0, 128]));
 

@@ -1,9 +1,8 @@
 //! A real window, real keys and a real mouse.
 
 use hotshot_world::State;
-use serde_json::Value;
 
-use crate::editing::{stride, with_stride};
+use crate::editing::{counter, stride, with_stride};
 use crate::harness::{Display, Host, Scratch, eventually, is_running};
 
 fn open(project: &Scratch, display: &Display, scene: &str, scale: &str) -> (Host, String) {
@@ -15,10 +14,6 @@ fn open(project: &Scratch, display: &Display, scene: &str, scale: &str) -> (Host
     });
     host.event("ready");
     (host, display.focus_game())
-}
-
-fn counter(host: &mut Host) -> Value {
-    host.world()["resources"]["Counter"].clone()
 }
 
 #[test]

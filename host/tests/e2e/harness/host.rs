@@ -145,6 +145,12 @@ impl Host {
         state
     }
 
+    /// How many frames its window has drawn.
+    #[track_caller]
+    pub fn frames(&mut self) -> u64 {
+        self.ok("stats")["timings"]["frames"].as_u64().unwrap()
+    }
+
     #[track_caller]
     pub fn screenshot(&mut self) -> Picture {
         let file = self.home.path().join("a shot.png");

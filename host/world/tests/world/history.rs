@@ -105,14 +105,18 @@ fn a_steady_tick_allocates_nothing() {
 fn a_large_world_gets_a_shorter_history_and_a_huge_one_a_reason() {
     const CAP: usize = 4_000_000;
     let (mut host, mut hashes) = (crowd(8000), Vec::with_capacity(100));
-    let before = allocations::held();
-    let mut history = History::new(CAP);
-    for _ in 0..100 {
-        host.tick_with(&Input::default(), scatter);
-        history.record(&host.state, &Input::default());
-        hashes.push(host.state.hash());
-        assert!(history.memory() <= CAP && allocations::held() - before <= CAP as isize);
-    }
+    let mut history = None;
+    let heap = allocation_counter::measure(|| {
+        let history = history.insert(History::new(CAP));
+        for _ in 0..100 {
+            host.tick_with(&Input::default(), scatter);
+            history.record(&host.state, &Input::default());
+            hashes.push(host.state.hash());
+            assert!(history.memory() <= CAP);
+        }
+    });
+    assert!(heap.bytes_max <= CAP as u64, "{heap:?}");
+    let mut history = history.unwrap();
     let range = history.range().unwrap();
     assert!((10..60).contains(&range.clone().count()), "{range:?}");
     range.for_each(|tick| {
