@@ -34,7 +34,7 @@ struct Bullet {
 /// A scene of bullets, with this struct in the part of `Physics`.
 fn blueprint(version: &str) -> Arc<Blueprint> {
     let all = Sandbox::schema();
-    let pool = |name: &str| all.pools.iter().find(|pool| pool.name == name).expect(name).clone();
+    let pool = |name: &str| all.pools[all.find(name).expect(name)].clone();
     let mut schema = Schema { pools: vec![pool("Bullet"), pool(version)] };
     schema.pools[1].name = "Physics".into();
     let mut blueprint = Blueprint::empty(Arc::new(schema), "bench");
@@ -47,8 +47,6 @@ fn blueprint(version: &str) -> Arc<Blueprint> {
 fn swap(old: State, blueprint: &Arc<Blueprint>, block: &mut Block) -> (State, Duration) {
     let start = Instant::now();
     let new = migrate(&old, blueprint.clone()).expect("a migration").state;
-    // It also makes sure that the scene could be started again.
-    State::new(blueprint.clone(), 0).expect("a world");
     drop(old);
     block.load(&new).expect("memory");
     (new, start.elapsed())

@@ -229,8 +229,7 @@ fn bits(position: Vec2) -> u64 {
 }
 
 fn pool(state: &State, name: &str) -> anyhow::Result<usize> {
-    let found = state.schema().pools.iter().position(|pool| pool.name == name);
-    found.with_context(|| format!("gameplay has no {name}"))
+    state.schema().find(name).with_context(|| format!("gameplay has no {name}"))
 }
 
 fn read<T: DeserializeOwned>(state: &State, pool: usize, bytes: &[u8]) -> anyhow::Result<T> {
