@@ -3,7 +3,7 @@
 //! Any other build carries nothing and names no gameplay file, so an edit to gameplay never
 //! compiles the host again, and an error in gameplay never stops it.
 
-#[path = "src/ship/files.rs"]
+#[path = "src/package/files.rs"]
 mod files;
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};

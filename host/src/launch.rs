@@ -9,15 +9,16 @@ use std::time::SystemTime;
 use anyhow::{Context, ensure};
 use clap::Parser;
 
+use crate::build::{Origin, recipe};
 use crate::cli::{Arguments, Task};
+use crate::display::render::{Art, Offscreen};
+use crate::display::window;
 use crate::game::{Game, Message, Options, Stage};
 use crate::library::worker;
+use crate::package::{self, ReadyGame};
 use crate::project::Project;
-use crate::reload::{Origin, recipe};
-use crate::render::{Art, Offscreen};
 use crate::saves::Opening;
-use crate::ship::{self, ReadyGame};
-use crate::{logger, platform, window};
+use crate::{logger, platform};
 
 const NO_PROJECT: &str = "there is no Hotshot project here or further up; go to one, pass \
                           --project DIR, or make one with `hotshot new DIR`";
@@ -44,9 +45,9 @@ pub fn main() -> ExitCode {
 fn run(arguments: &Arguments) -> anyhow::Result<()> {
     match &arguments.task {
         None => play(arguments),
-        Some(Task::New { dir }) => ship::new_project(dir),
+        Some(Task::New { dir }) => package::new_project(dir),
         Some(Task::Bundle { out }) => {
-            ship::bundle(&find_project(arguments)?.context(NO_PROJECT)?, out.as_deref())
+            package::bundle(&find_project(arguments)?.context(NO_PROJECT)?, out.as_deref())
         }
     }
 }

@@ -14,28 +14,23 @@
 //! bodies           where entities are, by the schema      average
 //! ```
 
-pub mod audio;
 mod average;
-mod bodies;
+mod build;
 mod cli;
-mod control;
-mod devtools;
+pub mod display;
 pub mod engine;
 mod game;
 mod history;
-pub mod input;
 mod launch;
 pub mod library;
 mod logger;
+mod package;
 mod platform;
-pub mod profile;
+pub mod player;
 mod project;
-mod reload;
-pub mod render;
 mod saves;
-mod ship;
 #[cfg(test)]
 mod testing;
-pub mod window;
+mod tools;
 
 pub use launch::main;

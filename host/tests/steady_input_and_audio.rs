@@ -4,9 +4,9 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::path::Path;
 
-use host::audio::Audio;
-use host::input::{Controls, Pad};
-use host::profile::Profile;
+use host::display::audio::Audio;
+use host::player::Profile;
+use host::player::input::{Controls, Pad};
 use hotshot_api::Input;
 use winit::keyboard::KeyCode;
 

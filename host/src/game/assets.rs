@@ -6,12 +6,12 @@ use std::time::Instant;
 use hotshot_world::{Catalog, Problem};
 
 use super::Game;
-use crate::audio::Audio;
-use crate::control::Event;
-use crate::input::Controls;
-use crate::profile::Profile;
-use crate::reload::Saved;
-use crate::render::Art;
+use crate::build::Saved;
+use crate::display::audio::Audio;
+use crate::display::render::Art;
+use crate::player::Profile;
+use crate::player::input::Controls;
+use crate::tools::control::Event;
 
 impl Game {
     pub(super) fn files_saved(&mut self, saved: &Saved) {

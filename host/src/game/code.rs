@@ -7,9 +7,9 @@ use anyhow::anyhow;
 
 use super::Game;
 use super::status::Code;
-use crate::control::Event;
+use crate::build::{Built, Outcome};
 use crate::engine::{Refusal, Swapped};
-use crate::reload::{Built, Outcome};
+use crate::tools::control::Event;
 
 impl Game {
     /// Whether a build is on its way to giving the game its first world.

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::travel::NO_WORLD;
 use super::{Game, Stage};
-use crate::control::{Command, Fields, Line};
 use crate::history::Paths;
+use crate::tools::control::{Command, Fields, Line};
 
 impl Game {
     /// Answers the commands that have come, in order. A script need not wait for `ready`: commands

@@ -1,7 +1,7 @@
 //! Shows the game to the inspector, and obeys it.
 
 use super::{Game, Stage};
-use crate::devtools::{Inspector, Sight};
+use crate::tools::inspector::{Inspector, Sight};
 
 impl Game {
     pub(super) fn toggle_inspector(&mut self) {

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec4, vec2, vec4};
 use hotshot_api::{Align, Canvas, FIELD};
 
 use super::status::{Code, Status};
-use crate::render::{LINE_HEIGHT, MONO_ADVANCE};
+use crate::display::render::{LINE_HEIGHT, MONO_ADVANCE};
 
 /// Each line is a quad and a label.
 pub const MAX_QUADS: usize = 128;

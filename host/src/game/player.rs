@@ -3,8 +3,8 @@
 use winit::keyboard::KeyCode;
 
 use super::{Game, Stage};
-use crate::input::{Control, HostKey};
-use crate::window::Event;
+use crate::display::window::Event;
+use crate::player::input::{Control, HostKey};
 
 /// The share of effects at the `quality` settings 1, 2 and 3. At 0 the window decides.
 const QUALITIES: [f32; 3] = [0.25, 0.6, 1.0];

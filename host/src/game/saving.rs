@@ -9,8 +9,8 @@ use hotshot_world::{Cue, MarkKind, Problem, Recorder, State};
 
 use super::Game;
 use super::travel::NO_WORLD;
-use crate::control::Event;
 use crate::saves::{self, Autosave, Opening};
+use crate::tools::control::Event;
 
 impl Game {
     /// Does what the command line asked for, once the first library runs.

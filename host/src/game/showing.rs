@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use super::overlay::{self, Hints};
 use super::travel::TRAILS_BUDGET;
 use super::{Game, Stage};
+use crate::build::Origin;
+use crate::display::render::View;
 use crate::history::{Past, Trails};
-use crate::input::HostKey;
-use crate::reload::Origin;
-use crate::render::View;
+use crate::player::input::HostKey;
 
 impl Game {
     /// Gives the window a frame, if it is waiting for one and there is anything new.

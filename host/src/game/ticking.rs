@@ -7,9 +7,9 @@ use hotshot_world::{MarkKind, Recorder};
 
 use super::{Game, Stage};
 use crate::average::Average;
-use crate::control::{Event, Fields};
 use crate::engine::Ticked;
 use crate::library::Fault;
+use crate::tools::control::{Event, Fields};
 
 /// What `stats` reports, and what has been reported already.
 #[derive(Default)]

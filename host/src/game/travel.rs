@@ -6,8 +6,8 @@ use hotshot_api::Input;
 use hotshot_world::{MarkKind, State};
 
 use super::Game;
-use crate::control::Event;
 use crate::history::{Past, Stretch, Trails};
+use crate::tools::control::Event;
 
 pub(super) const NO_WORLD: &str = "there is no world yet, because no library has started";
 

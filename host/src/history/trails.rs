@@ -8,8 +8,8 @@ use hotshot_api::{Canvas, Entity, FIELD, Input, TICK_RATE};
 use hotshot_world::State;
 use serde_json::{Value, json};
 
-use crate::bodies::bodies;
 use crate::library::{Fault, FaultKind};
+use crate::tools::hitboxes::bodies;
 
 /// A path has a point for every few ticks.
 const POINT_TICKS: usize = 3;

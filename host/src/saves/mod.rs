@@ -22,7 +22,7 @@ pub fn quick_save_file(project: &Path) -> Result<PathBuf, String> {
 
 /// The name is for people, and the hash tells two projects of one name apart.
 fn folder(project: &Path) -> Result<PathBuf, String> {
-    let data = crate::profile::data_folder().ok_or("there is no home folder to keep saves in")?;
+    let data = crate::player::data_folder().ok_or("there is no home folder to keep saves in")?;
     let name = project.file_name().unwrap_or_default().to_string_lossy();
     let name = &name[..name.floor_char_boundary(64)];
     let hash = hotshot_api::describe::key(&project.to_string_lossy()) as u32;

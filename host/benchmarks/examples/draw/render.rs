@@ -3,17 +3,17 @@
 #![allow(dead_code, unused_imports, private_interfaces, reason = "the host uses more of them")]
 #![allow(clippy::wrong_self_convention, reason = "clippy spares them where they are public")]
 
-#[path = "../../../src/render/art/mod.rs"]
+#[path = "../../../src/display/render/art/mod.rs"]
 mod art;
-#[path = "../../../src/render/batch.rs"]
+#[path = "../../../src/display/render/batch.rs"]
 mod batch;
-#[path = "../../../src/render/gl/mod.rs"]
+#[path = "../../../src/display/render/gl/mod.rs"]
 mod gl;
-#[path = "../../../src/render/letterbox.rs"]
+#[path = "../../../src/display/render/letterbox.rs"]
 mod letterbox;
-#[path = "../../../src/render/screen.rs"]
+#[path = "../../../src/display/render/screen.rs"]
 mod screen;
-#[path = "../../../src/render/text/mod.rs"]
+#[path = "../../../src/display/render/text/mod.rs"]
 mod text;
 
 pub use art::Art;

@@ -1,0 +1,135 @@
+//! A pair of shader files, and the last version of them that linked.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::Vec2;
+use glow::{Context, HasContext};
+use hotshot_world::Problem;
+
+use super::shader_log::first_error;
+use crate::display::render::art::{Art, SHADER_FOLDER};
+
+const STAGES: [u32; 2] = [glow::VERTEX_SHADER, glow::FRAGMENT_SHADER];
+
+/// A vertex and a fragment shader.
+pub struct Program {
+    names: [&'static str; 2],
+    /// The texts last tried, good or bad.
+    tried: [Option<Arc<str>>; 2],
+    linked: Option<glow::Program>,
+}
+
+impl Program {
+    /// A program of two files in shaders/, compiled at the first `update`.
+    pub fn new(vertex: &'static str, fragment: &'static str) -> Self {
+        Self { names: [vertex, fragment], tried: [None, None], linked: None }
+    }
+
+    /// Compiles the files again if either was reloaded. On failure the old program stays.
+    pub fn update(&mut self, gl: &Context, art: &Art) -> Result<(), Problem> {
+        let source = |stage: usize| {
+            art.shaders.get(self.names[stage]).ok_or_else(|| {
+                Problem::new(&self.file(stage), "this shader is missing or unreadable; restore it")
+            })
+        };
+        let sources = [source(0)?, source(1)?];
+        let was_tried = |stage: usize| {
+            self.tried[stage].as_ref().is_some_and(|tried| Arc::ptr_eq(tried, sources[stage]))
+        };
+        let Some(changed) = [1, 0].into_iter().find(|stage| !was_tried(*stage)) else {
+            return Ok(());
+        };
+        self.tried = sources.map(|source| Some(source.clone()));
+        // SAFETY: the context is current.
+        unsafe {
+            let program =
+                gl.create_program().map_err(|error| Problem::new(&self.file(changed), error))?;
+            let outcome = self.link(gl, program, sources, changed);
+            let unused = if outcome.is_ok() { self.linked.replace(program) } else { Some(program) };
+            if let Some(unused) = unused {
+                gl.delete_program(unused);
+            }
+            outcome
+        }
+    }
+
+    /// A link error belongs to neither file, so the one that `changed` gets the blame.
+    fn link(
+        &self,
+        gl: &Context,
+        program: glow::Program,
+        sources: [&Arc<str>; 2],
+        changed: usize,
+    ) -> Result<(), Problem> {
+        let blame =
+            |stage: usize, log: String| first_error(&self.file(stage), sources[stage], &log);
+        // SAFETY: the context is current.
+        unsafe {
+            for (stage, kind) in STAGES.into_iter().enumerate() {
+                let shader = gl.create_shader(kind).map_err(|error| blame(stage, error))?;
+                gl.attach_shader(program, shader);
+                // It lives on while it is attached, and goes with the program.
+                gl.delete_shader(shader);
+                gl.shader_source(shader, &in_dialect(sources[stage], gl.version().is_embedded));
+                gl.compile_shader(shader);
+                if !gl.get_shader_compile_status(shader) {
+                    return Err(blame(stage, gl.get_shader_info_log(shader)));
+                }
+            }
+            gl.link_program(program);
+            if !gl.get_program_link_status(program) {
+                return Err(blame(changed, gl.get_program_info_log(program)));
+            }
+        }
+        Ok(())
+    }
+
+    fn file(&self, stage: usize) -> PathBuf {
+        Path::new(SHADER_FOLDER).join(self.names[stage])
+    }
+
+    /// Draws with this program from now on, with these uniforms. A shader may ignore any of them.
+    pub fn select(&self, gl: &Context, uniforms: &[(&str, Uniform)]) {
+        let Some(program) = self.linked else { return };
+        // SAFETY: the context is current.
+        unsafe {
+            gl.use_program(Some(program));
+            for (name, value) in uniforms {
+                let at = gl.get_uniform_location(program, name);
+                match *value {
+                    Uniform::Int(value) => gl.uniform_1_i32(at.as_ref(), value),
+                    Uniform::Float(value) => gl.uniform_1_f32(at.as_ref(), value),
+                    Uniform::Pair(value) => gl.uniform_2_f32(at.as_ref(), value.x, value.y),
+                }
+            }
+        }
+    }
+}
+
+/// The value of a uniform.
+pub enum Uniform {
+    /// An `int`, or a sampler's texture unit.
+    Int(i32),
+    Float(f32),
+    Pair(Vec2),
+}
+
+/// `source` under the `#version` that this context needs, with its line numbers unchanged.
+fn in_dialect(source: &str, embedded: bool) -> String {
+    let mut text = String::from(if embedded {
+        // `noperspective` only saves software GL a division, and ES does not have it.
+        "#version 300 es\nprecision highp float;\nprecision highp int;\n\
+         #define noperspective\n#line 1\n"
+    } else {
+        "#version 330 core\n#line 1\n"
+    });
+    for line in source.lines() {
+        if !line.trim_start().starts_with("#version") {
+            // Some drivers refuse anything but ASCII, even in a comment.
+            text.extend(line.chars().map(|c| if c.is_ascii() && c != '\0' { c } else { '?' }));
+        }
+        text.push('\n');
+    }
+    text
+}

@@ -1,0 +1,99 @@
+//! Draws a batch. Its records go up as a texture, from which the vertex shader takes the corners.
+
+use std::ops::Range;
+
+use anyhow::Error;
+use glam::{Vec2, uvec2};
+use glow::{Context, HasContext};
+use hotshot_api::FIELD;
+
+use super::program::Program;
+use super::program::Uniform::{Int, Pair};
+use super::texture::{Format, Texture};
+use crate::display::render::batch::Record;
+
+/// Records in a row of the texture; shaders/quad.vert counts on it.
+const ROW: usize = 1024;
+const TEXELS_PER_RECORD: usize = size_of::<Record>() / 16;
+/// A quad's two triangles.
+const CORNERS: [u32; 6] = [0, 1, 2, 2, 1, 3];
+
+pub struct Quads {
+    pub program: Program,
+    records: Texture,
+    vertex_array: glow::VertexArray,
+    indices: glow::Buffer,
+}
+
+impl Quads {
+    pub fn new(gl: &Context) -> anyhow::Result<Self> {
+        // SAFETY: the context is current.
+        let (vertex_array, indices) = unsafe { (gl.create_vertex_array(), gl.create_buffer()) };
+        Ok(Self {
+            program: Program::new("quad.vert", "quad.frag"),
+            records: Texture::new(gl, Format::Words)?,
+            vertex_array: vertex_array.map_err(Error::msg)?,
+            indices: indices.map_err(Error::msg)?,
+        })
+    }
+
+    /// Replaces the records that `draw` chooses from.
+    pub fn upload(&mut self, gl: &Context, records: &[Record]) {
+        let rows = records.len().div_ceil(ROW);
+        if rows > self.records.size.y as usize {
+            self.grow(gl, rows.next_power_of_two());
+        }
+        let (whole_rows, rest) = records.as_chunks::<ROW>();
+        let (width, rows) = ((ROW * TEXELS_PER_RECORD) as u16, whole_rows.len() as u16);
+        if rows > 0 {
+            let bytes = bytemuck::cast_slice(whole_rows.as_flattened());
+            self.records.write(gl, [0, 0], [width, rows], bytes);
+        }
+        if !rest.is_empty() {
+            let width = (rest.len() * TEXELS_PER_RECORD) as u16;
+            self.records.write(gl, [0, rows], [width, 1], bytemuck::cast_slice(rest));
+        }
+    }
+
+    fn grow(&mut self, gl: &Context, rows: usize) {
+        self.records.resize(gl, uvec2((ROW * TEXELS_PER_RECORD) as u32, rows as u32));
+        let indices: Vec<[u32; 6]> =
+            (0..(rows * ROW) as u32).map(|quad| CORNERS.map(|corner| quad * 4 + corner)).collect();
+        let bytes = bytemuck::cast_slice(&indices);
+        // SAFETY: the context is current.
+        unsafe {
+            gl.bind_vertex_array(Some(self.vertex_array));
+            gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(self.indices));
+            gl.buffer_data_u8_slice(glow::ELEMENT_ARRAY_BUFFER, bytes, glow::STATIC_DRAW);
+        }
+    }
+
+    /// Draws some of the uploaded records, and returns the number of draw calls.
+    pub fn draw(&self, gl: &Context, records: Range<usize>, atlas: &Texture, scale: Vec2) -> u32 {
+        if records.is_empty() {
+            return 0;
+        }
+        assert!(records.end <= self.records.size.y as usize * ROW);
+        atlas.bind(gl, 0);
+        self.records.bind(gl, 1);
+        let uniforms = [
+            ("atlas", Int(0)),
+            ("records", Int(1)),
+            ("field_size", Pair(FIELD)),
+            ("pixel_size", Pair(scale.recip())),
+            ("texel_size", Pair(atlas.size.as_vec2().recip())),
+        ];
+        self.program.select(gl, &uniforms);
+        let (count, offset) =
+            (records.len() * CORNERS.len(), records.start * size_of_val(&CORNERS));
+        // SAFETY: the context is current, and the index buffer covers the range.
+        unsafe {
+            gl.enable(glow::BLEND);
+            gl.blend_equation(glow::FUNC_ADD);
+            gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
+            gl.bind_vertex_array(Some(self.vertex_array));
+            gl.draw_elements(glow::TRIANGLES, count as i32, glow::UNSIGNED_INT, offset as i32);
+        }
+        1
+    }
+}

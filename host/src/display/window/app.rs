@@ -1,0 +1,260 @@
+//! The event loop.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use anyhow::anyhow;
+use glam::{uvec2, vec2};
+use hotshot_api::FIELD;
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents};
+use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::window::{Fullscreen, WindowId};
+
+use super::complaint::{panic_message, without_panics};
+use super::event::Event;
+use super::handle::{Command, Handle};
+use super::pacing::{FrameCounter, next_due};
+use super::quality::Governor;
+use super::surface::{Surface, connect};
+use crate::display::render::{Art, View};
+
+/// As much as a main thread has: under `--in-process`, gameplay runs on it.
+const GAME_STACK_BYTES: usize = 8 << 20;
+
+/// How often a minimised window looks whether it is back: no event reliably says so.
+const SHRUNK_POLL: Duration = Duration::from_millis(100);
+
+type Game = Box<dyn FnOnce(Handle) -> anyhow::Result<()> + Send>;
+
+/// Opens the window, runs `game` on a new thread, and returns what it returns. `events` is called
+/// on the window's thread, and must not block. Call this once, on the main thread.
+pub fn run(
+    art: Art,
+    events: impl Fn(Event) + Send + 'static,
+    game: impl FnOnce(Handle) -> anyhow::Result<()> + Send + 'static,
+) -> anyhow::Result<()> {
+    let event_loop = connect()?;
+    // Raw mouse motion would wake a paused game whenever the mouse moves.
+    event_loop.listen_device_events(DeviceEvents::Never);
+    let counter = Arc::new(Mutex::new(FrameCounter::new(Instant::now())));
+    let mut app = App {
+        events: Box::new(events),
+        handle: Handle { commands: event_loop.create_proxy(), counter },
+        unstarted: Some((art, Box::new(game))),
+        game: None,
+        surface: None,
+        failure: None,
+        shown: Box::default(),
+        spare: Some(Box::default()),
+        undrawn: false,
+        due: Instant::now(),
+        occluded: false,
+        hidden: false,
+        repeating: None,
+        governor: Governor::default(),
+    };
+    let ended = without_panics(|| Ok(event_loop.run_app(&mut app)?));
+    let ended = ended.map_err(|cause| anyhow!("lost the window: {cause}"));
+    // Only a panic leaves a surface, and GL may crash if it lets go now that the display is closed.
+    std::mem::forget(app.surface.take());
+    if let Some(game) = app.game.take() {
+        if !game.is_finished() {
+            (app.events)(Event::Close);
+        }
+        game.join().map_err(|panic| anyhow!("the host panicked: {}", panic_message(&*panic)))??;
+    }
+    app.failure.map_or(ended, Err)
+}
+
+struct App {
+    events: Box<dyn Fn(Event)>,
+    handle: Handle,
+    unstarted: Option<(Art, Game)>,
+    game: Option<JoinHandle<anyhow::Result<()>>>,
+    surface: Option<Surface>,
+    failure: Option<anyhow::Error>,
+    /// The view on screen, kept for when the window is uncovered or resized.
+    shown: Box<View>,
+    /// The other view, unless the game has it.
+    spare: Option<Box<View>>,
+    /// Whether `shown` has yet to reach the screen.
+    undrawn: bool,
+    /// When to ask for a frame, or when the last one was asked for.
+    due: Instant,
+    occluded: bool,
+    /// What the game was last told: whether the window is occluded or shrunk.
+    hidden: bool,
+    /// The key that was last pressed in this window, while it is down.
+    repeating: Option<KeyCode>,
+    governor: Governor,
+}
+
+/// Ends the event loop when the game's thread ends, by a panic too.
+struct ExitOnDrop(Handle);
+
+impl Drop for ExitOnDrop {
+    fn drop(&mut self) {
+        self.0.send(Command::Exit);
+    }
+}
+
+impl App {
+    fn start(&mut self, event_loop: &ActiveEventLoop) -> anyhow::Result<()> {
+        let Some((art, game)) = self.unstarted.take() else { return Ok(()) };
+        self.surface = Some(Surface::open(event_loop, &art)?);
+        let exit = ExitOnDrop(self.handle.clone());
+        let thread = thread::Builder::new().name("game".into()).stack_size(GAME_STACK_BYTES);
+        self.game = Some(thread.spawn(move || game(exit.0.clone()))?);
+        Ok(())
+    }
+
+    fn redraw(&mut self) -> anyhow::Result<()> {
+        let Some(surface) = &mut self.surface else { return Ok(()) };
+        if surface.size.min_element() == 0 {
+            return Ok(());
+        }
+        let cost = surface.present(&self.shown)?;
+        let now = Instant::now();
+        let mut counter = self.handle.counter.lock().unwrap_or_else(PoisonError::into_inner);
+        counter.count(now, cost.drawing, cost.draw_calls);
+        drop(counter);
+        if std::mem::take(&mut self.undrawn) {
+            self.due = next_due(self.due, now, surface.period);
+            if let Some(quality) = self.governor.observe(cost.load) {
+                surface.renderer.set_quality(quality);
+                (self.events)(Event::Quality(quality));
+            }
+        }
+        Ok(())
+    }
+
+    fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: anyhow::Result<()>) {
+        if let Err(error) = outcome {
+            self.failure.get_or_insert(error);
+            event_loop.exit();
+        }
+    }
+}
+
+impl ApplicationHandler<Command> for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        let outcome = self.start(event_loop);
+        self.stop_on_error(event_loop, outcome);
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let (Some(surface), tell) = (&mut self.surface, &self.events) else { return };
+        if let Some(panels) = &mut surface.panels
+            && panels.notice(&surface.window, &event)
+        {
+            tell(Event::Panels(panels.take_input(&surface.window)));
+        }
+        match event {
+            WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
+                let down = event.state.is_pressed();
+                let PhysicalKey::Code(code) = event.physical_key else { return };
+                if down && !event.repeat && !is_synthetic {
+                    self.repeating = Some(code);
+                }
+                if !down || self.repeating == Some(code) {
+                    self.repeating.take_if(|repeating| !down && *repeating == code);
+                    tell(Event::Key { code, down });
+                }
+            }
+            WindowEvent::MouseInput { button, state, .. } => {
+                tell(Event::Button { button, down: state.is_pressed() });
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                if let Some(field) = surface.field() {
+                    tell(Event::Pointer(
+                        field.to_field(vec2(position.x as f32, position.y as f32)),
+                    ));
+                }
+            }
+            WindowEvent::Focused(focused) => tell(Event::Focus(focused)),
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => tell(Event::Close),
+            WindowEvent::Resized(size) => {
+                surface.resize(uvec2(size.width, size.height));
+                surface.window.request_redraw();
+            }
+            WindowEvent::Moved(_) => surface.find_monitor(),
+            WindowEvent::Occluded(occluded) => {
+                (self.occluded, self.hidden) = (occluded, occluded);
+                tell(Event::Hidden(occluded));
+            }
+            WindowEvent::RedrawRequested => {
+                let outcome = self.redraw();
+                self.stop_on_error(event_loop, outcome);
+            }
+            _ => {}
+        }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, command: Command) {
+        let Some(surface) = &mut self.surface else { return };
+        match command {
+            Command::Show(view) => {
+                self.spare = Some(std::mem::replace(&mut self.shown, view));
+                self.undrawn = true;
+                surface.window.request_redraw();
+            }
+            Command::OpenPanels(true) => match surface.open_panels() {
+                Ok(input) => (self.events)(Event::Panels(input)),
+                Err(error) => log::error!("cannot open the inspector: {error}"),
+            },
+            Command::OpenPanels(false) => {
+                surface.panels.iter_mut().for_each(|panels| panels.close(&surface.window));
+            }
+            Command::ShowPanels(frame) => {
+                if let Some(panels) = &mut surface.panels {
+                    panels.set_frame(&surface.window, frame);
+                }
+            }
+            Command::SetArt(art, reply) => {
+                reply.send(surface.renderer.set_art(&art)).ok();
+                surface.window.request_redraw();
+            }
+            Command::Capture(view, reply) => {
+                let has_area = surface.size.min_element() > 0;
+                let size = if has_area { surface.size } else { FIELD.as_uvec2() };
+                reply.send(surface.renderer.capture(&view, size)).ok();
+            }
+            Command::SetFullscreen(fullscreen) => {
+                surface.window.set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
+            }
+            Command::Exit => event_loop.exit(),
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        event_loop.set_control_flow(ControlFlow::Wait);
+        let Some(surface) = &self.surface else { return };
+        // A hidden window on Wayland gets no redraw, so there it is `undrawn` that stops the asking.
+        if self.undrawn || self.occluded || self.spare.is_none() {
+            return;
+        }
+        let now = Instant::now();
+        if now >= self.due {
+            let shrunk = surface.is_shrunk();
+            if std::mem::replace(&mut self.hidden, shrunk) != shrunk {
+                (self.events)(Event::Hidden(shrunk));
+            }
+            if shrunk {
+                self.due = now + SHRUNK_POLL;
+            }
+        }
+        if now < self.due {
+            event_loop.set_control_flow(ControlFlow::WaitUntil(self.due));
+        } else if let Some(view) = self.spare.take() {
+            (self.events)(Event::WantFrame(view));
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // GL must let go of the window while the connection to the display is still open.
+        self.surface = None;
+    }
+}

@@ -1,0 +1,31 @@
+//! What the window tells the game.
+
+use glam::Vec2;
+use winit::event::MouseButton;
+use winit::keyboard::KeyCode;
+
+use crate::display::render::View;
+
+/// Something that happened in the window.
+#[derive(Debug)]
+pub enum Event {
+    /// A physical key moved or repeats. Keys already down when focus came are left out.
+    Key { code: KeyCode, down: bool },
+    /// A mouse button moved.
+    Button { button: MouseButton, down: bool },
+    /// The pointer moved, in field units with y up. Over the bars it lies outside the field.
+    Pointer(Vec2),
+    /// The same events as egui wants them, while the inspector is open.
+    Panels(Box<egui::RawInput>),
+    /// The window gained or lost the keyboard.
+    Focus(bool),
+    /// The window was covered or minimised, or came back. Wayland does not say.
+    Hidden(bool),
+    /// The effect quality that this machine can afford changed. It starts at 1 and ends at 0.1.
+    Quality(f32),
+    /// A used view, to fill and pass to [`Handle::show`](super::Handle::show). The window asks
+    /// for no other until then, so a game with nothing new to show just keeps it.
+    WantFrame(Box<View>),
+    /// The user wants to close the window. It closes when the game returns.
+    Close,
+}

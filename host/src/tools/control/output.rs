@@ -1,0 +1,112 @@
+//! Writes replies and events as JSON Lines.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::build::Diagnostic;
+use crate::library::FaultKind;
+
+/// What a reply carries besides `reply` and `ok`.
+pub type Fields = Map<String, Value>;
+
+/// Something that happened. `docs/control.md` lists these.
+#[derive(Debug, Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event<'a> {
+    Ready {
+        generation: u32,
+    },
+    BuildStarted,
+    BuildFailed {
+        diagnostics: &'a [Diagnostic],
+    },
+    Reloaded {
+        generation: u32,
+        millis: u64,
+        changes: &'a [String],
+        warnings: usize,
+        steps: &'a Fields,
+    },
+    ReloadRejected {
+        error: &'a str,
+    },
+    Fault {
+        kind: FaultKind,
+        message: &'a str,
+        tick: u64,
+    },
+    NonFinite {
+        entity: Option<String>,
+        field: &'a str,
+        value: String,
+        tick: u64,
+        message: &'a str,
+    },
+    Looped {
+        from: u64,
+        to: u64,
+        hash: String,
+    },
+    ReplayDiverged {
+        tick: u64,
+        fields: &'a [String],
+    },
+    ReplayEnded {
+        tick: u64,
+        diverged: bool,
+    },
+    AssetReloaded {
+        path: &'a Path,
+        changes: &'a [String],
+    },
+    AssetFailed {
+        path: &'a Path,
+        error: &'a str,
+    },
+}
+
+/// Stdout, which nothing else may write to.
+pub struct Output {
+    stdout: File,
+    wants_events: bool,
+    is_closed: bool,
+}
+
+impl Output {
+    pub fn new(wants_events: bool) -> std::io::Result<Self> {
+        Ok(Self { stdout: crate::platform::take_stdout()?, wants_events, is_closed: false })
+    }
+
+    pub fn event(&mut self, event: &Event) {
+        if self.wants_events {
+            self.write(event);
+        }
+    }
+
+    pub fn reply(&mut self, name: &str, outcome: Result<Fields, String>) {
+        let mut reply = Fields::from_iter([
+            ("reply".to_owned(), name.into()),
+            ("ok".to_owned(), outcome.is_ok().into()),
+        ]);
+        reply.extend(
+            outcome.unwrap_or_else(|error| Fields::from_iter([("error".to_owned(), error.into())])),
+        );
+        self.write(&reply);
+    }
+
+    /// Whether the reader has gone away.
+    pub fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
+    fn write(&mut self, value: &impl Serialize) {
+        // Only a path that is not UTF-8 fails to serialise, and no such file is an asset.
+        if let Ok(line) = serde_json::to_string(value) {
+            self.is_closed |= self.stdout.write_all((line + "\n").as_bytes()).is_err();
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The game's own area: clicks in it, and rings drawn over it.
+
+use egui::{Align2, Key, Pos2, Rect, Sense, Ui, pos2};
+use glam::{Vec2, vec2};
+use hotshot_api::{Entity, FIELD};
+use hotshot_world::State;
+
+use super::style::{ACCENT, BUSY, FONT, GOOD};
+use super::{Choices, Tab, Wishes};
+use crate::tools::control::Command;
+use crate::tools::hitboxes::{Body, bodies};
+
+/// How far outside its hitbox an entity can be clicked.
+const REACH: f32 = 16.0;
+const MAX_HITBOXES: usize = 4096;
+
+/// Returns its area.
+pub fn show(ui: &mut Ui, state: &State, choices: &mut Choices, wishes: &mut Wishes) -> Rect {
+    let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK);
+    let room = response.rect;
+    let scale = (room.width() / FIELD.x).min(room.height() / FIELD.y);
+    let on_screen = |place: Vec2| {
+        let from_middle = (place - FIELD / 2.0) * scale;
+        pos2(room.center().x + from_middle.x, room.center().y - from_middle.y)
+    };
+    let on_field = |point: Pos2| {
+        FIELD / 2.0 + vec2(point.x - room.center().x, room.center().y - point.y) / scale
+    };
+
+    if choices.shows_hitboxes {
+        for body in bodies(state).filter(|body| body.radius > 0.0).take(MAX_HITBOXES) {
+            painter.circle_stroke(on_screen(body.position), body.radius * scale, (1.0, GOOD));
+        }
+    }
+    let pointer = response.hover_pos().map(on_field);
+    let hovered = pointer.filter(|_| choices.prefab.is_none()).and_then(|at| pick(state, at));
+    for (entity, color) in [(hovered, ACCENT), (choices.entity, BUSY)] {
+        let Some(body) = entity.and_then(|it| bodies(state).find(|body| body.entity == it)) else {
+            continue;
+        };
+        let (center, radius) = (on_screen(body.position), body.radius * scale + 6.0);
+        let name = format!("{} {}", state.prefab_of(body.entity).unwrap_or_default(), body.entity);
+        painter.circle_stroke(center, radius, (1.5, color));
+        painter.text(center - egui::vec2(0.0, radius), Align2::CENTER_BOTTOM, name, FONT, color);
+    }
+
+    if response.secondary_clicked() || ui.input(|input| input.key_pressed(Key::Escape)) {
+        choices.prefab = None;
+    }
+    match (choices.prefab, pointer) {
+        (Some(prefab), Some(at)) if response.clicked() => {
+            wishes.push(Ok(Command::Spawn { prefab: prefab.to_string(), at }));
+        }
+        (Some(prefab), Some(at)) => {
+            let hint = format!("+ {prefab}\nright click stops");
+            painter.text(on_screen(at + Vec2::Y * 24.0), Align2::LEFT_BOTTOM, hint, FONT, BUSY);
+        }
+        _ if response.clicked() => {
+            choices.entity = hovered;
+            choices.tab = if hovered.is_some() { Tab::Entity } else { choices.tab };
+        }
+        _ => {}
+    }
+    room
+}
+
+/// Of the entities within reach, the one whose centre is nearest: a small one can lie on a large one.
+fn pick(state: &State, at: Vec2) -> Option<Entity> {
+    let distance = |body: &Body| body.position.distance(at);
+    let in_reach = bodies(state).filter(|body| distance(body) <= body.radius + REACH);
+    in_reach.min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|body| body.entity)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::world;
+
+    #[test]
+    fn a_click_finds_a_small_entity_on_a_large_one_and_nothing_far_away() {
+        let mut state = world(2);
+        let [large, small] = [0.0, 50.0].map(|x| state.spawn("rock", Some(vec2(x, 0.0))).unwrap());
+        state.set("Body", Some(large), "radius", &100.into()).unwrap();
+        let picked = [55.0, 90.0, 200.0].map(|x| pick(&state, vec2(x, 0.0)));
+        assert_eq!(picked, [Some(small), Some(large), None]);
+    }
+}
