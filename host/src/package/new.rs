@@ -77,6 +77,11 @@ fn without_host(manifest: &str) -> anyhow::Result<String> {
     });
     members.fmt();
     workspace.insert("default-members", value(Array::from_iter(["gameplay"])));
+    // Cargo would warn of each of the host's dependencies that is named there.
+    manifest["profile"]["dev"]
+        .as_table_mut()
+        .context("there is no [profile.dev]")?
+        .remove("package");
     Ok(manifest.to_string())
 }
 

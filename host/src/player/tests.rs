@@ -1,5 +1,5 @@
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use hotshot_api::{Input, Score};
 use tempfile::TempDir;

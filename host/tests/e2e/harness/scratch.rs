@@ -72,6 +72,7 @@ impl Scratch {
             read_tree(&repository().join(part), Path::new(part), &mut files);
         }
         let manifest = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
+        let (manifest, _for_the_host) = manifest.split_once("[profile.dev.package]").unwrap();
         files.insert(
             "Cargo.toml".into(),
             manifest.replace("[\"host\", ", "[").replace("[\"host\"]", "[\"gameplay\"]").into(),
