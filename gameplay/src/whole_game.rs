@@ -7,7 +7,15 @@ use hotshot_world::Sandbox;
 
 use crate::{draw, update};
 
-const SCENES: [&str; 4] = ["classic", "title", "arcade", "showdown"];
+/// Each scene in `assets/scenes/`, with as many of these ticks as it can run in a moment: a tick of
+/// the swarm's 100,000 entities costs as much as dozens of the others'.
+fn scenes(ticks: u32) -> impl Iterator<Item = (String, u32)> {
+    std::fs::read_dir("../assets/scenes").unwrap().filter_map(move |file| {
+        let scene = file.unwrap().file_name().to_str()?.strip_suffix(".toml")?.to_owned();
+        let is_huge = Sandbox::scene(&scene).state().blueprint().entity_capacity() > 50_000;
+        Some((scene, if is_huge { ticks / 20 } else { ticks }))
+    })
+}
 
 fn playing(scene: &str, seed: u64) -> Sandbox {
     let mut game = Sandbox::seeded(scene, seed);
@@ -18,10 +26,10 @@ fn playing(scene: &str, seed: u64) -> Sandbox {
 
 #[test]
 fn neither_a_tick_nor_a_frame_allocates() {
-    for scene in SCENES {
-        let mut game = playing(scene, 1);
+    for (scene, ticks) in scenes(3000) {
+        let mut game = playing(&scene, 1);
         let mut allocations = 0;
-        for _ in 0..100 {
+        for _ in 0..ticks / 30 {
             game.run(30, |world| {
                 allocations += allocation_counter::measure(|| update(world)).count_total
             });
@@ -35,23 +43,23 @@ fn neither_a_tick_nor_a_frame_allocates() {
 
 #[test]
 fn play_follows_from_the_seed_and_input_and_not_from_effects() {
-    for scene in SCENES {
-        let [mut lavish, mut plain] = [playing(scene, 1), playing(scene, 1)];
+    for (scene, ticks) in scenes(1500) {
+        let [mut lavish, mut plain] = [playing(&scene, 1), playing(&scene, 1)];
         plain.input_mut().quality = 0.1;
         for setting in ["shake", "flash"] {
             *plain.input_mut().setting_mut(setting).unwrap() = 0.0;
         }
-        lavish.run(1500, update);
-        plain.run(1500, update);
+        lavish.run(ticks, update);
+        plain.run(ticks, update);
         assert_eq!(lavish.hash(), plain.hash(), "in {scene}");
     }
 }
 
 #[test]
 fn every_sprite_and_sound_that_play_asks_for_exists() {
-    for scene in SCENES {
-        let mut game = playing(scene, 2);
-        for tick in 0..3000 {
+    for (scene, ticks) in scenes(3000) {
+        let mut game = playing(&scene, 2);
+        for tick in 0..ticks {
             game.tick(update);
             for request in game.requests() {
                 if let Request::Sound { sound, .. } | Request::Music(sound) = request {

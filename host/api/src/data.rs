@@ -1,7 +1,10 @@
 //! What may be stored in a pool, and the built-in types that may.
 
+use std::{ptr, slice};
+
 use glam::{IVec2, IVec3, IVec4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3A, Vec4};
 
+use crate::abi::bytes::copy_option;
 use crate::describe::{self, Json, Pooled};
 
 /// Plain data: a value that means the same after a reload, in a save, or in another process.
@@ -49,6 +52,16 @@ use crate::describe::{self, Json, Pooled};
 /// }
 /// ```
 ///
+/// Nor does it with a default:
+///
+/// ```compile_fail,E0277
+/// #[derive(Clone, Copy, hotshot_api::Component)]
+/// struct Pilot {
+///     #[default(Some(&7))]
+///     rank: Option<&'static u8>,
+/// }
+/// ```
+///
 /// Nor does an enum without `#[repr(u8)]`, whose layout the host could not know:
 ///
 /// ```compile_fail
@@ -81,7 +94,8 @@ use crate::describe::{self, Json, Pooled};
 ///
 /// # Safety
 ///
-/// `describe` must give the type's layout exactly, and all-zero bytes must be a valid value.
+/// `describe` must give the type's layout exactly, and all-zero bytes must be a valid value. A type
+/// with padding must have a `copy_parts` of its own.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be game state, because it is not plain data",
     label = "the host could not keep this across a reload",
@@ -94,6 +108,13 @@ pub unsafe trait Data: Copy + 'static {
 
     /// The default value. `Default` itself is missing from long arrays.
     fn initial() -> Self;
+
+    /// Copies every byte of `value` that is not padding to its place in `bytes`, which hold zeros.
+    fn copy_parts(value: &Self, bytes: &mut [u8]) {
+        // SAFETY: a type that keeps this body has no padding.
+        let own = unsafe { slice::from_raw_parts(ptr::from_ref(value).cast(), size_of::<Self>()) };
+        bytes[..own.len()].copy_from_slice(own);
+    }
 }
 
 /// A struct with a pool, and a row in it for each entity whose prefab names it.
@@ -160,7 +181,6 @@ built_in! {
     isize => named("Number", &format!("i{}", isize::BITS)),
     Vec2 => array(&f32::describe(), 2),
     Vec3 => array(&f32::describe(), 3),
-    Vec3A => array(&f32::describe(), 3),
     Vec4 => array(&f32::describe(), 4),
     IVec2 => array(&i32::describe(), 2),
     IVec3 => array(&i32::describe(), 3),
@@ -168,6 +188,21 @@ built_in! {
     UVec2 => array(&u32::describe(), 2),
     UVec3 => array(&u32::describe(), 3),
     UVec4 => array(&u32::describe(), 4),
+}
+
+// SAFETY: three lanes, and `copy_parts` leaves out the room for a fourth.
+unsafe impl Data for Vec3A {
+    fn describe() -> Json {
+        describe::array(&Self::ZERO, &f32::describe(), 3)
+    }
+
+    fn initial() -> Self {
+        Self::ZERO
+    }
+
+    fn copy_parts(value: &Self, bytes: &mut [u8]) {
+        Data::copy_parts(&value.to_array(), bytes);
+    }
 }
 
 // SAFETY: an array is its items, end to end.
@@ -179,6 +214,12 @@ unsafe impl<T: Data, const N: usize> Data for [T; N] {
     fn initial() -> Self {
         [T::initial(); N]
     }
+
+    fn copy_parts(value: &Self, bytes: &mut [u8]) {
+        for item in value {
+            describe::copy_fields(value, &[item], bytes);
+        }
+    }
 }
 
 // SAFETY: the layout is measured on real values rather than assumed.
@@ -186,12 +227,14 @@ unsafe impl<T: Data> Data for Option<T> {
     fn describe() -> Json {
         let some = Some(T::initial());
         let Some(inside) = &some else { unreachable!() };
-        // A constant, because the unused bytes of one are zeros and those on the stack are anything.
-        let none: &'static Self = &None;
-        describe::option(none, &some, inside)
+        describe::option(&None::<T>, &some, inside)
     }
 
     fn initial() -> Self {
         None
+    }
+
+    fn copy_parts(value: &Self, bytes: &mut [u8]) {
+        copy_option(value, bytes);
     }
 }

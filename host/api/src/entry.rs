@@ -2,11 +2,11 @@
 
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
 use std::sync::atomic::{AtomicPtr, Ordering};
+use std::sync::{Mutex, Once};
 
-use crate::boundary::{self, Call, Exchange};
-use crate::{Canvas, World, describe};
+use crate::abi::{self, Call, Exchange, Miss};
+use crate::{Canvas, Text, World, describe, logger};
 
 /// Makes this crate a Hotshot library. It takes three functions:
 ///
@@ -32,14 +32,15 @@ macro_rules! export {
     };
 }
 
-/// Where the panic hook reports to: the block of the call in progress, and null between calls.
+/// Where panics and misses are reported: the block of the call in progress, and null between calls.
 static BLOCK: AtomicPtr<u8> = AtomicPtr::new(std::ptr::null_mut());
 
 /// Carries out a [`Call`].
 ///
 /// # Safety
 ///
-/// As for [`World::new`], except that [`Call::Identify`] needs no block and [`Call::Describe`] no world.
+/// As for [`World::new`], except that [`Call::Describe`] needs no world, and [`Call::Identify`]
+/// and [`Call::StartLogging`] no block.
 #[doc(hidden)]
 pub unsafe fn enter(
     call: u32,
@@ -49,8 +50,13 @@ pub unsafe fn enter(
     mut draw: fn(&World, &mut Canvas),
 ) -> u64 {
     let call = Call::from_number(call).unwrap_or(Call::Identify);
-    if call == Call::Identify {
-        return boundary::identity();
+    match call {
+        Call::Identify => return abi::identity(),
+        Call::StartLogging => {
+            logger::install();
+            return abi::DONE;
+        }
+        _ => {}
     }
     report_panics();
     BLOCK.store(block, Ordering::SeqCst);
@@ -58,7 +64,7 @@ pub unsafe fn enter(
     // SAFETY: the caller vouches for the block.
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| unsafe {
         match call {
-            Call::Identify => {}
+            Call::Identify | Call::StartLogging => {}
             Call::Describe => {
                 let whole = report(block, &describe::schema());
                 assert!(whole, "the schema is too large: the limit is 4 MiB of JSON");
@@ -71,7 +77,7 @@ pub unsafe fn enter(
     BLOCK.store(std::ptr::null_mut(), Ordering::SeqCst);
     // Nothing else would flush a `print!`: the library's std never sees the end of a `main`.
     std::io::stdout().flush().ok();
-    if outcome.is_ok() { boundary::DONE } else { boundary::PANICKED }
+    if outcome.is_ok() { abi::DONE } else { abi::PANICKED }
 }
 
 /// Only a hook learns where a panic happened. It writes straight to the block, so that the host
@@ -108,5 +114,28 @@ unsafe fn report(block: *mut u8, text: &str) -> bool {
         end.copy_from_nonoverlapping(text.as_ptr(), len);
         exchange.report_len += len as u32;
         len == text.len()
+    }
+}
+
+/// Tells the host that the input has no action or setting of this name. Outside a call from a host,
+/// as in a test, whose input has only the actions that it holds, this does nothing.
+#[cold]
+pub(crate) fn report_miss(kind: &str, name: &str) {
+    // Gameplay may share its input between threads.
+    static TURN: Mutex<()> = Mutex::new(());
+    let block = BLOCK.load(Ordering::SeqCst);
+    if block.is_null() {
+        return;
+    }
+    let name = &name[..name.floor_char_boundary(size_of_val(&Miss::default().name))];
+    let (miss, _turn) = (Miss { kind: kind.into(), name: Text::new(name) }, TURN.lock());
+    // SAFETY: a call on this block is in progress, the host reserved the span, any bytes are valid
+    // in it, and only the holder of the turn uses it.
+    let misses = unsafe {
+        let abi::Span { offset, len } = (*block.cast::<Exchange>()).misses;
+        std::slice::from_raw_parts_mut(block.add(offset as usize).cast::<Miss>(), len as usize)
+    };
+    if let Some(place) = misses.iter_mut().find(|place| place.kind.is_empty() || **place == miss) {
+        *place = miss;
     }
 }

@@ -34,41 +34,38 @@
 //! hotshot_api::export!(start, update, draw);
 //! ```
 //!
-//! Start reading at [`World`] and [`Data`]. [`boundary`], [`describe`] and [`store`] are for the
-//! host and the derive macros.
+//! Start reading at [`World`] and [`Data`]. [`abi`] is for the host and the derive macros.
 
 #![deny(missing_docs)]
 
 // The derives name this crate by its path, and the boundary's own types use them.
 extern crate self as hotshot_api;
 
-pub mod boundary;
+pub mod abi;
 mod canvas;
 mod data;
-pub mod describe;
-mod entity;
 pub mod entry;
-mod input;
+mod logger;
 pub mod math;
 mod query;
-mod request;
-mod rng;
-pub mod store;
-mod text;
 mod world;
 
-pub use canvas::{Align, Canvas, DrawList, Label, Quad};
+#[doc(hidden)]
+pub use abi as boundary;
+pub use abi::drawing::{Align, DrawList, Label, Quad};
+pub use abi::entity::Entity;
+pub use abi::input::{Action, ActionId, Input, Score, Setting, SettingId};
+pub use abi::request::Request;
+pub use abi::rng::Rng;
+pub use abi::store::PoolFull;
+pub use abi::text::{PrefabId, SceneId, SoundId, SpriteId, Text};
+pub use abi::{describe, store};
+pub use canvas::Canvas;
 pub use data::{Component, Data, Effect, Resource, Tuning};
-pub use entity::Entity;
-pub use glam;
 pub use hotshot_derive::{Component, Data, Effect, Resource, Tuning};
-pub use input::{Action, ActionId, Input, Score, Setting, SettingId};
 pub use query::{Each, EachMut, Entities, Query};
-pub use request::Request;
-pub use rng::Rng;
-pub use store::PoolFull;
-pub use text::{PrefabId, SceneId, SoundId, SpriteId, Text};
 pub use world::World;
+pub use {glam, log};
 
 /// Ticks in a second.
 pub const TICK_RATE: u32 = 60;

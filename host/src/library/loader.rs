@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::{Context, bail};
-use hotshot_api::boundary::{self, Call, ENTRY_SYMBOL, Entry};
+use anyhow::{Context, anyhow};
+use hotshot_api::abi::{self, Call, ENTRY_SYMBOL, Entry};
 
-/// A loaded library whose side of the boundary matches ours.
+/// A loaded library whose side of the boundary is ours, or an earlier version of it.
 pub struct Loader {
     entry: Entry,
+    version: u32,
 }
 
 impl Loader {
@@ -24,31 +25,23 @@ impl Loader {
             format!("the library has no entry symbol `{ENTRY_SYMBOL}`; it must call hotshot_api::export!")
         })?;
         // SAFETY: this call touches no memory, in any version.
-        check_identity(unsafe { entry(Call::Identify as u32, std::ptr::null_mut()) })?;
-        Ok(Self { entry })
+        let identity = unsafe { entry(Call::Identify as u32, std::ptr::null_mut()) };
+        let loader = Self { entry, version: abi::admit(identity).map_err(|cause| anyhow!(cause))? };
+        // SAFETY: nor does this one.
+        unsafe { loader.call(Call::StartLogging, &mut []) };
+        Ok(loader)
     }
 
+    /// Makes a call, unless the library is too old to know it.
+    ///
     /// # Safety
     ///
-    /// `block` must be laid out as [`boundary`] says, for this library's schema.
+    /// `block` must be laid out as [`abi`] says, for this library's schema.
     pub unsafe fn call(&self, call: Call, block: &mut [u8]) -> u64 {
+        if call.since() > self.version {
+            return abi::DONE;
+        }
         // SAFETY: the caller vouches for the block, and `open` checked that both sides agree on it.
         unsafe { (self.entry)(call as u32, block.as_mut_ptr()) }
     }
-}
-
-fn check_identity(theirs: u64) -> anyhow::Result<()> {
-    let (version, ours) = (theirs >> 32, boundary::VERSION);
-    if version != u64::from(ours) {
-        bail!(
-            "the library was built for API version {version}, and this host has version {ours}; \
-             restart the host, built from the same hotshot-api as the library"
-        );
-    }
-    if theirs != boundary::identity() {
-        bail!(
-            "the layout of the api crate has changed since this host was built; restart the host"
-        );
-    }
-    Ok(())
 }

@@ -99,8 +99,11 @@ fn version_1_files_open() {
     home.write("data/scores.toml", include_str!("fixtures/scores-1.toml"));
     let profile = home.open_cleanly();
     assert_eq!([profile.setting("volume"), profile.setting("shake")], [Some(0.35), Some(0.0)]);
-    assert_eq!(profile.overrides()["fire"][0], KeyCode::KeyF.into());
-    assert_eq!(input(&profile).scores[0], Score { points: 184_250, wave: 12, ticks: 31_740 });
+    let fire = profile.overrides()["fire"].iter().filter_map(|control| control.name());
+    assert_eq!(fire.collect::<Vec<_>>(), ["F", "MouseLeft", "RightTrigger"]);
+    let scores = [(184_250, 12, 31_740), (900, 1, 2400), (0, 0, 0)];
+    let scores = scores.map(|(points, wave, ticks)| Score { points, wave, ticks });
+    assert_eq!(input(&profile).scores[..3], scores);
 }
 
 #[test]

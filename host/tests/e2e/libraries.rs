@@ -47,8 +47,8 @@ fn cut_foreign_and_half_written_libraries_are_rejected_with_the_cause() {
     let mut bad = vec![
         (b"not a library".to_vec(), "another kind of file"),
         (c_library(folder.path(), "int something_else;"), "no entry symbol `hotshot_entry`"),
-        (identifying_as(77 << 32), "API version 77, and this host has version 1"),
-        (identifying_as(hotshot_api::boundary::identity() ^ 1), "restart the host"),
+        (identifying_as(77 << 32), "API version 77, and this host has version"),
+        (identifying_as(hotshot_api::abi::identity() ^ 1), "restart the host"),
     ];
     bad.extend(
         [20, 4096, second.len() / 20, second.len() - 1]

@@ -12,6 +12,7 @@ mod harness;
 mod inspector;
 mod layouts;
 mod libraries;
+mod released;
 mod saves;
 mod shipping;
 mod soak;

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::sync::LazyLock;
 
-use hotshot_api::boundary::{Drawing, Exchange, Span};
+use hotshot_api::abi::{Drawing, Exchange, Miss, Span};
 use hotshot_api::{DrawList, Input, Quad, Request};
 use memmap2::MmapMut;
 
@@ -13,6 +13,7 @@ use crate::state::bytes::{self, Cursor};
 use crate::{Frame, State};
 
 const MAX_REQUESTS: usize = 256;
+const MAX_MISSES: usize = 16;
 const REPORT_BYTES: usize = 4 << 20;
 const DEBUG_QUADS: usize = 8192;
 /// Room for a HUD and a backdrop, on top of what the scene's capacities call for.
@@ -66,6 +67,7 @@ impl Block {
         for drawing in [exchange.frame, exchange.debug] {
             bytes::one_mut::<DrawList>(&mut self.memory, drawing.list).clear();
         }
+        bytes::array_mut(&mut self.memory, exchange.misses).fill(Miss::default());
         self.write_input(input);
     }
 
@@ -117,6 +119,12 @@ impl Block {
         })
     }
 
+    /// The names that the last call looked for in its input, and did not find.
+    pub fn misses(&self) -> impl Iterator<Item = &Miss> {
+        let misses: &[Miss] = bytes::array(&self.memory, self.exchange.misses);
+        misses.iter().take_while(|miss| !miss.kind.is_empty())
+    }
+
     /// Copies out what the last call drew.
     pub fn copy_frame(&self, frame: &mut Frame) {
         self.copy_drawing(self.exchange.frame, frame);
@@ -150,6 +158,7 @@ fn plan(entities: usize, effects: usize) -> Exchange {
     Exchange {
         input: cursor.array::<Input>(1).offset,
         requests: cursor.array::<Request>(MAX_REQUESTS),
+        misses: cursor.array::<Miss>(MAX_MISSES),
         report: cursor.array::<u8>(REPORT_BYTES),
         debug: drawing(&mut cursor, DEBUG_QUADS),
         frame: drawing(&mut cursor, SPARE_QUADS + 2 * (entities + effects)),

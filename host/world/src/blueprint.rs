@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hotshot_api::PrefabId;
 
-use crate::schema::Schema;
+use crate::schema::{Kind, Schema};
 
 /// Everything that fixes a world's layout, and the values that come from data.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +42,27 @@ impl Blueprint {
             effect_capacities: vec![0; schema.pools.len()],
             schema,
         }
+    }
+
+    /// Refuses a blueprint whose values are not of their pools' types. Its fields are public, so a
+    /// world is built from one only after this.
+    pub(crate) fn check(&self) -> Result<(), String> {
+        let pools = &self.schema.pools;
+        if [self.values.len(), self.effect_capacities.len()] != [pools.len(); 2] {
+            return Err("a blueprint needs a value and an effect capacity for each pool".to_owned());
+        }
+        pools.iter().zip(&self.values).try_for_each(|(pool, value)| pool.check_value(value))?;
+        for PrefabPlan { id, components, .. } in &self.prefabs {
+            for (place, (number, template)) in components.iter().enumerate() {
+                let is_new = components[..place].iter().all(|(earlier, _)| earlier != number);
+                (pools.get(*number).filter(|pool| pool.kind == Kind::Component && is_new))
+                    .ok_or_else(|| {
+                        format!("`{id}` lists a component twice, or one that does not exist")
+                    })?
+                    .check_value(template)?;
+            }
+        }
+        Ok(())
     }
 
     /// How many entities can be alive at once.

@@ -7,7 +7,6 @@ use crate::schema::Type;
 /// Converts both ways, without allocating.
 pub struct InputBytes {
     pub ty: Type,
-    raw: Vec<u8>,
     clean: Vec<u8>,
 }
 
@@ -16,17 +15,12 @@ impl InputBytes {
     pub const LEN: usize = size_of::<Input>().next_multiple_of(64);
 
     pub fn new() -> Self {
-        Self {
-            ty: Type::of::<Input>(),
-            raw: vec![0; size_of::<Input>()],
-            clean: vec![0; Self::LEN],
-        }
+        Self { ty: Type::of::<Input>(), clean: vec![0; Self::LEN] }
     }
 
     /// Equal inputs have equal bytes, whatever was in their padding.
     pub fn of(&mut self, input: &Input) -> &[u8] {
-        describe::copy_bytes(input, &mut self.raw);
-        self.ty.copy_without_padding(&self.raw, &mut self.clean);
+        describe::copy_bytes(input, &mut self.clean);
         &self.clean
     }
 

@@ -142,8 +142,9 @@ impl Sandbox {
 
     /// A world that has this binary's [`schema`](Self::schema).
     #[track_caller]
-    pub fn of(state: State) -> Self {
+    pub fn of(mut state: State) -> Self {
         assert!(*state.schema() == *Self::schema(), "the world was laid out for another schema");
+        state.validate().unwrap_or_else(|cause| panic!("{cause}"));
         let mut block = Block::new(None).expect("memory for a block");
         block.load(&state).expect("memory for the world");
         block.begin(&Input::default(), 1.0);

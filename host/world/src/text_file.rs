@@ -35,27 +35,18 @@ pub fn read_bytes(root: &Path, file: &Path, limit: u64) -> Result<Vec<u8>, Probl
     Ok(bytes)
 }
 
-/// The text of `root/file`, with no byte order mark and with `\n` at the ends of lines.
+/// The text of `root/file`, with no byte order mark and with `\n` at the ends of lines. A mark may
+/// say that it is UTF-16, as Windows tools write it.
 pub fn read_text(root: &Path, file: &Path) -> Result<String, Problem> {
-    let text = decode(&read_bytes(root, file, MAX_TEXT_BYTES)?).map_err(|line| {
-        Problem::new(file, "this is not UTF-8 text; save the file as UTF-8").on_line(line)
-    })?;
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-/// UTF-8, or the UTF-16 that Windows tools write. The error is the line of the first bad byte.
-fn decode(bytes: &[u8]) -> Result<String, usize> {
-    let unit: fn([u8; 2]) -> u16 = match bytes {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => {
-            return std::str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-                1 + bytes[..error.valid_up_to()].iter().filter(|byte| **byte == b'\n').count()
-            });
-        }
-    };
-    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-    String::from_utf16(&units).map_err(|_| 1)
+    let bytes = read_bytes(root, file, MAX_TEXT_BYTES)?;
+    let (text, encoding, has_bad_bytes) = encoding_rs::UTF_8.decode(&bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    if has_bad_bytes {
+        let line = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER));
+        let message = format!("this is not {} text; save the file as UTF-8", encoding.name());
+        return Err(Problem::new(file, message).on_line(1 + line.count()));
+    }
+    Ok(text)
 }
 
 #[cfg(test)]
@@ -70,9 +61,9 @@ mod tests {
 
     #[test]
     fn marks_and_line_ends_make_no_difference() {
-        let utf16: Vec<u8> =
-            "\u{feff}a = 1\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for saved in [b"a = 1\n".as_slice(), b"\xef\xbb\xbfa = 1\r\n", b"a = 1\r", &utf16] {
+        let [little, big]: [Vec<u8>; 2] = [u16::to_le_bytes, u16::to_be_bytes]
+            .map(|bytes| "\u{feff}a = 1\r\n".encode_utf16().flat_map(bytes).collect());
+        for saved in [b"a = 1\n".as_slice(), b"\xef\xbb\xbfa = 1\r\n", b"a = 1\r", &little, &big] {
             assert_eq!(read(saved).unwrap(), "a = 1\n");
         }
     }
@@ -82,6 +73,8 @@ mod tests {
         assert!(
             read(b"a = 1\n# caf\xe9\n").unwrap_err().starts_with("a.toml:2: this is not UTF-8")
         );
+        let cut_short = read(b"\xff\xfea\0\n\0b").unwrap_err();
+        assert!(cut_short.starts_with("a.toml:2: this is not UTF-16LE"), "{cut_short}");
     }
 
     #[test]

@@ -8,10 +8,11 @@ use syn::{DataEnum, DeriveInput, Error, Fields, Member, Result};
 
 use crate::attributes;
 
-/// The bodies of `Data::initial` and `Data::describe`.
+/// The bodies of `Data`'s functions.
 struct Bodies {
     initial: TokenStream,
     describe: TokenStream,
+    copy_parts: TokenStream,
 }
 
 pub fn expand(input: &DeriveInput, kind: Option<&str>) -> Result<TokenStream> {
@@ -20,7 +21,7 @@ pub fn expand(input: &DeriveInput, kind: Option<&str>) -> Result<TokenStream> {
         let why = "game state cannot be generic or borrow: the host knows each type by one name";
         return Err(Error::new_spanned(&input.generics, why));
     }
-    let Bodies { initial, describe } = match (&input.data, kind) {
+    let Bodies { initial, describe, copy_parts } = match (&input.data, kind) {
         (syn::Data::Struct(data), _) => structure(&data.fields)?,
         (syn::Data::Enum(data), None) => enumeration(input, data)?,
         _ => {
@@ -46,6 +47,7 @@ pub fn expand(input: &DeriveInput, kind: Option<&str>) -> Result<TokenStream> {
         unsafe impl ::hotshot_api::Data for #ident {
             fn initial() -> Self { #initial }
             fn describe() -> ::hotshot_api::describe::Json { #describe }
+            fn copy_parts(value: &Self, bytes: &mut [u8]) { #copy_parts }
         }
         impl ::core::default::Default for #ident {
             fn default() -> Self { ::hotshot_api::Data::initial() }
@@ -56,12 +58,14 @@ pub fn expand(input: &DeriveInput, kind: Option<&str>) -> Result<TokenStream> {
 
 fn structure(fields: &Fields) -> Result<Bodies> {
     let (values, notes, members) = (values(fields)?, notes(fields)?, fields.members());
+    let parts = quote!(&[#(&value.#members),*]);
     Ok(Bodies {
         initial: quote!(Self #values),
         describe: quote! {
             let value = <Self as ::hotshot_api::Data>::initial();
-            ::hotshot_api::describe::structure(&value, #notes, &[#(&value.#members),*])
+            ::hotshot_api::describe::structure(&value, #notes, #parts)
         },
+        copy_parts: quote!(::hotshot_api::describe::copy_fields(value, #parts, bytes)),
     })
 }
 
@@ -73,7 +77,7 @@ fn enumeration(input: &DeriveInput, data: &DataEnum) -> Result<Bodies> {
     }
     let marked = |variant: &syn::Variant| attributes::find(&variant.attrs, "default").is_some();
     let chosen = data.variants.iter().position(marked).unwrap_or(0);
-    let (mut initial, mut variants) = (TokenStream::new(), Vec::new());
+    let (mut initial, mut variants, mut arms) = (TokenStream::new(), Vec::new(), Vec::new());
     for (index, variant) in data.variants.iter().enumerate() {
         if let Some((_, number)) = &variant.discriminant {
             let why = "remove this number: the host knows variants by name, so that they can be reordered";
@@ -83,11 +87,18 @@ fn enumeration(input: &DeriveInput, data: &DataEnum) -> Result<Bodies> {
         let (values, notes, members) = (values(fields)?, notes(fields)?, fields.members());
         let heading = format!("{},{}", ident.unraw(), attributes::was(&variant.attrs)?);
         let parts: Vec<_> = (0..fields.len()).map(|place| format_ident!("part{place}")).collect();
+        let (pattern, tag) = (quote!(Self::#ident { #(#members: #parts),* }), index as u8);
+        arms.push(match fields {
+            Fields::Unit => quote!(Self::#ident => #tag,),
+            _ => quote! {
+                #pattern => { ::hotshot_api::describe::copy_fields(value, &[#(#parts),*], bytes); #tag }
+            },
+        });
         variants.push(match fields {
             Fields::Unit => quote!(variant(#heading, &Self::#ident, "", &[])),
             _ => quote! {
                 match &(Self::#ident #values) {
-                    value @ Self::#ident { #(#members: #parts),* } => variant(#heading, value, #notes, &[#(#parts),*]),
+                    value @ #pattern => variant(#heading, value, #notes, &[#(#parts),*]),
                     #[allow(unreachable_patterns)]
                     _ => ::core::unreachable!(),
                 }
@@ -101,7 +112,7 @@ fn enumeration(input: &DeriveInput, data: &DataEnum) -> Result<Bodies> {
         use ::hotshot_api::describe::{enumeration, variant};
         enumeration(&<Self as ::hotshot_api::Data>::initial(), #chosen, &[#(#variants),*])
     };
-    Ok(Bodies { initial, describe })
+    Ok(Bodies { initial, describe, copy_parts: quote!(bytes[0] = match value { #(#arms)* }) })
 }
 
 /// The braces of a struct expression, with each field's default.

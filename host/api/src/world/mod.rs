@@ -5,8 +5,8 @@ mod values;
 use std::cell::Cell;
 use std::slice;
 
-use crate::boundary::{Drawing, Exchange, Occupancy};
-use crate::store::Store;
+use crate::abi::store::{Store, header};
+use crate::abi::{Drawing, Exchange, Header, Occupancy};
 use crate::{
     Canvas, Component, Data, Each, EachMut, Entities, Entity, Input, PoolFull, PrefabId, Query,
     Request, Rng,
@@ -43,7 +43,7 @@ impl<'w> World<'w> {
     ///
     /// # Safety
     ///
-    /// The block must be laid out as [`boundary`](crate::boundary) says, for the schema of this very
+    /// The block must be laid out as [`abi`](crate::abi) says, for the schema of this very
     /// binary, and nothing else may use it for `'w`.
     #[inline]
     pub unsafe fn new(block: *mut u8) -> Self {
@@ -63,7 +63,7 @@ impl<'w> World<'w> {
 
     /// Ticks run before this one.
     pub fn tick(&self) -> u64 {
-        self.store.header().tick
+        header!(self.store, tick)
     }
 
     /// What the player is doing.
@@ -75,7 +75,7 @@ impl<'w> World<'w> {
     /// The generator for everything that matters to play.
     pub fn rng(&mut self) -> &mut Rng {
         // SAFETY: borrows this field alone, so an `Entities` may still read the rest of the header.
-        unsafe { &mut (*self.store.at::<crate::boundary::Header>(0)).rng }
+        unsafe { &mut (*self.store.at::<Header>(0)).rng }
     }
 
     /// Asks the host to do something after this tick.

@@ -3,7 +3,8 @@
 use std::slice;
 
 use super::World;
-use crate::boundary::Occupancy;
+use crate::abi::Occupancy;
+use crate::abi::store::header;
 use crate::describe::Pooled;
 use crate::{Effect, Resource, Rng, Tuning};
 
@@ -29,8 +30,9 @@ impl<'w> World<'w> {
 
     /// The generator for effects. Using it changes nothing that matters to play.
     pub fn effects_rng(&mut self) -> &mut Rng {
+        let offset = header!(self.store, effects_rng);
         // SAFETY: the host put one there, and `self` is borrowed exclusively.
-        unsafe { &mut *self.store.at(self.store.header().effects_rng) }
+        unsafe { &mut *self.store.at(offset) }
     }
 
     /// Adds an effect. If its pool is full, the refusal is counted and play goes on.

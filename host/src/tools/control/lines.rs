@@ -1,5 +1,6 @@
 //! Splits stdin into commands.
 
+use std::borrow::Cow;
 use std::io::{BufRead, BufReader, Read};
 
 use super::Line;
@@ -16,20 +17,17 @@ pub fn read_lines(input: impl Read) -> impl Iterator<Item = Line> {
             .read_until(b'\n', &mut bytes)
             .ok()
             .filter(|read| *read > 0)?;
-        let mut line = Line::parse(&String::from_utf8_lossy(&bytes));
+        let text = String::from_utf8_lossy(&bytes);
         let fault = if bytes.len() > MAX_LINE_BYTES && !bytes.ends_with(b"\n") {
             input.skip_until(b'\n').ok()?;
-            Some("the line is longer than the limit of 64 KiB")
+            "the line is longer than the limit of 64 KiB"
+        } else if let Cow::Owned(_) = text {
+            "the line is not UTF-8"
         } else {
-            std::str::from_utf8(&bytes).err().map(|_| "the line is not UTF-8")
+            return Some(Line::parse(&text));
         };
-        if let Some(fault) = fault {
-            line = Some(Line {
-                name: line.map(|line| line.name).unwrap_or_default(),
-                command: Err(fault.to_owned()),
-            });
-        }
-        Some(line)
+        let name = Line::parse(&text).map(|line| line.name).unwrap_or_default();
+        Some(Some(Line { name, command: Err(fault.to_owned()) }))
     };
     std::iter::from_fn(next_line).flatten()
 }

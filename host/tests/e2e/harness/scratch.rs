@@ -5,11 +5,15 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
 use super::Host;
+
+/// The commit that was released as version 1.
+const RELEASE: &str = "5e5545d";
 
 pub struct Scratch {
     pub root: PathBuf,
@@ -66,20 +70,41 @@ impl Scratch {
         })
     }
 
+    /// The project that the released host made with `hotshot new`, out of git history.
+    pub fn released() -> Self {
+        let mut git = Command::new("git");
+        git.current_dir(repository()).args(["archive", RELEASE, "Cargo.toml", "Cargo.lock"]);
+        let archive = git.args(["assets", "gameplay", "host/api", "host/world", "shaders"]).output();
+        let archive = archive.expect("git");
+        assert!(archive.status.success(), "git's history lacks {RELEASE}; run `git fetch --unshallow`");
+        let mut files = Files::new();
+        for entry in tar::Archive::new(archive.stdout.as_slice()).entries().unwrap() {
+            let (mut entry, mut bytes) = (entry.unwrap(), Vec::new());
+            if entry.header().entry_type().is_file() {
+                entry.read_to_end(&mut bytes).unwrap();
+                files.insert(entry.path().unwrap().into_owned(), bytes);
+            }
+        }
+        // With a version of their own, cargo never takes today's crates in the shared folder for these.
+        let manifest = files.get_mut(Path::new("Cargo.toml")).unwrap();
+        *manifest = without_host(manifest).replace("\"0.1.0\"", "\"0.1.0-released\"").into();
+        Self::at("released project", &files)
+    }
+
     fn with(add_game: impl FnOnce(&mut Files)) -> Self {
         let mut files = Files::new();
         for part in ["host/api", "host/world", "shaders", "Cargo.lock"] {
             read_tree(&repository().join(part), Path::new(part), &mut files);
         }
-        let manifest = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
-        let (manifest, _for_the_host) = manifest.split_once("[profile.dev.package]").unwrap();
-        files.insert(
-            "Cargo.toml".into(),
-            manifest.replace("[\"host\", ", "[").replace("[\"host\"]", "[\"gameplay\"]").into(),
-        );
+        let manifest = fs::read(repository().join("Cargo.toml")).unwrap();
+        files.insert("Cargo.toml".into(), without_host(&manifest).into());
         add_game(&mut files);
+        Self::at("a project", &files)
+    }
 
-        let root = shared_folder().join("a project");
+    /// Waits for its turn, and makes the folder of this name hold exactly these files.
+    fn at(name: &str, files: &Files) -> Self {
+        let root = shared_folder().join(name);
         fs::create_dir_all(&root).unwrap();
         let turn = File::create(shared_folder().join("turn")).unwrap();
         turn.lock().unwrap();
@@ -181,6 +206,11 @@ impl Scratch {
     }
 
     pub const CODE: &str = "gameplay/src/lib.rs";
+}
+
+fn without_host(manifest: &[u8]) -> String {
+    let manifest = str::from_utf8(manifest).unwrap().split("[profile.dev.package]").next().unwrap();
+    manifest.replace("[\"host\", ", "[").replace("[\"host\"]", "[\"gameplay\"]")
 }
 
 /// Reads a file, or all the files under a folder, into `files` as `name`.

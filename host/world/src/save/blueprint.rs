@@ -91,19 +91,6 @@ fn read_prefab(schema: &Schema, source: &mut Source) -> Result<PrefabPlan, Strin
 fn read_value(pool: &PoolType, source: &mut Source) -> Result<Vec<u8>, String> {
     let bytes = source.take(pool.ty.size)?;
     let mut value = vec![0; bytes.len()];
-    admit(pool, bytes, &mut value)?;
+    pool.admit(bytes, &mut value)?;
     Ok(value)
-}
-
-/// Copies values from a file, if Rust allows them. The padding is cleared, because an `Option`'s
-/// tag can be wider than the one byte that is checked.
-pub fn admit(pool: &PoolType, stored: &[u8], values: &mut [u8]) -> Result<(), String> {
-    let size = pool.ty.size.max(1);
-    for (stored, value) in stored.chunks_exact(size).zip(values.chunks_exact_mut(size)) {
-        pool.ty.copy_without_padding(stored, value);
-        if !pool.ty.is_valid(value) {
-            return Err(format!("{} holds a tag, bool or text that cannot be", pool.name));
-        }
-    }
-    Ok(())
 }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use hotshot_api::boundary::{NO_SLOT, Occupancy, Slot};
 use hotshot_api::{Entity, Rng};
 
-use super::blueprint::admit;
 use crate::schema::Kind;
 use crate::wire::{Sink, Source};
 use crate::{Blueprint, State};
@@ -72,7 +71,7 @@ pub fn read(blueprint: Arc<Blueprint>, source: &mut Source) -> Result<State, Str
         }
         for (pool, _) in &plan.components {
             let rows = state.run_mut(prefab, *pool).unwrap_or_default();
-            admit(&blueprint.schema.pools[*pool], source.take(rows.len())?, rows)?;
+            blueprint.schema.pools[*pool].admit(source.take(rows.len())?, rows)?;
         }
         free -= live as usize;
     }
@@ -88,7 +87,7 @@ pub fn read(blueprint: Arc<Blueprint>, source: &mut Source) -> Result<State, Str
         }
     }
     for (pool, resource) in blueprint.schema.of_kind(Kind::Resource) {
-        admit(resource, source.take(resource.ty.size)?, state.values_mut(pool))?;
+        resource.admit(source.take(resource.ty.size)?, state.values_mut(pool))?;
     }
     Ok(state)
 }

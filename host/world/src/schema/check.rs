@@ -2,7 +2,8 @@
 
 use hotshot_api::boundary::ALIGN;
 
-use super::{Field, Number, Schema, Shape, Type};
+use super::walk::tag_offset;
+use super::{Field, Number, PoolType, Schema, Shape, Type};
 
 const MAX_POOLS: usize = 256;
 const MAX_TYPE_BYTES: usize = 1 << 20;
@@ -39,6 +40,30 @@ impl Schema {
     }
 }
 
+impl PoolType {
+    /// Refuses bytes that Rust would not allow as a value of this type.
+    pub(crate) fn check_value(&self, value: &[u8]) -> Result<(), String> {
+        let Self { name, ty, .. } = self;
+        if value.len() != ty.size {
+            return Err(format!("{name} takes {} bytes, and is given {}", ty.size, value.len()));
+        }
+        if !ty.is_valid(value) {
+            return Err(format!("{name} holds a tag, bool or text that cannot be"));
+        }
+        Ok(())
+    }
+
+    /// Copies values from outside, if Rust allows them. The padding is cleared, because an
+    /// `Option`'s tag can be wider than the one byte that is checked.
+    pub(crate) fn admit(&self, outside: &[u8], values: &mut [u8]) -> Result<(), String> {
+        let size = self.ty.size.max(1);
+        outside.chunks_exact(size).zip(values.chunks_exact_mut(size)).try_for_each(|(from, to)| {
+            self.ty.copy_without_padding(from, to);
+            self.check_value(to)
+        })
+    }
+}
+
 fn repeated<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let mut seen = std::collections::BTreeSet::new();
     names.find(|name| !seen.insert(*name))
@@ -69,12 +94,10 @@ fn check_type(ty: &mut Type, depth: usize) -> Result<(), String> {
         }
         Shape::Option { some, payload, none } => {
             check_type(some, depth + 1)?;
-            // The tag lies either in front of the payload or inside it.
-            let tag_in_front = none.iter().all(|byte| *byte == 0);
             size > 0
-                && (if tag_in_front { *payload > 0 || some.size == 0 } else { some.size == size })
                 && none.len() == size
                 && size.checked_sub(some.size).is_some_and(|room| *payload <= room)
+                && keep_only_tag(none, some, *payload)
         }
         Shape::Struct(fields) => check_fields(fields, 0, size, depth)?,
         Shape::Enum { variants, default } => {
@@ -86,6 +109,40 @@ fn check_type(ty: &mut Type, depth: usize) -> Result<(), String> {
         }
     };
     if consistent { Ok(()) } else { Err("its layout contradicts itself".to_owned()) }
+}
+
+/// Clears the padding in the bytes of a `None`, which may hold anything. The tag is found by the
+/// payload's type: it is in front, or else in the one bool or enum that has a value it cannot have.
+fn keep_only_tag(none: &mut [u8], some: &Type, payload: usize) -> bool {
+    if some.size < none.len() {
+        let is_in_front = none[0] == 0 && (payload > 0 || some.size == 0);
+        none.fill(0);
+        return is_in_front;
+    }
+    let mut tags = Vec::new();
+    find_spare_values(some, none, 0, &mut tags);
+    let [tag] = tags[..] else { return false };
+    none[..tag].fill(0);
+    none[tag + 1..].fill(0);
+    true
+}
+
+/// Lists the places where the compiler could hide a tag, and where `bytes` hold one.
+fn find_spare_values(ty: &Type, bytes: &[u8], at: usize, found: &mut Vec<usize>) {
+    let (tag, values) = match &ty.shape {
+        Shape::Bool => (at, 2),
+        Shape::Enum { variants, .. } => (at, variants.len()),
+        Shape::Option { none, .. } => {
+            (at + tag_offset(none), usize::from(none[tag_offset(none)].max(1)) + 1)
+        }
+        Shape::Array { item, len: 1.. } => return find_spare_values(item, bytes, at, found),
+        _ => {
+            let find =
+                |field: &Field| find_spare_values(&field.ty, bytes, at + field.offset, found);
+            return ty.fields().iter().for_each(find);
+        }
+    };
+    found.extend((usize::from(bytes[tag]) >= values).then_some(tag));
 }
 
 /// Whether the fields lie between `start` and `end` without overlapping.

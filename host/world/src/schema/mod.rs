@@ -69,7 +69,8 @@ pub enum Shape {
     Text(String),
     /// `len` items, end to end. A glam vector is one of these.
     Array { item: Box<Type>, len: usize },
-    /// Either the bytes `none`, or a `some` at the offset `payload`.
+    /// Either the bytes `none`, or a `some` at the offset `payload`. In a checked schema, `none` is
+    /// all zeros but for a tag that hides in the payload.
     Option { some: Box<Type>, payload: usize, none: Vec<u8> },
     /// Named fields.
     Struct(Vec<Field>),

@@ -157,8 +157,8 @@ impl Type {
 
 /// The byte that tells `None` from `Some`. Either the option has a tag in front, which is 0 for
 /// `None`, or the compiler hid the tag in a bool or enum of the payload, as a value that no bool or
-/// enum has. Zero is never such a value, so it is the first byte of a `None` that is not zero.
-fn tag_offset(none: &[u8]) -> usize {
+/// enum has. [`Schema::check`](super::Schema::check) has found that one and cleared all the rest.
+pub(super) fn tag_offset(none: &[u8]) -> usize {
     none.iter().position(|byte| *byte != 0).unwrap_or(0)
 }
 

@@ -62,7 +62,7 @@ impl Cursor {
 
 #[cfg(test)]
 mod tests {
-    use hotshot_api::boundary::{Column, Exchange, Header, Pool, Prefab, Slot};
+    use hotshot_api::boundary::{Column, Exchange, Header, Miss, Pool, Prefab, Slot};
     use hotshot_api::{DrawList, Quad};
 
     use crate::schema::{Shape, Type};
@@ -70,10 +70,15 @@ mod tests {
     /// What their `Pod` impls promise. The others are fields of these.
     #[test]
     fn the_boundarys_tables_have_no_padding_and_no_invalid_bytes() {
-        let tables =
-            [Type::of::<Exchange>, Type::of::<Header>, Type::of::<Pool>, Type::of::<Prefab>];
-        let rows = [Type::of::<Column>, Type::of::<Slot>, Type::of::<DrawList>, Type::of::<Quad>];
-        for table in tables.into_iter().chain(rows).map(|of| of()) {
+        let tables = [
+            Type::of::<Exchange>(),
+            Type::of::<Header>(),
+            Type::of::<Pool>(),
+            Type::of::<Prefab>(),
+        ];
+        let rows = [Type::of::<Column>(), Type::of::<Slot>(), Type::of::<Miss>()];
+        let drawing = [Type::of::<DrawList>(), Type::of::<Quad>()];
+        for table in tables.into_iter().chain(rows).chain(drawing) {
             let mut covered = 0;
             table.walk(&table.default_value(), &mut |ty, _, part| {
                 assert!(matches!(ty.shape, Shape::Number(_) | Shape::Text(_)), "{ty}");

@@ -11,7 +11,7 @@ impl State {
     /// short of the effects, as [`lasting_bytes`](Self::lasting_bytes) does, they are emptied.
     ///
     /// Offsets and capacities are never copied, and counts are clamped, so whatever `memory` holds
-    /// the host stays within its own bytes.
+    /// the host stays within its own bytes. Values are not checked: see [`validate`](Self::validate).
     pub fn copy_live(&mut self, memory: &[u8]) {
         let (layout, blueprint) = (self.layout.clone(), self.blueprint.clone());
         let Header { tick, rng, free_slot, .. } = *bytes::one(memory, 0);
@@ -52,6 +52,28 @@ impl State {
             let live = self.values_range(pool);
             self.memory[live.clone()].copy_from_slice(&memory[live]);
         }
+    }
+
+    /// Makes sure that typed code may be given this world: its handles agree, and every value is one
+    /// that Rust allows. [`copy_live`](Self::copy_live) trusts its bytes, because it runs at every tick.
+    pub fn validate(&mut self) -> Result<(), String> {
+        if !self.handles_agree(self.bytes()) {
+            return Err("the world's handles do not agree with its rows".to_owned());
+        }
+        let blueprint = self.blueprint.clone();
+        for (pool, pool_type) in blueprint.schema.pools.iter().enumerate() {
+            let mut places = vec![self.values_range(pool)];
+            for (prefab, plan) in blueprint.prefabs.iter().enumerate() {
+                let template = |column| layout::rows(column, plan.capacity..plan.capacity + 1);
+                places.extend(self.column(prefab, pool).map(template));
+                places.extend(self.run_range(prefab, pool));
+            }
+            for place in places {
+                let as_given = self.memory[place.clone()].to_vec();
+                pool_type.admit(&as_given, &mut self.memory_mut()[place])?;
+            }
+        }
+        Ok(())
     }
 
     /// Whether, in `memory` of this world's layout, every slot is either on the free list or paired

@@ -78,6 +78,7 @@ impl State {
         free_slot: u32,
         seed: u64,
     ) -> Result<Self, String> {
+        blueprint.check()?;
         let mut state = Self::blank(blueprint, kept.len(), seed)?;
         let mut next_free = free_slot;
         let slots = state.slots_mut();

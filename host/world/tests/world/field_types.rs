@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hotshot_api::glam::{IVec2, UVec3, Vec2, Vec3, Vec3A, Vec4, vec2, vec4};
 use hotshot_api::{Data, Entity, PrefabId, SpriteId, Text, describe};
-use hotshot_world::schema::{Kind, PoolType, Reader, Schema, Type};
+use hotshot_world::schema::{Kind, PoolType, Reader, Schema, Shape, Type};
 use hotshot_world::{Blueprint, State};
 use serde_json::{Value, json};
 
@@ -67,7 +67,7 @@ fn hash(ty: &Type, bytes: &[u8]) -> u64 {
     let mut holder = pool::<Pair>("Holder", Kind::Resource);
     let mut field = holder.ty.fields()[0].clone();
     (field.offset, field.ty) = (0, ty.clone());
-    holder.ty = Type { shape: hotshot_world::schema::Shape::Struct(vec![field]), ..ty.clone() };
+    holder.ty = Type { shape: Shape::Struct(vec![field]), ..ty.clone() };
     let blueprint =
         Blueprint { values: vec![bytes.to_vec()], ..Blueprint::empty(schema(vec![holder]), "") };
     State::new(Arc::new(blueprint), 1).unwrap().hash()
@@ -228,4 +228,53 @@ fn a_schema_past_a_limit_or_at_odds_with_itself_is_refused() {
     assert_says(refusal(vec![huge]), "the limit for one value is 1 MiB");
     assert_says(refusal(vec![pool::<Lost>("A", Kind::Component)]), "#[position] belongs on a Vec2");
     assert_says(refusal(vec![pool::<Pair>("A", Kind::Component); 2]), "two types are named `A`");
+}
+
+#[test]
+fn padding_is_never_read() {
+    /// The value with 0xa5 in every byte that the host's walk leaves out, and in the payload of a `None`.
+    #[track_caller]
+    fn check<T: Data>(value: T, tag_bytes: usize) {
+        let (ty, clean) = (Type::of::<T>(), describe::bytes_of(&value));
+        assert_eq!(clean, ty.without_padding(&clean));
+        let mut dirty = vec![0xa5; ty.size];
+        dirty[..tag_bytes].copy_from_slice(&clean[..tag_bytes]);
+        ty.walk(&clean, &mut |_, at, part| dirty[at..][..part.len()].copy_from_slice(part));
+        let mut place = std::mem::MaybeUninit::<T>::uninit();
+        // SAFETY: the bytes are those of `value` wherever they mean something.
+        let value = unsafe {
+            place.as_mut_ptr().cast::<u8>().copy_from(dirty.as_ptr(), ty.size);
+            place.assume_init_ref()
+        };
+        assert_eq!(describe::bytes_of(value), clean);
+    }
+    check(hotshot_api::Input::default(), 0);
+    check([Pair(1, 2); 3], 0);
+    check([Vec3A::ONE; 2], 0);
+    check([Order::Wait, Order::Fly(1, 2.0)], 0);
+    check([None, Some(Flags::default())], 0);
+    check(None::<f32>, 4);
+}
+
+#[test]
+fn an_options_tag_is_found_whatever_a_library_left_in_its_padding() {
+    #[derive(Clone, Copy, Data)]
+    struct Holder(Option<Flags>, Option<Option<f32>>, Option<u64>);
+    let described = pool::<Holder>("Holder", Kind::Resource);
+    // Each byte of a `None` that `dirties` picks is filled with this.
+    let checked = |filler: u8, dirties: fn(usize) -> bool| {
+        let mut pool = described.clone();
+        let Shape::Struct(fields) = &mut pool.ty.shape else { unreachable!() };
+        for field in fields {
+            let Shape::Option { none, .. } = &mut field.ty.shape else { unreachable!() };
+            let padding = none.iter_mut().enumerate().filter(|(at, it)| **it == 0 && dirties(*at));
+            padding.for_each(|(_, byte)| *byte = filler);
+        }
+        let mut schema = Schema { pools: vec![pool] };
+        schema.check().map(|()| schema.pools.remove(0))
+    };
+    assert_eq!(checked(0xa5, |at| (1..4).contains(&at)), Ok(described.clone()));
+    assert_eq!(checked(1, |at| at > 0), Ok(described.clone()));
+    // Now each of three bools could be the tag, and a guess would misread values.
+    assert_says(checked(2, |at| at > 0).unwrap_err(), "contradicts itself");
 }

@@ -8,7 +8,7 @@ use hotshot_world::{History, MarkKind, State, migrate};
 use proptest::prelude::*;
 
 use crate::game::{self, Host, Physics, Project, portrait};
-use crate::{allocations, assert_says, seeded};
+use crate::{assert_says, seeded};
 
 fn play(host: &mut Host, history: &mut History, ticks: u32) {
     for _ in 0..ticks {
@@ -97,7 +97,7 @@ fn a_steady_tick_allocates_nothing() {
         history.record(&host.state, &game::input(host.state.tick()));
     };
     tick();
-    assert_eq!(allocations::during(|| (0..1000).for_each(|_| tick())), 0);
+    assert_eq!(allocation_counter::measure(|| (0..1000).for_each(|_| tick())).count_total, 0);
     assert!(*history.range().unwrap().start() > 240, "the tape should have gone round");
 }
 

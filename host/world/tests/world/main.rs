@@ -1,9 +1,10 @@
 //! One binary for all topics, because each binary costs a link.
 
-mod allocations;
 mod damage;
 mod data_files;
 mod field_types;
+mod forgery;
+mod frozen;
 mod game;
 mod history;
 mod migration;

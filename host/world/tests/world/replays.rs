@@ -7,9 +7,9 @@ use hotshot_api::glam::{Vec2, vec2};
 use hotshot_api::{Data, Entity, Input, Text, World};
 use hotshot_world::{Cue, Divergence, Recorder, Replay, Sandbox, State, migrate};
 
+use crate::assert_says;
 use crate::damage::{chunks, replay_of};
 use crate::game::{self, Host, Physics, Project, fixture, portrait, update};
-use crate::{allocations, assert_says};
 
 fn play(host: &mut Host, recorder: &mut Recorder, ticks: u32) {
     for _ in 0..ticks {
@@ -134,7 +134,7 @@ fn a_quiet_tick_is_small_and_allocates_nothing() {
     };
     idle();
     let before = fs::metadata(&path).unwrap().len();
-    assert_eq!(allocations::during(idle), 0);
+    assert_eq!(allocation_counter::measure(idle).count_total, 0);
     // 13 bytes, and a bit for each of 12 hashes.
     assert_eq!(fs::metadata(&path).unwrap().len() - before, 15);
 }

@@ -4,7 +4,6 @@ use hotshot_api::glam::{Vec2, Vec4};
 use hotshot_api::{Entity, Request, World};
 use hotshot_world::{Frame, Sandbox, State};
 
-use crate::allocations;
 use crate::game::{self, Host, Physics, Project, Spark, update};
 
 fn sandbox() -> Sandbox {
@@ -27,7 +26,7 @@ fn a_steady_tick_allocates_nothing() {
         world.debug().text(Vec2::ZERO, 9.0, format_args!("tick {tick}"));
     };
     let ticks = || (1..300).for_each(|tick| host.tick_with(&game::input(tick), busy));
-    assert_eq!(allocations::during(ticks), 0);
+    assert_eq!(allocation_counter::measure(ticks).count_total, 0);
     assert!(host.state.occupancy(1).refused > 0);
 }
 
@@ -143,4 +142,16 @@ fn too_many_different_sprites_are_a_panic() {
         (0..257)
             .for_each(|name| _ = canvas.sprite(name.to_string().as_str(), Vec2::ZERO, Vec2::ONE));
     });
+}
+
+/// Under Miri, this shows that the walk does not touch the generator while it is lent.
+#[test]
+fn the_generator_can_be_held_across_a_walk_of_entities() {
+    let mut game = Sandbox::of(Host::after(5).state);
+    let mut expected = game.state().rng();
+    game.tick(|world| {
+        let (entities, rng) = (world.entities::<Physics>(), world.rng());
+        assert_eq!(entities.inspect(|_| assert_eq!(rng.bits(), expected.bits())).count(), 6);
+    });
+    assert_eq!(game.state().rng(), expected);
 }

@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 use std::{fmt, ptr, slice};
 
-use crate::boundary::{Column, Header, Occupancy, Pool, Prefab, Slot, Span};
+use super::{Column, Header, Occupancy, Pool, Prefab, Slot, Span};
 use crate::{Entity, PrefabId};
 
 /// Every row of a prefab is in use. The refusal is counted, and nothing else changes.
@@ -44,11 +44,22 @@ pub struct Store<'w> {
     memory: PhantomData<&'w mut [u8]>,
 }
 
+/// Reads one field of a store's header. Nothing may read or borrow all of it through a shared store:
+/// an [`Entities`](crate::Entities) walks on while the generator in there is lent to gameplay.
+macro_rules! header {
+    ($store:expr, $field:ident) => {{
+        let header = $store.at::<$crate::abi::Header>(0);
+        // SAFETY: `Store::new` was promised a header there, and only its generator is ever lent.
+        unsafe { (*header).$field }
+    }};
+}
+pub(crate) use header;
+
 impl<'w> Store<'w> {
     /// # Safety
     ///
     /// `base` must point to a [`Header`] whose offsets and tables are consistent, in memory that is
-    /// aligned to [`ALIGN`](crate::boundary::ALIGN) and that nothing else uses for `'w`.
+    /// aligned to [`ALIGN`](super::ALIGN) and that nothing else uses for `'w`.
     pub unsafe fn new(base: *mut u8) -> Self {
         Self { base, memory: PhantomData }
     }
@@ -65,14 +76,8 @@ impl<'w> Store<'w> {
     }
 
     #[inline]
-    pub(crate) fn header(&self) -> &Header {
-        // SAFETY: `new` was promised a header here.
-        unsafe { &*self.at(0) }
-    }
-
-    #[inline]
     pub(crate) fn header_mut(&mut self) -> &mut Header {
-        // SAFETY: as in `header`, and `self` is borrowed exclusively.
+        // SAFETY: `new` was promised a header here, and `self` is borrowed exclusively.
         unsafe { &mut *self.at(0) }
     }
 
@@ -86,7 +91,7 @@ impl<'w> Store<'w> {
     /// The tables that spawning and despawning change, all at once.
     #[inline]
     fn tables(&mut self, prefab: usize) -> Tables<'_> {
-        let Header { slots, doomed, prefabs, .. } = *self.header();
+        let Header { slots, doomed, prefabs, .. } = *self.header_mut();
         let Prefab { owners, occupancy, columns, .. } = self.prefabs()[prefab];
         // SAFETY: the host put each there, no two overlap, and `self` is borrowed exclusively.
         unsafe {
@@ -110,7 +115,7 @@ impl<'w> Store<'w> {
 
     #[inline]
     pub(crate) fn prefabs(&self) -> &[Prefab] {
-        self.table(self.header().prefabs)
+        self.table(header!(self, prefabs))
     }
 
     /// The number of the prefab with this name.
@@ -121,13 +126,13 @@ impl<'w> Store<'w> {
 
     #[inline]
     pub(crate) fn pool(&self, pool: usize) -> &Pool {
-        &self.table(self.header().pools)[pool]
+        &self.table(header!(self, pools))[pool]
     }
 
     /// The number of the pool with this key.
     #[inline]
     pub(crate) fn pool_number(&self, key: u64) -> usize {
-        let index: &[u32] = self.table(self.header().pool_index);
+        let index: &[u32] = self.table(header!(self, pool_index));
         let mut place = key as usize;
         loop {
             let entry = index[place & (index.len() - 1)] as usize;
@@ -142,7 +147,8 @@ impl<'w> Store<'w> {
     /// The offset of a prefab's run in a pool, if it has that component.
     #[inline]
     pub(crate) fn run(&self, prefab: usize, pool: usize) -> Option<u32> {
-        let Header { runs, pools, prefabs, .. } = *self.header();
+        let (runs, pools, prefabs) =
+            (header!(self, runs), header!(self, pools), header!(self, prefabs));
         let runs: &[u32] = self.table(Span { offset: runs, len: pools.len * prefabs.len });
         Some(runs[prefab * pools.len as usize + pool]).filter(|offset| *offset != 0)
     }
@@ -150,7 +156,7 @@ impl<'w> Store<'w> {
     /// The slot of an entity that still has its rows.
     #[inline]
     pub fn slot(&self, entity: Entity) -> Option<Slot> {
-        let slot: &Slot = self.table(self.header().slots).get(entity.index() as usize)?;
+        let slot: &Slot = self.table(header!(self, slots)).get(entity.index() as usize)?;
         (slot.generation == entity.generation() && slot.state != Slot::FREE).then_some(*slot)
     }
 
@@ -179,7 +185,7 @@ impl<'w> Store<'w> {
     /// Marks an entity for [`release_doomed`](Self::release_doomed). False if it is not live.
     #[inline]
     pub fn doom(&mut self, entity: Entity) -> bool {
-        let Header { slots, doomed, doomed_count, .. } = *self.header();
+        let Header { slots, doomed, doomed_count, .. } = *self.header_mut();
         match self.table_mut::<Slot>(slots).get_mut(entity.index() as usize) {
             Some(slot) if slot.generation == entity.generation() && slot.state == Slot::LIVE => {
                 slot.state = Slot::DOOMED;
@@ -198,7 +204,7 @@ impl<'w> Store<'w> {
 
     /// Releases every doomed entity. The last row of its runs moves into the gap.
     pub fn release_doomed(&mut self) {
-        let Header { slots, doomed, doomed_count, .. } = *self.header();
+        let Header { slots, doomed, doomed_count, .. } = *self.header_mut();
         let mut done = 0;
         while done < doomed_count as usize {
             let index: u32 = self.table(doomed)[done];

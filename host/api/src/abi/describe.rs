@@ -6,6 +6,8 @@
 #[doc(hidden)]
 pub use inventory::submit;
 
+use super::bytes::{Sealed, offset};
+pub use super::bytes::{bytes_of, copy_bytes, copy_fields};
 use crate::Data;
 
 /// A type's size, alignment and shape.
@@ -31,7 +33,21 @@ inventory::collect!(Declaration);
 
 /// Any plain data. The functions here take it as `dyn`, so that they are compiled once, not for
 /// each of gameplay's types.
-pub trait Part {
+///
+/// A derive passes each field as one, and that is what proves the field to be [`Data`]. So nothing
+/// else can be a part:
+///
+/// ```compile_fail,E0277
+/// #[derive(Clone, Copy)]
+/// struct Borrowed(&'static str);
+///
+/// impl hotshot_api::describe::Part for Borrowed {
+///     fn describe_type(&self) -> String {
+///         <[u64; 2] as hotshot_api::Data>::describe()
+///     }
+/// }
+/// ```
+pub trait Part: Sealed {
     /// Its type's [`Data::describe`].
     fn describe_type(&self) -> Json;
 }
@@ -94,6 +110,7 @@ pub(crate) fn array(value: &dyn Part, item: &str, len: usize) -> Json {
 }
 
 /// An `Option`, from a `None`, a `Some` and the value inside that. Rust promises no layout for one.
+/// The bytes of `None` are zeros, but for a tag that hides in the payload.
 pub(crate) fn option(none: &dyn Part, some: &dyn Part, inside: &dyn Part) -> Json {
     let (ty, payload, bytes) = (inside.describe_type(), offset(some, inside), bytes_of(none));
     shaped(none, &format!(r#"{{"Option":{{"some":{ty},"payload":{payload},"none":{bytes:?}}}}}"#))
@@ -109,10 +126,6 @@ fn field_list(value: &dyn Part, notes: &str, fields: &[&dyn Part]) -> Json {
         let default = if default.is_empty() { "null".to_owned() } else { format!("{:?}", bytes_of(*field)) };
         format!(r#"{{"name":"{name}","was":"{was}","role":"{role}","offset":{offset},"ty":{ty},"default":{default}}}"#)
     }))
-}
-
-fn offset(whole: &dyn Part, part: &dyn Part) -> usize {
-    std::ptr::from_ref(part).addr() - std::ptr::from_ref(whole).addr()
 }
 
 fn words<const N: usize>(line: &str) -> [&str; N] {
@@ -133,21 +146,4 @@ pub const fn key(name: &str) -> u64 {
         bytes = rest;
     }
     hash
-}
-
-/// A value as it lies in memory.
-pub fn bytes_of(value: &dyn Part) -> Vec<u8> {
-    let mut bytes = vec![0; size_of_val(value)];
-    copy_bytes(value, &mut bytes);
-    bytes
-}
-
-/// The same, into as much of `bytes` as the value fills.
-pub fn copy_bytes(value: &dyn Part, bytes: &mut [u8]) {
-    let start = std::ptr::from_ref(value).cast::<u8>();
-    for (at, byte) in bytes[..size_of_val(value)].iter_mut().enumerate() {
-        // SAFETY: a reference is valid for the size of its value. The reads are volatile so that the
-        // compiler takes padding as the bytes that are really there, and assumes nothing about them.
-        *byte = unsafe { start.add(at).read_volatile() };
-    }
 }

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::entry::report_miss;
 use crate::{Data, Text};
 
 /// An action's name in `assets/keys.toml`.
@@ -11,7 +12,8 @@ pub type ActionId = Text<16>;
 pub type SettingId = Text<16>;
 
 /// What the player is doing, and what they have stored. A tick sees nothing else of the outside,
-/// so the same inputs always give the same game.
+/// so the same inputs always give the same game. An unknown name reads as nothing held, and the host
+/// warns of it.
 ///
 /// ```
 /// let mut input = hotshot_api::Input::default();
@@ -82,8 +84,12 @@ pub struct Score {
 impl Input {
     /// The action of this name, if there is one.
     pub fn action(&self, name: &str) -> Option<&Action> {
-        let name = ActionId::try_new(name)?;
-        self.actions.iter().find(|action| action.name == name)
+        let id = ActionId::try_new(name);
+        let found = id.and_then(|id| self.actions.iter().find(|action| action.name == id));
+        if found.is_none() {
+            report_miss("action", name);
+        }
+        found
     }
 
     /// The action of this name, added if it is new. `None` if the name is too long or there is no room.
@@ -126,8 +132,12 @@ impl Input {
 
     /// The option of this name, if there is one.
     pub fn setting(&self, name: &str) -> Option<f32> {
-        let name = SettingId::try_new(name)?;
-        self.settings.iter().find(|setting| setting.name == name).map(|setting| setting.value)
+        let id = SettingId::try_new(name);
+        let found = id.and_then(|id| self.settings.iter().find(|setting| setting.name == id));
+        if found.is_none() {
+            report_miss("setting", name);
+        }
+        found.map(|setting| setting.value)
     }
 
     /// The option of this name, added if it is new. `None` if the name is too long or there is no room.
