@@ -1,5 +1,5 @@
-//! What the benchmarks share. Each is a file or folder of `examples/`, and prints the Markdown
-//! tables of `docs/performance.md`.
+//! What the benchmarks share. Each is a file or folder of `benches/`, and prints Markdown tables,
+//! which `docs/performance.md` sums up.
 
 pub mod plot;
 pub mod timing;
@@ -31,6 +31,11 @@ pub fn build(target: &str, arguments: &[&str]) -> anyhow::Result<PathBuf> {
         (message["target"]["name"] == target).then(|| file.into())
     });
     file.with_context(|| format!("cargo made no file for {target}"))
+}
+
+/// Builds the host as `cargo run` does, which is where the harness looks for it.
+pub fn build_host() -> anyhow::Result<PathBuf> {
+    build("hotshot", &["--bin", "hotshot"])
 }
 
 /// Starts a Markdown table.

@@ -1,10 +1,9 @@
-//! A bar chart of ratios, each against its target, as SVG.
+//! A bar chart of ratios, as SVG.
 
 /// Hotshot's time over somebody else's, at each size.
 pub struct Group {
     pub work: &'static str,
     pub against: &'static str,
-    pub target: f64,
     pub ratios: Vec<(String, f64)>,
 }
 
@@ -19,20 +18,15 @@ pub fn svg(title: &str, groups: &[Group]) -> String {
     };
     let mut shapes = text(16.0, 26.0, "font-size='15' font-weight='bold'", title);
     let mut y = 56.0;
-    for Group { work, against, target, ratios } in groups {
+    for Group { work, against, ratios } in groups {
         shapes += &text(16.0, y + 20.0, "font-weight='bold'", work);
         shapes += &text(16.0, y + 38.0, "fill='#666'", against);
-        let (x, height) = (LEFT + target * UNIT, ratios.len() as f64 * BAR + 4.0);
-        shapes += &text(
-            x,
-            y - 7.0,
-            "font-size='11' text-anchor='middle'",
-            &format!("target {target:.1}"),
-        );
+        let (x, height) = (LEFT + UNIT, ratios.len() as f64 * BAR + 4.0);
+        shapes += &text(x, y - 7.0, "font-size='11' text-anchor='middle'", "even");
         let mark = format!("<path d='M{x:.0},{:.0}v{height}' stroke='#222'/>\n", y - 3.0);
         for (size, ratio) in ratios {
             // Judged as it is printed.
-            let color = if *ratio < target + 0.005 { "#2a7ab9" } else { "#d9822b" };
+            let color = if *ratio < 1.005 { "#2a7ab9" } else { "#d9822b" };
             let width = ratio.min(1.35) * UNIT;
             shapes += &text(LEFT - 8.0, y + 12.0, "text-anchor='end'", size);
             shapes += &format!("<path d='M{LEFT},{y}h{width:.0}v15H{LEFT}z' fill='{color}'/>\n");

@@ -1,5 +1,6 @@
-//! Ways to make rustc finish sooner that leave its output the same. `docs/performance.md` has what
-//! each one is worth.
+//! Ways to make rustc finish sooner that leave its output the same: the allocator's settings save
+//! about 7% of its time, and calling the linker directly 2%. Less optimisation, more codegen units
+//! and more threads each made it slower.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

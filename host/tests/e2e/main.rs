@@ -8,7 +8,6 @@ mod assets;
 mod command_line;
 mod editing;
 mod faults;
-mod harness;
 mod inspector;
 mod layouts;
 mod libraries;
@@ -19,3 +18,5 @@ mod soak;
 mod time_travel;
 mod wayland;
 mod windowed;
+
+use hotshot_harness as harness;

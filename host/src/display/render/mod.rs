@@ -15,7 +15,7 @@ mod tests;
 mod text;
 
 pub use art::Art;
-pub use batch::MAX_QUADS;
+pub use batch::{Batch, MAX_QUADS};
 pub(crate) use context::{Dialect, create_context, load_functions};
 pub use gl::Renderer;
 pub use letterbox::Letterbox;

@@ -27,7 +27,7 @@ const MAX_PNG_BYTES: u64 = 32 << 20;
 
 /// One of the two fonts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Face {
+pub enum Face {
     /// The game's.
     Display,
     /// The host's.

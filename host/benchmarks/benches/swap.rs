@@ -1,6 +1,6 @@
 //! What it costs to carry 100,000 entities over to a changed struct.
 //!
-//! `cargo bench -p hotshot-world --bench swap --profile dev` measures the build that `cargo run` uses.
+//! `cargo bench --workspace --profile dev --bench swap` measures the build that `cargo run` uses.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -61,7 +61,7 @@ fn main() {
     world.set("Physics", Some(last), "angle", &1.5.into()).expect("a field");
     let mut block = Block::new(None).expect("memory");
 
-    println!("| ms to swap 100,000 entities | least | median | target |\n|---|---|---|---|");
+    println!("| ms to swap 100,000 entities | least | median |\n|---|---|---|");
     for (edit, version) in [
         ("their structs stay the same", "Physics"),
         ("a field is added", "Added"),
@@ -76,6 +76,6 @@ fn main() {
             took.as_secs_f64() * 1e3
         });
         times.sort_by(f64::total_cmp);
-        println!("| {edit} | {:.1} | {:.1} | 16 |", times[0], times[10]);
+        println!("| {edit} | {:.1} | {:.1} |", times[0], times[10]);
     }
 }

@@ -2,17 +2,14 @@
 //!
 //! `cargo bench --workspace --profile dev --bench time_travel` measures the build of `cargo run`.
 
-#[path = "../tests/e2e/harness/mod.rs"]
-#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
-mod harness;
-
 use std::time::Instant;
 
-use harness::Scratch;
+use hotshot_harness::Scratch;
 
 const FRAME_MILLIS: f64 = 1000.0 / 60.0;
 
 fn main() {
+    benchmarks::build_host().expect("a host");
     let project = Scratch::game();
     let mut host = project.host(&["--headless", "--paused", "--no-watch", "--scene", "arcade"]);
 

@@ -1,6 +1,6 @@
 //! What the history, a save and a replay cost, on made-up worlds of three sizes.
 //!
-//! `cargo bench -p hotshot-world --profile dev` measures the build that `cargo run` uses.
+//! `cargo bench --workspace --profile dev --bench history` measures the build that `cargo run` uses.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};

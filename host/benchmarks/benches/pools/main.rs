@@ -1,4 +1,7 @@
 //! The pools beside hecs, bevy_ecs and a bare slice. It also writes `docs/performance.svg`.
+//!
+//! An entity has three components, of 16, 8 and 4 bytes. hecs uses `query_mut` and `spawn_batch`;
+//! bevy_ecs uses kept queries, whole slices, `spawn_batch` and no change detection.
 
 mod acquire;
 mod bevy;
@@ -21,13 +24,13 @@ const TURN: usize = 500_000;
 /// Where memory happens to lie moves a result by a few percent, so each size is set up this often.
 const SETUPS: [usize; 3] = [7, 5, 1];
 
-/// Each kind of work, what it is held against, and the ratio that it must reach.
-const WORK: [(&str, &str, f64); 5] = [
-    ("integrate one component", "bare slice", 1.1),
-    ("join two, after churn", "faster peer", 1.0),
-    ("join three, after churn", "faster peer", 1.0),
-    ("despawn and spawn, in batches", "faster peer", 0.5),
-    ("despawn and spawn, one by one", "faster peer", 0.5),
+/// Each kind of work, and what it is held against.
+const WORK: [(&str, &str); 5] = [
+    ("integrate one component", "bare slice"),
+    ("join two, after churn", "faster peer"),
+    ("join three, after churn", "faster peer"),
+    ("despawn and spawn, in batches", "faster peer"),
+    ("despawn and spawn, one by one", "faster peer"),
 ];
 
 /// Nanoseconds an entity for Hotshot, hecs, bevy_ecs and, where there is one, the bare slice.
@@ -45,28 +48,19 @@ fn main() -> anyhow::Result<()> {
         results.push(rows);
     }
 
-    heading(&[
-        "ns an entity",
-        "entities",
-        "Hotshot",
-        "hecs",
-        "bevy_ecs",
-        "slice",
-        "ratio",
-        "target",
-    ]);
+    heading(&["ns an entity", "entities", "Hotshot", "hecs", "bevy_ecs", "slice", "ratio", "over"]);
     let mut groups = Vec::new();
-    for (number, (work, against, target)) in WORK.into_iter().enumerate() {
+    for (number, (work, against)) in WORK.into_iter().enumerate() {
         let mut ratios = Vec::new();
         for (size, rows) in SIZES.map(grouped).into_iter().zip(&results) {
             let row = &rows[number];
             let ratio = row[0].over(row.get(3).unwrap_or(row[1].faster(&row[2])));
             let cell = |place| row.get(place).map(|it: &Samples| format!("{:.2}", it.median()));
             let cells = [0, 1, 2, 3].map(|place| cell(place).unwrap_or_default()).join(" | ");
-            println!("| {work} | {size} | {cells} | **{ratio:.2}** | {target:.1} × {against} |");
+            println!("| {work} | {size} | {cells} | **{ratio:.2}** | {against} |");
             ratios.push((size, ratio));
         }
-        groups.push(Group { work, against, target, ratios });
+        groups.push(Group { work, against, ratios });
     }
     acquire::report(&SIZES);
     let svg = plot::svg("Hotshot's time over the other's (shorter is better)", &groups);

@@ -1,7 +1,11 @@
 //! The same sprites through Hotshot's renderer and through macroquad, frame about in one X11 window.
+//!
+//! They are turned and tinted, with no vsync and no bloom, and macroquad has its default settings.
+//! "Before GL" is `canvas.sprite`, the host's two copies of the list and flattening it, against
+//! `draw_texture_ex`. A software driver shades the vertices inside the draw call, so "with GL" is
+//! mostly the driver.
 
 mod borrowed;
-mod render;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -12,10 +16,10 @@ use benchmarks::{grouped, heading, project};
 use cpu_time::ProcessTime;
 use glam::{Vec2, Vec4, vec2, vec4};
 use glow::HasContext;
+use host::display::render::{Art, Batch, Renderer, View};
 use hotshot_api::{Canvas, FIELD, Quad, Rng, SpriteId};
 use hotshot_world::Frame;
 use macroquad::{miniquad, prelude as quad, telemetry};
-use render::{Art, Batch, Renderer, View};
 
 /// How many sprites, and how many frames each side draws of them.
 const SIZES: [(usize, usize); 3] = [(1000, 150), (10_000, 40), (100_000, 11)];
@@ -59,7 +63,7 @@ async fn compare() -> anyhow::Result<()> {
     // SAFETY: the context is current.
     eprintln!("drawing with {}", unsafe { gl.get_parameter_string(glow::RENDERER) });
 
-    heading(&["ms a frame", "sprites", "Hotshot", "macroquad", "ratio", "target"]);
+    heading(&["ms a frame", "sprites", "Hotshot", "macroquad", "ratio"]);
     for (count, rounds) in SIZES {
         let mut rng = Rng::new(1);
         let sprite = |_| Sprite {
@@ -105,19 +109,16 @@ async fn compare() -> anyhow::Result<()> {
 
         let count = grouped(count);
         let rows = [
-            ("submit, before GL", "0.25"),
-            ("submit, with GL", ""),
-            ("whole frame", "0.9"),
-            ("whole frame, CPU of all threads", ""),
+            "submit, before GL",
+            "submit, with GL",
+            "whole frame",
+            "whole frame, CPU of all threads",
         ];
-        for ((name, target), [ours, theirs]) in rows.into_iter().zip(samples) {
+        for (name, [ours, theirs]) in rows.into_iter().zip(samples) {
             let (ratio, ours, theirs) = (ours.over(&theirs), ours.median(), theirs.median());
-            println!("| {name} | {count} | {ours:.3} | {theirs:.3} | **{ratio:.2}** | {target} |");
+            println!("| {name} | {count} | {ours:.3} | {theirs:.3} | **{ratio:.2}** |");
         }
-        println!(
-            "| draw calls | {count} | {} | {their_calls} | | flat |",
-            hotshot.renderer.draw_calls()
-        );
+        println!("| draw calls | {count} | {} | {their_calls} | |", hotshot.renderer.draw_calls());
     }
     Ok(())
 }

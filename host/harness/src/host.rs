@@ -11,7 +11,7 @@ use std::time::Duration;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{PATIENCE, Picture, Scratch, prebuilt_library, repository};
+use crate::{PATIENCE, Picture, Scratch, prebuilt_library, profile_folder, repository};
 
 pub struct Host {
     child: Child,
@@ -29,9 +29,15 @@ pub struct Finished {
     pub stderr: String,
 }
 
+/// Cargo names the binary to the host's own tests. A benchmark builds it beside itself.
+fn program() -> PathBuf {
+    let named = std::env::var_os("CARGO_BIN_EXE_hotshot");
+    named.map_or_else(|| profile_folder().join("hotshot"), PathBuf::from)
+}
+
 /// The binary, with no display, and with the user's folders in `home`.
 fn hotshot(project: &Path, home: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_hotshot"));
+    let mut command = Command::new(program());
     command
         .arg("--project")
         .arg(project)

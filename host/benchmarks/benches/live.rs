@@ -3,15 +3,11 @@
 //! `cargo bench --workspace --profile dev --bench live` prints the tables in `docs/performance.md`.
 //! It needs Xvfb, xdotool and Mesa.
 
-#[path = "../tests/e2e/harness/mod.rs"]
-#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
-mod harness;
-
 use std::collections::BTreeMap;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use harness::{Display, Host, Scratch};
+use hotshot_harness::{Display, Host, Scratch};
 
 const SHOOT: &str = "gameplay/src/shoot.rs";
 
@@ -41,6 +37,7 @@ impl Samples {
 }
 
 fn main() {
+    benchmarks::build_host().expect("a host");
     let rounds = std::env::var("ROUNDS").map_or(11, |rounds| rounds.parse().expect("ROUNDS"));
     let (project, display) = (Scratch::game(), Display::start());
     saves(&project, &display, rounds);

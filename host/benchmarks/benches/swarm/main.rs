@@ -56,7 +56,7 @@ fn main() -> anyhow::Result<()> {
         let expected = scene::checksum(&ours.state)?;
         ensure!(
             [hecs.checksum(), bevy.checksum()] == [expected; 2],
-            "the peers' worlds differ from Hotshot's: bring examples/swarm/scene.rs up to date"
+            "the peers' worlds differ from Hotshot's: bring benches/swarm/scene.rs up to date"
         );
         sizes.push(grouped(ours.live()));
     }
@@ -76,10 +76,8 @@ fn main() -> anyhow::Result<()> {
     row("hecs", &|scale| millis(&ticks[3 * scale + 1]));
     row("bevy_ecs", &|scale| millis(&ticks[3 * scale + 2]));
     row("`update` over the faster peer", &|it| format!("{:.2}", parts[it][0].over(peer(it))));
-    row("the whole tick over it (target 1.0)", &|it| {
-        format!("{:.2}", ticks[3 * it].over(peer(it)))
-    });
-    row("the whole tick over the last size's (target 12)", &|scale| match scale {
+    row("the whole tick over it", &|it| format!("{:.2}", ticks[3 * it].over(peer(it))));
+    row("the whole tick over the last size's", &|scale| match scale {
         0 => String::new(),
         _ => format!("{:.1}", ticks[3 * scale].over(&ticks[3 * scale - 3])),
     });
@@ -91,7 +89,7 @@ fn main() -> anyhow::Result<()> {
     row("the live components", &|scale| megabytes(memory[scale].components));
     row("the handle tables", &|scale| megabytes(memory[scale].handles));
     row("the block's pages in use, scratch included", &|scale| megabytes(memory[scale].in_use));
-    row("those less the handle tables, over the components (target 1.5)", &|scale| {
+    row("those less the handle tables, over the components", &|scale| {
         let memory = &memory[scale];
         format!("{:.2}", (memory.in_use - memory.handles) as f64 / memory.components as f64)
     });

@@ -4,7 +4,7 @@ mod display;
 mod host;
 mod scratch;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use display::Display;
@@ -13,6 +13,11 @@ pub use scratch::{Scratch, prebuilt_library, repository};
 
 /// Only ends a test that would otherwise hang. It allows for a first build on a busy machine.
 const PATIENCE: Duration = Duration::from_secs(240);
+
+/// `target/debug`, or wherever else cargo has put the running test or benchmark.
+fn profile_folder() -> PathBuf {
+    std::env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned()
+}
 
 /// Waits until something is so.
 #[track_caller]

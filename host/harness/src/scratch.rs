@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
-use super::Host;
+use crate::{Host, profile_folder};
 
 /// The commit that was released as version 1.
 const RELEASE: &str = "5e5545d";
@@ -22,7 +22,7 @@ pub struct Scratch {
 
 /// The real project.
 pub fn repository() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
 }
 
 /// The real gameplay library, for tests that edit no code.
@@ -32,7 +32,7 @@ pub fn prebuilt_library() -> &'static Path {
 }
 
 fn shared_folder() -> PathBuf {
-    Path::new(env!("CARGO_TARGET_TMPDIR")).join("e2e")
+    profile_folder().with_file_name("tmp").join("e2e")
 }
 
 type Files = BTreeMap<PathBuf, Vec<u8>>;
@@ -74,9 +74,13 @@ impl Scratch {
     pub fn released() -> Self {
         let mut git = Command::new("git");
         git.current_dir(repository()).args(["archive", RELEASE, "Cargo.toml", "Cargo.lock"]);
-        let archive = git.args(["assets", "gameplay", "host/api", "host/world", "shaders"]).output();
+        let archive =
+            git.args(["assets", "gameplay", "host/api", "host/world", "shaders"]).output();
         let archive = archive.expect("git");
-        assert!(archive.status.success(), "git's history lacks {RELEASE}; run `git fetch --unshallow`");
+        assert!(
+            archive.status.success(),
+            "git's history lacks {RELEASE}; run `git fetch --unshallow`"
+        );
         let mut files = Files::new();
         for entry in tar::Archive::new(archive.stdout.as_slice()).entries().unwrap() {
             let (mut entry, mut bytes) = (entry.unwrap(), Vec::new());
@@ -199,10 +203,13 @@ impl Scratch {
 
     #[track_caller]
     pub fn probe_code(replacements: &[(&str, &str)]) -> String {
-        replacements.iter().fold(include_str!("../probe/lib.rs").to_owned(), |text, (old, new)| {
-            assert!(text.contains(old), "the probe has no {old:?}");
-            text.replace(old, new)
-        })
+        replacements.iter().fold(
+            include_str!("../../tests/e2e/probe/lib.rs").to_owned(),
+            |text, (old, new)| {
+                assert!(text.contains(old), "the probe has no {old:?}");
+                text.replace(old, new)
+            },
+        )
     }
 
     pub const CODE: &str = "gameplay/src/lib.rs";
@@ -210,7 +217,8 @@ impl Scratch {
 
 fn without_host(manifest: &[u8]) -> String {
     let manifest = str::from_utf8(manifest).unwrap().split("[profile.dev.package]").next().unwrap();
-    manifest.replace("[\"host\", ", "[").replace("[\"host\"]", "[\"gameplay\"]")
+    let members = manifest.replace("\"host/benchmarks\", \"host/harness\", ", "");
+    members.replace("[\"host\", ", "[").replace("[\"host\"]", "[\"gameplay\"]")
 }
 
 /// Reads a file, or all the files under a folder, into `files` as `name`.
