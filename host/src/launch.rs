@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use anyhow::{Context, ensure};
 use clap::Parser;
 
-use crate::build::{Origin, recipe};
+use crate::build::{Origin, wrap_compiler};
 use crate::cli::{Arguments, Task};
 use crate::display::render::{Art, Offscreen};
 use crate::display::window;
@@ -27,7 +27,7 @@ const NO_PROJECT: &str = "there is no Hotshot project here or further up; go to 
 pub fn main() -> ExitCode {
     logger::install();
     // The same binary is also cargo's compiler wrapper, and the worker.
-    let outcome = recipe::wrap_compiler().unwrap_or_else(|| {
+    let outcome = wrap_compiler().unwrap_or_else(|| {
         match env::args_os().skip(1).collect::<Vec<_>>().as_slice() {
             [flag, library, block, host] if flag == worker::FLAG => {
                 worker::serve(library.as_ref(), block.as_ref(), host.to_string_lossy().parse()?)

@@ -195,6 +195,12 @@ impl Host {
         }
     }
 
+    /// The names of the events that it has sent by now.
+    pub fn events_so_far(&mut self) -> Vec<String> {
+        self.send("stats");
+        self.events.drain(..).map(|event| event["event"].as_str().unwrap().to_owned()).collect()
+    }
+
     /// The names of the events that come until it has been quiet for longer than the watcher waits.
     pub fn remaining_events(&mut self) -> Vec<String> {
         let more = std::iter::from_fn(|| self.lines.recv_timeout(Duration::from_millis(700)).ok());

@@ -29,6 +29,11 @@ pub fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
     }
 }
 
+/// A number from the environment, with which a seeded test is made longer or another.
+pub fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |value| value.parse().expect(name))
+}
+
 #[track_caller]
 pub fn assert_says(text: &(impl ToString + ?Sized), part: &str) {
     let text = text.to_string();

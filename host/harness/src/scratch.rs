@@ -114,6 +114,7 @@ impl Scratch {
         turn.lock().unwrap();
         // Only files that differ are touched, so that cargo finds the api crate up to date.
         let mut present = Files::new();
+        remove_links(&root);
         read_tree(&root, Path::new(""), &mut present);
         present
             .keys()
@@ -184,6 +185,16 @@ impl Scratch {
         fs::write(path, contents).unwrap();
     }
 
+    /// Writes a file as a backup restores it, with a date long past.
+    pub fn restore(&self, file: &str, contents: impl AsRef<[u8]>) {
+        let aside = shared_folder().join("aside");
+        fs::write(&aside, contents).unwrap();
+        let long_ago = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_000_000_000);
+        File::open(&aside).unwrap().set_modified(long_ago).unwrap();
+        fs::create_dir_all(self.root.join(file).parent().unwrap()).unwrap();
+        fs::rename(aside, self.root.join(file)).unwrap();
+    }
+
     /// Replaces text throughout a file, in one save.
     #[track_caller]
     pub fn edit(&self, file: &str, replacements: &[(&str, &str)]) {
@@ -219,6 +230,15 @@ fn without_host(manifest: &[u8]) -> String {
     let manifest = str::from_utf8(manifest).unwrap().split("[profile.dev.package]").next().unwrap();
     let members = manifest.replace("\"host/benchmarks\", \"host/harness\", ", "");
     members.replace("[\"host\", ", "[").replace("[\"host\"]", "[\"gameplay\"]")
+}
+
+fn remove_links(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        match entry.path().is_symlink() {
+            true => fs::remove_file(entry.path()).unwrap(),
+            false => remove_links(&entry.path()),
+        }
+    }
 }
 
 /// Reads a file, or all the files under a folder, into `files` as `name`.

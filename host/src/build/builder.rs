@@ -1,18 +1,20 @@
 //! The thread that builds: with rustc alone where that is sure to be right, and otherwise with cargo.
 
-use std::fs;
+use std::env::consts::DLL_EXTENSION;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use super::Origin;
-use super::cargo::Cargo;
+use super::cargo::{self, Report};
 use super::diagnostics::Diagnostics;
+use super::inputs::{Inputs, Reader, Reading};
+use super::look::Tree;
 use super::machine::Scope;
 use super::process::{Job, Patience};
-use super::recipe::{self, Recipe};
-use super::shortcuts::Shortcuts;
-use super::sources::Inputs;
+use super::recipe::Recipe;
+use super::shortcuts::{self, Shortcuts};
+use super::wrapper::Wrapper;
+use super::{Origin, settings, sources};
 use crate::library::LibraryCopy;
 
 /// Word from the builder's thread.
@@ -31,7 +33,9 @@ pub struct Built {
     pub diagnostics: Diagnostics,
     /// How long each of its steps took.
     pub steps: Vec<(&'static str, Duration)>,
-    pub(super) inputs: Inputs,
+    pub(super) inputs: Arc<Inputs>,
+    /// Whether an input changed under it, so that it has to be done again.
+    pub(super) is_stale: bool,
 }
 
 /// What came of a build.
@@ -64,6 +68,9 @@ impl Builder {
             run_folder: run_folder.to_owned(),
             job: job.clone(),
             news: Box::new(news),
+            wrapper: Wrapper::new(run_folder),
+            inputs: Arc::default(),
+            needs: Vec::new(),
             recipe: None,
             shortcuts: None,
         };
@@ -94,7 +101,12 @@ struct Bench {
     run_folder: PathBuf,
     job: Arc<Job>,
     news: Box<dyn Fn(News) + Send>,
-    /// From the last run of cargo, if that got as far as gameplay.
+    wrapper: Wrapper,
+    /// Of the last build.
+    inputs: Arc<Inputs>,
+    /// The shared libraries without which gameplay's does not load.
+    needs: Vec<PathBuf>,
+    /// From the last run of cargo, if that got as far as gameplay and was not stale.
     recipe: Option<Recipe>,
     shortcuts: Option<Shortcuts>,
 }
@@ -102,106 +114,153 @@ struct Bench {
 impl Bench {
     /// Builds, and reports exactly once.
     fn build(&mut self, origin: &Origin, scope: Scope) {
-        let profile = match origin {
-            Origin::File(file) => return self.report(Built::new(self.copy(file))),
-            Origin::Cargo(profile) => profile,
-        };
-        if scope == Scope::Gameplay && self.with_rustc().is_some() {
-            return;
+        match origin {
+            Origin::File(file) => {
+                let mut attempt = Attempt::begin(&self.inputs);
+                let outcome = LibraryCopy::of(file, &self.run_folder).into();
+                attempt.reading.note(Reader::Cargo, [file]);
+                self.inputs = self.report(attempt, outcome, None);
+            }
+            Origin::Cargo(profile) => {
+                let shortcut = (scope == Scope::Changes).then(|| self.with_rustc()).flatten();
+                self.inputs = shortcut.unwrap_or_else(|| self.with_cargo(profile));
+            }
         }
-        let built = self.with_cargo(profile);
-        self.report(built);
-        self.shortcuts = self.recipe.as_ref().map(Shortcuts::find);
     }
 
-    fn with_cargo(&mut self, profile: &str) -> Built {
-        let (mut built, start) = (Built::new(Outcome::Failed), Instant::now());
-        let recipe_file = self.run_folder.join("recipe.json");
-        let kept = recipe::kept_library(&recipe_file);
-        fs::remove_file(&kept).ok();
-        let cargo = Cargo {
-            root: &self.root,
-            profile,
-            recipe_file: &recipe_file,
-            diagnostics: &mut built.diagnostics,
-            inputs: &mut built.inputs,
-            progress: &|line| (self.news)(News::Progress(line.to_owned())),
-        };
-        match cargo.build(&self.job) {
-            Ok(Some(_)) if kept.is_file() => {
-                built.outcome = LibraryCopy::renamed(&kept, &self.run_folder).into()
+    fn with_cargo(&mut self, profile: &str) -> Arc<Inputs> {
+        let mut attempt = Attempt::begin(&self.inputs);
+        self.recipe = None;
+        let outcome = self.run_cargo(profile, &mut attempt).unwrap_or_else(|error| {
+            attempt.diagnostics.add_text(&format!("error: {error:#}"));
+            attempt.reading.note(Reader::Cargo, self.inputs.paths());
+            Outcome::Failed
+        });
+        self.recipe.take_if(|_| attempt.reading.is_stale());
+        let inputs = self.report(attempt, outcome, Some("cargo"));
+        self.shortcuts = self.recipe.as_ref().map(Shortcuts::find);
+        inputs
+    }
+
+    fn run_cargo(&mut self, profile: &str, attempt: &mut Attempt) -> anyhow::Result<Outcome> {
+        let Attempt { reading, diagnostics, .. } = attempt;
+        let mut command = cargo::build_command(&self.root, profile)?;
+        self.wrapper.put_in(&mut command, settings::workspace_wrapper(&self.root).as_deref());
+        let progress = |line: &str| (self.news)(News::Progress(line.to_owned()));
+        let report = Report::of(command, &self.job, reading, diagnostics, progress)?;
+        let notes = self.wrapper.take_notes();
+        self.recipe = notes.recipe;
+        self.needs = needs(&report, self.recipe.as_ref());
+        sources::of_cargo(reading, &self.root, &report, self.recipe.as_ref());
+
+        let copy = match (notes.library, report.library().filter(|_| report.succeeded)) {
+            (Some(kept), Some(_)) => LibraryCopy::renamed(&kept, &self.run_folder),
+            (None, Some(library)) => LibraryCopy::of(library, &self.run_folder),
+            (_, None) => {
+                if diagnostics.errors.is_empty() {
+                    diagnostics.add_text(report.cause_of_failure());
+                }
+                // With a recipe, it was gameplay that failed, and all else is known.
+                let reader = if self.recipe.is_some() { Reader::Gameplay } else { Reader::Cargo };
+                reading.note(reader, notes.read_in_vain);
+                sources::of_failure(reading, reader, &self.root, diagnostics, &self.inputs);
+                return Ok(Outcome::Failed);
             }
-            Ok(Some(library)) => built.outcome = self.copy(&library),
-            Ok(None) => {}
-            Err(error) => built.diagnostics.add_text(&format!("error: {error:#}")),
-        }
-        built.steps.push(("cargo", start.elapsed()));
-        self.recipe = Recipe::take(&recipe_file);
-        built.inputs.files.extend(self.recipe.iter().flat_map(|recipe| recipe.files_read()));
-        built
+        };
+        Ok(copy.and_then(|copy| copy.needing(&self.needs)).into())
     }
 
     /// `None` if it has not reported, and cargo has to be asked after all.
-    fn with_rustc(&self) -> Option<()> {
-        let (recipe, start) = (self.recipe.as_ref()?, Instant::now());
-        let _lock = recipe.lock().filter(|_| recipe.still_holds())?;
-        let mut rustc = recipe.command();
+    fn with_rustc(&self) -> Option<Arc<Inputs>> {
+        let recipe = self.recipe.as_ref()?;
+        let _lock = recipe.lock()?;
+        let mut attempt = Attempt::begin(&self.inputs);
+        attempt.reading.keep(Reader::Cargo);
+        if !recipe.still_holds() || !self.inputs.only_gameplay_changed() {
+            return None;
+        }
+        let (mut rustc, library) = (recipe.command(), recipe.library());
         self.shortcuts.as_ref()?.apply(&mut rustc);
 
-        let finish = |outcome: Outcome, diagnostics: Diagnostics| {
-            let inputs = Inputs { files: recipe.files_read(), ..Inputs::default() };
-            self.report(Built {
-                outcome,
-                diagnostics,
-                steps: vec![("rustc", start.elapsed())],
-                inputs,
-            });
+        let finish = |mut attempt: Attempt, outcome: Outcome| {
+            sources::of_rustc(&mut attempt.reading, recipe);
+            self.report(attempt, outcome, Some("rustc"))
         };
-        // Taken by whichever report comes first.
-        let mut unreported = Some(Diagnostics::default());
-        self.job
-            .run(rustc, Patience::Cancel, |line| {
-                if let (Ok(found), Some(diagnostics)) =
-                    (serde_json::from_str(line), &mut unreported)
-                {
-                    diagnostics.add(&found);
-                // rustc announces the library before it has tidied its cache and freed its memory.
-                } else if let Some(diagnostics) = unreported.take_if(|_| announces_library(line)) {
-                    finish(self.copy(&recipe.library()), diagnostics);
-                }
-            })
-            .ok();
+        let (mut unreported, mut reported) = (Some(attempt), None);
+        let read = |line: &str| {
+            // A macro may have printed something before it, on the same line.
+            let message = &line[line.find(r#"{"$message_type""#).unwrap_or_default()..];
+            if let (Ok(found), Some(attempt)) = (serde_json::from_str(message), &mut unreported) {
+                attempt.diagnostics.add(&found);
+            // rustc announces the library before it has tidied its cache and freed its memory.
+            } else if let Some(attempt) = unreported.take_if(|_| announces(message, &library)) {
+                let copy = LibraryCopy::of(&library, &self.run_folder);
+                reported =
+                    Some(finish(attempt, copy.and_then(|it| it.needing(&self.needs)).into()));
+            }
+        };
+        self.job.run(rustc, Patience::Cancel, read).ok();
 
-        let Some(diagnostics) = unreported else { return Some(()) };
+        let Some(mut attempt) = unreported else { return reported };
         recipe.sweep();
-        // A failure with no place in the code may be the recipe's fault.
-        let is_explained =
-            diagnostics.errors.iter().any(|error| error.line > 0) || self.job.is_cancelled();
-        is_explained.then(|| finish(Outcome::Failed, diagnostics))
-    }
-
-    fn copy(&self, library: &Path) -> Outcome {
-        LibraryCopy::of(library, &self.run_folder).into()
-    }
-
-    fn report(&self, built: Built) {
-        (self.news)(News::Built(Box::new(built)));
-    }
-}
-
-fn announces_library(line: &str) -> bool {
-    serde_json::from_str::<serde_json::Value>(line).is_ok_and(|message| message["emit"] == "link")
-}
-
-impl Built {
-    fn new(outcome: Outcome) -> Self {
-        Self {
-            outcome,
-            diagnostics: Diagnostics::default(),
-            steps: Vec::new(),
-            inputs: Inputs::default(),
+        let Attempt { reading, diagnostics, .. } = &mut attempt;
+        if self.job.is_cancelled() {
+            reading.note(Reader::Gameplay, self.inputs.paths());
+            reading.spoil();
+        } else if diagnostics.errors.iter().any(|error| error.line > 0) {
+            sources::of_failure(reading, Reader::Gameplay, &self.root, diagnostics, &self.inputs);
+        } else {
+            // A failure with no place in the code may be the recipe's fault.
+            return None;
         }
+        Some(finish(attempt, Outcome::Failed))
     }
+
+    fn report(
+        &self,
+        attempt: Attempt,
+        outcome: Outcome,
+        step: Option<&'static str>,
+    ) -> Arc<Inputs> {
+        let Attempt { start, reading, diagnostics } = attempt;
+        let (is_stale, inputs) = (reading.is_stale(), Arc::new(reading.end()));
+        let steps = step.map(|step| (step, start.elapsed())).into_iter().collect();
+        let built = Built { outcome, diagnostics, steps, inputs: inputs.clone(), is_stale };
+        (self.news)(News::Built(Box::new(built)));
+        inputs
+    }
+}
+
+/// A build that has not been reported.
+struct Attempt {
+    start: Instant,
+    reading: Reading,
+    diagnostics: Diagnostics,
+}
+
+impl Attempt {
+    fn begin(last: &Inputs) -> Self {
+        let start = Instant::now();
+        Self { start, reading: Reading::begin(last), diagnostics: Diagnostics::default() }
+    }
+}
+
+/// A crate of several types has several files, and rustc announces each as it is linked.
+fn announces(line: &str, library: &Path) -> bool {
+    let message: serde_json::Value = serde_json::from_str(line).unwrap_or_default();
+    message["artifact"].as_str().is_some_and(|file| Path::new(file) == library)
+}
+
+/// The dependencies that are `dylib`s, and with them the standard library that they share.
+fn needs(report: &Report, recipe: Option<&Recipe>) -> Vec<PathBuf> {
+    let dynamic = recipe.filter(|recipe| !report.dylibs.is_empty() || recipe.prefers_dynamic());
+    let standard = dynamic.and_then(shortcuts::standard_library);
+    let standard =
+        standard.into_iter().flat_map(|folder| Tree::under(&folder).files).find(|file| {
+            let name = file.file_name().unwrap_or_default().to_string_lossy();
+            name.contains("std-") && name.ends_with(DLL_EXTENSION)
+        });
+    report.dylibs.iter().cloned().chain(standard).collect()
 }
 
 impl From<anyhow::Result<LibraryCopy>> for Outcome {

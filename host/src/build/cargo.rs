@@ -1,21 +1,25 @@
-//! Builds gameplay with cargo.
+//! Runs cargo, and gathers what it says.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
 
 use anyhow::Context;
-use cargo_metadata::{Message, PackageId};
+use cargo_metadata::{Artifact, Message, PackageId};
 
 use super::diagnostics::Diagnostics;
+use super::inputs::Reading;
 use super::process::{Job, Patience};
-use super::recipe;
-use super::sources::Inputs;
+use super::settings;
 
 /// Cargo, ready for its arguments.
 pub fn cargo_in(root: &Path) -> std::io::Result<Command> {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    let program = env::var_os("CARGO").unwrap_or("cargo".into());
+    let mut cargo = Command::new(&program);
+    // sccache looks for this in order to tell rustc behind another wrapper from a C compiler.
+    cargo.env("CARGO", program);
     // `cargo run` hands these on from the host's own build, and they are not true of this one.
     cargo.current_dir(root).env_remove("OUT_DIR").env_remove("HOTSHOT_INSTALL");
     // A relative folder was meant from where the user stands.
@@ -30,82 +34,117 @@ pub fn cargo_in(root: &Path) -> std::io::Result<Command> {
     Ok(cargo)
 }
 
-/// A run of cargo, and where its findings go.
-pub struct Cargo<'a> {
-    pub root: &'a Path,
-    pub profile: &'a str,
-    /// Where the command that compiles gameplay is to be written down.
-    pub recipe_file: &'a Path,
-    pub diagnostics: &'a mut Diagnostics,
-    pub inputs: &'a mut Inputs,
-    /// Gets lines such as "Compiling glam v0.34.4".
-    pub progress: &'a dyn Fn(&str),
+/// The command that builds gameplay, for a program to read and not a terminal.
+pub fn build_command(root: &Path, profile: &str) -> std::io::Result<Command> {
+    let mut cargo = cargo_in(root)?;
+    cargo.args(["build", "--lib", "--package", "gameplay", "--profile", profile]);
+    cargo.args(["--message-format=json-diagnostic-rendered-ansi", "--color=never"]);
+    cargo.env("CARGO_TERM_PROGRESS_WHEN", "never");
+    for setting in ["PROGRESS_TERM_INTEGRATION", "HYPERLINKS", "VERBOSE", "QUIET"] {
+        cargo.env(format!("CARGO_TERM_{setting}"), "false");
+    }
+    Ok(cargo)
 }
 
-impl Cargo<'_> {
-    /// Returns the library, wherever cargo says it put it; `None` if the build failed.
-    pub fn build(mut self, job: &Job) -> anyhow::Result<Option<PathBuf>> {
-        let (mut library, mut complaint) = (None, String::new());
-        let succeeded =
-            job.run(self.command()?, Patience::Finish, |line| match serde_json::from_str(line) {
-                Ok(message) => library = self.read(message).or(library.take()),
-                Err(_) if line.starts_with("error") || !complaint.is_empty() => {
-                    complaint += &format!("{line}\n")
-                }
-                Err(_) => (self.progress)(line.trim()),
-            });
-        let succeeded = succeeded
+/// What a run of cargo made, or found made.
+#[derive(Default)]
+pub struct Report {
+    pub succeeded: bool,
+    /// The gameplay crate.
+    pub gameplay: Option<Artifact>,
+    /// The other crates that come from a path, and their build scripts and gameplay's.
+    pub local: Vec<Artifact>,
+    /// The folder of each local package with a build script, and its `OUT_DIR` if that ended well.
+    pub scripts: BTreeMap<PackageId, (PathBuf, Vec<PathBuf>)>,
+    /// Dependencies that were built as Rust `dylib`s.
+    pub dylibs: Vec<PathBuf>,
+    /// Cargo's own errors.
+    pub complaint: String,
+}
+
+impl Report {
+    /// `progress` gets lines such as "Compiling glam v0.34.4".
+    pub fn of(
+        cargo: Command,
+        job: &Job,
+        reading: &mut Reading,
+        diagnostics: &mut Diagnostics,
+        progress: impl Fn(&str),
+    ) -> anyhow::Result<Self> {
+        let mut report = Self::default();
+        let mut lock_file = cargo.get_current_dir().map(settings::lock_file);
+        let succeeded = job.run(cargo, Patience::Finish, |line| match serde_json::from_str(line) {
+            Ok(message) => {
+                // Cargo brings it up to date before it builds anything.
+                lock_file.take().inspect(|file| reading.excuse(file));
+                report.read(message, reading, diagnostics);
+            }
+            Err(_) if line.starts_with("error") || !report.complaint.is_empty() => {
+                report.complaint += &format!("{line}\n")
+            }
+            Err(_) => progress(line.trim()),
+        });
+        report.succeeded = succeeded
             .context("cannot run cargo; install Rust from https://rustup.rs, or pass --library")?;
-        if succeeded {
-            return library
-                .context("cargo built no library; gameplay needs crate-type = [\"cdylib\"]")
-                .map(Some);
+        if report.failed_scripts().next().is_some() {
+            reading.scripts_ended = Some(SystemTime::now());
         }
-        if self.diagnostics.errors.is_empty() {
-            self.diagnostics.add_text(if complaint.is_empty() {
-                "cargo failed without a word"
-            } else {
-                &complaint
-            });
-        }
-        Ok(None)
+        Ok(report)
     }
 
-    fn command(&self) -> anyhow::Result<Command> {
-        let mut cargo = cargo_in(self.root)?;
-        cargo.args(["build", "--lib", "--package", "gameplay", "--profile", self.profile]);
-        cargo.args(["--message-format=json-diagnostic-rendered-ansi", "--color=never"]);
-        recipe::record_in(&mut cargo, self.recipe_file);
-        Ok(cargo)
+    /// Gameplay's library, wherever cargo says it put it.
+    pub fn library(&self) -> Option<&Path> {
+        shared_library(self.gameplay.as_ref()?)
     }
 
-    /// Returns the library, if this message names it.
-    fn read(&mut self, message: Message) -> Option<PathBuf> {
+    /// Why there is no library, where rustc has not said.
+    pub fn cause_of_failure(&self) -> &str {
+        match self.complaint.as_str() {
+            _ if self.succeeded => {
+                "error: cargo built no library; gameplay needs crate-type = [\"cdylib\"]"
+            }
+            "" => "cargo failed without a word",
+            complaint => complaint,
+        }
+    }
+
+    /// The folders of the packages whose build script was compiled, and did not run to its end.
+    pub fn failed_scripts(&self) -> impl Iterator<Item = &Path> {
+        self.scripts.values().filter(|(_, runs)| runs.is_empty()).map(|(folder, _)| &**folder)
+    }
+
+    fn read(&mut self, message: Message, reading: &mut Reading, diagnostics: &mut Diagnostics) {
         match message {
-            Message::CompilerMessage(message) => {
-                self.note_crate(&message.package_id, message.target.src_path.as_std_path());
-                self.diagnostics.add(&message.message);
-                None
+            Message::CompilerMessage(message) => diagnostics.add(&message.message),
+            Message::CompilerArtifact(artifact) => self.add(artifact),
+            Message::BuildScriptExecuted(run) => {
+                if let Some((_, runs)) = self.scripts.get_mut(&run.package_id) {
+                    runs.push(run.out_dir.into());
+                    reading.scripts_ended = Some(SystemTime::now());
+                }
             }
-            Message::CompilerArtifact(artifact) => {
-                self.note_crate(&artifact.package_id, artifact.target.src_path.as_std_path());
-                let in_gameplay = artifact.manifest_path.parent()?.file_name()? == "gameplay";
-                let mut files = artifact
-                    .filenames
-                    .into_iter()
-                    .filter(|_| in_gameplay && artifact.target.is_cdylib());
-                files
-                    .find(|file| file.extension() == Some(env::consts::DLL_EXTENSION))
-                    .map(PathBuf::from)
-            }
-            _ => None,
+            _ => {}
         }
     }
 
-    fn note_crate(&mut self, package: &PackageId, source: &Path) {
-        if package.repr.starts_with("path+") {
-            let folder = source.ancestors().find(|folder| folder.join("Cargo.toml").is_file());
-            self.inputs.crates.extend(folder.map(Path::to_owned));
+    fn add(&mut self, artifact: Artifact) {
+        let folder = artifact.manifest_path.parent().unwrap_or(&artifact.manifest_path);
+        let is_local = artifact.package_id.repr.starts_with("path+");
+        if is_local && folder.ends_with("gameplay") && artifact.target.is_cdylib() {
+            self.gameplay = Some(artifact);
+            return;
         }
+        if artifact.target.is_dylib() {
+            self.dylibs.extend(shared_library(&artifact).map(Path::to_owned));
+        }
+        if is_local && artifact.target.is_custom_build() {
+            self.scripts.entry(artifact.package_id.clone()).or_default().0 = folder.into();
+        }
+        self.local.extend(is_local.then_some(artifact));
     }
+}
+
+fn shared_library(artifact: &Artifact) -> Option<&Path> {
+    let mut files = artifact.filenames.iter();
+    Some(files.find(|file| file.extension() == Some(env::consts::DLL_EXTENSION))?.as_std_path())
 }

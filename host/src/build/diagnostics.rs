@@ -5,6 +5,8 @@ use std::io::Write;
 use cargo_metadata::diagnostic::{self, DiagnosticLevel};
 use serde::Serialize;
 
+use crate::platform::with_slashes;
+
 /// One error.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Diagnostic {
@@ -29,6 +31,8 @@ pub struct Diagnostics {
     pub warnings: usize,
     /// Errors and warnings in colour, held back until it is clear that the build is not stale.
     transcript: String,
+    /// The paths that the errors speak of, as they were written. Some may be no paths at all.
+    pub(super) mentions: Vec<String>,
 }
 
 impl Diagnostics {
@@ -41,13 +45,17 @@ impl Diagnostics {
             DiagnosticLevel::Error if found.message.starts_with("aborting due to") => return,
             DiagnosticLevel::Warning => self.warnings += 1,
             DiagnosticLevel::Error | DiagnosticLevel::Ice => {
+                // A note may be the linker's whole command, and is left out.
+                let helps = found.children.iter().filter(|it| it.level == DiagnosticLevel::Help);
+                helps.chain([found]).for_each(|it| self.note_paths_in(&it.message));
+                self.mentions.extend(place.map(|span| span.file_name.clone()));
                 // An error inside `assert!` or a derive is shown where the user wrote it.
                 let place = std::iter::successors(place, |span| {
                     span.expansion.as_ref().map(|from| &from.span)
                 })
                 .last();
                 self.errors.push(Diagnostic {
-                    file: place.map(|span| span.file_name.clone()).unwrap_or_default(),
+                    file: with_slashes(place.map_or("", |span| &span.file_name)),
                     line: place.map_or(0, |span| span.line_start),
                     column: place.map_or(0, |span| span.column_start),
                     message: found.message.clone(),
@@ -66,10 +74,21 @@ impl Diagnostics {
         let mut parts = place.unwrap_or_default().rsplitn(3, ':');
         let mut number = || parts.next().and_then(|number| number.parse().ok()).unwrap_or(0);
         let (column, line) = (number(), number());
-        let file = parts.next().unwrap_or_default().to_owned();
+        let file = with_slashes(parts.next().unwrap_or_default());
+        self.note_paths_in(text);
+        self.mentions.push(file.clone());
         let message = text.strip_prefix("error: ").unwrap_or(text).to_owned();
         self.errors.push(Diagnostic { file, line, column, message, rendered: text.to_owned() });
         self.transcript += &format!("{text}\n");
+    }
+
+    /// As in ``couldn't read `src/late.txt` ``, or `create file "src/late.rs"`.
+    fn note_paths_in(&mut self, text: &str) {
+        for (line, quote) in text.lines().flat_map(|line| [(line, '`'), (line, '"')]) {
+            let quoted = line.split(quote).skip(1).step_by(2);
+            let paths = quoted.filter(|text| text.contains(std::path::is_separator));
+            self.mentions.extend(paths.map(str::to_owned));
+        }
     }
 
     /// Prints them in the terminal.

@@ -13,12 +13,12 @@
 
 use std::time::Instant;
 
-/// How much a save may have changed.
+/// How much a build is to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scope {
-    /// Only the gameplay crate's own code.
-    Gameplay,
-    /// A manifest, a dependency, or anything else that cargo has to think about.
+    /// No more than the changes to its inputs call for.
+    Changes,
+    /// Ask cargo, whatever has changed.
     Everything,
 }
 
@@ -51,6 +51,14 @@ impl Machine {
         action
     }
 
+    /// When the sources that are wanted were saved.
+    pub fn saved_at(&self) -> Option<Instant> {
+        match *self {
+            Self::Idle => None,
+            Self::Building { saved_at } | Self::Stale { saved_at, .. } => Some(saved_at),
+        }
+    }
+
     pub fn finished(&mut self) -> Action {
         let (next, action) = match *self {
             Self::Idle => (Self::Idle, Action::Nothing),
@@ -71,7 +79,7 @@ mod tests {
     #[test]
     fn one_save_is_one_build() {
         let (mut machine, now) = (Machine::Idle, Instant::now());
-        assert_eq!(machine.saved(Scope::Gameplay, now), Action::Build(Scope::Gameplay));
+        assert_eq!(machine.saved(Scope::Changes, now), Action::Build(Scope::Changes));
         assert_eq!(machine.finished(), Action::Load(now));
         assert_eq!(machine, Machine::Idle);
     }
@@ -80,9 +88,9 @@ mod tests {
     fn saves_during_a_build_become_one_more_build_of_the_widest_scope() {
         let (mut machine, first) = (Machine::Idle, Instant::now());
         let last = first + Duration::from_millis(100);
-        machine.saved(Scope::Gameplay, first);
+        machine.saved(Scope::Changes, first);
         assert_eq!(machine.saved(Scope::Everything, first), Action::Cancel);
-        assert_eq!(machine.saved(Scope::Gameplay, last), Action::Nothing);
+        assert_eq!(machine.saved(Scope::Changes, last), Action::Nothing);
         assert_eq!(machine.finished(), Action::Build(Scope::Everything));
         assert_eq!(machine.finished(), Action::Load(last));
     }

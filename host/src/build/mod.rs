@@ -2,32 +2,47 @@
 //!
 //! ```text
 //! watcher -> Saved -> Reloader (machine) -> builder's thread: cargo, or rustc alone -> News
+//!    ^                                                   |
+//!    +------------- inputs: all that the build read -----+
 //! ```
 
 mod builder;
 mod cargo;
 mod diagnostics;
+mod inputs;
+mod look;
 mod machine;
 mod process;
-pub mod recipe;
+mod recipe;
+mod routes;
+mod settings;
 mod settle;
 mod shortcuts;
 mod sources;
+mod unit;
 mod watcher;
+mod wrapper;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
 pub use builder::{Built, News, Outcome};
 pub use cargo::cargo_in;
 pub use diagnostics::Diagnostic;
-pub use watcher::Saved;
+pub use watcher::{Saved, Watch};
+pub use wrapper::wrap_compiler;
 
 use crate::project::Project;
 use builder::Builder;
+use inputs::Inputs;
 use machine::{Action, Machine, Scope};
-use sources::Sources;
 use watcher::Watcher;
+
+/// What the host reads for itself.
+const DATA: [&str; 2] = ["assets", "shaders"];
+/// What the host is made of.
+const HOST: [&str; 4] = ["host/src", "host/world", "host/Cargo.toml", "host/build.rs"];
 
 /// Where libraries come from.
 #[derive(Clone, Debug)]
@@ -40,10 +55,16 @@ pub enum Origin {
 
 /// Turns saves into libraries.
 pub struct Reloader {
+    root: PathBuf,
+    /// Gameplay's folder of code, unless someone else builds it.
+    code: Option<PathBuf>,
     machine: Machine,
     builder: Builder,
-    sources: Sources,
-    watcher: Option<Watcher>,
+    watcher: Watcher,
+    /// Of the last build.
+    inputs: Arc<Inputs>,
+    /// What has been saved during this build. Only its end can tell whether that came too late.
+    meanwhile: Option<Saved>,
 }
 
 impl Reloader {
@@ -59,19 +80,19 @@ impl Reloader {
         if let Origin::Cargo(_) = origin {
             project.check_sources()?;
         }
-        let sources = Sources::new(root, &origin);
-        let mut watcher = saved.map(Watcher::start).transpose()?;
-        if let Some(watcher) = &mut watcher {
-            watcher.watch(root, false)?;
-            for folder in ["assets", "shaders"] {
-                watcher.watch(&root.join(folder), true)?;
-            }
-            sources.folders().try_for_each(|(folder, deep)| watcher.watch(folder, deep))?;
-        }
-        let builder = Builder::start(root, origin, run_folder, news);
-        let mut reloader = Self { machine: Machine::Idle, builder, sources, watcher };
-        let action = reloader.machine.saved(Scope::Everything, Instant::now());
-        reloader.act(action);
+        let watch = if saved.is_some() { Watch::Events } else { Watch::Off };
+        let saved = move |files| saved.as_ref().map_or((), |saved| saved(files));
+        let mut reloader = Self {
+            root: root.clone(),
+            code: matches!(origin, Origin::Cargo(_)).then(|| root.join("gameplay/src")),
+            machine: Machine::Idle,
+            builder: Builder::start(root, origin, run_folder, news),
+            watcher: Watcher::start(root, watch, saved, |warning| log::warn!("{warning}")),
+            inputs: Arc::default(),
+            meanwhile: None,
+        };
+        reloader.build(Scope::Everything, Instant::now());
+        reloader.watch();
         Ok(reloader)
     }
 
@@ -83,31 +104,62 @@ impl Reloader {
     /// Builds, if any of the files goes into the library. True if that starts a build, rather than
     /// joining one that is running.
     pub fn saved(&mut self, saved: &Saved) -> bool {
-        let Some(scope) = saved.files.iter().filter_map(|file| self.sources.scope_of(file)).max()
-        else {
-            return false;
-        };
-        let was_idle = !self.is_busy();
-        let action = self.machine.saved(scope, saved.at);
-        self.act(action);
-        was_idle
+        let mut in_project = saved.files.iter().filter_map(|it| it.strip_prefix(&self.root).ok());
+        if let Some(file) = in_project.find(|file| is_part_of_host(file)) {
+            log::warn!("{} is part of the host; restart the host to use it", file.display());
+        }
+        if !self.is_busy() {
+            let matters = |file: &PathBuf| self.inputs.is_outdated_by(file) || self.is_stray(file);
+            return saved.files.iter().any(matters) && self.build(Scope::Changes, saved.at);
+        }
+        if saved.files.iter().any(|file| self.inputs.differs_at(file)) {
+            self.builder.cancel();
+        }
+        let mut files = self.meanwhile.take().map_or(Vec::new(), |earlier| earlier.files);
+        files.extend(saved.files.iter().cloned());
+        self.meanwhile = Some(Saved { files, at: saved.at });
+        false
     }
 
     /// Takes the end of a build. Returns when its sources were saved, or `None` if they have been
     /// saved again since, in which case the next build has begun.
     pub fn finished(&mut self, built: &Built) -> Option<Instant> {
-        self.sources.learn(&built.inputs);
-        if let Some(watcher) = &mut self.watcher {
-            for error in self
-                .sources
-                .folders()
-                .filter_map(|(folder, deep)| watcher.watch(folder, deep).err())
-            {
-                log::warn!("{error:#}");
-            }
+        let last = std::mem::replace(&mut self.inputs, built.inputs.clone());
+        if !self.inputs.paths().eq(last.paths()) {
+            self.watch();
+        }
+        let mut doubtful = self.meanwhile.take().unwrap_or_else(|| Saved {
+            files: Vec::new(),
+            at: self.machine.saved_at().unwrap_or_else(Instant::now),
+        });
+        // Nobody was watching the new inputs until now.
+        let unwatched = self.inputs.paths().filter(|path| !last.contains(path));
+        doubtful.files.extend(unwatched.map(Path::to_owned));
+        if built.is_stale || doubtful.files.iter().any(|file| self.inputs.is_outdated_by(file)) {
+            self.build(Scope::Changes, doubtful.at);
         }
         let action = self.machine.finished();
         self.act(action)
+    }
+
+    /// Whether this is code that no `mod` has named so far. Its save gets a build like any other's.
+    fn is_stray(&self, file: &Path) -> bool {
+        let is_code = self.code.as_ref().is_some_and(|code| file.starts_with(code));
+        is_code && file.extension().is_some_and(|kind| kind == "rs") && !self.inputs.contains(file)
+    }
+
+    fn watch(&self) {
+        let own =
+            DATA.iter().chain(&HOST).map(|part| self.root.join(part)).chain(self.code.clone());
+        self.watcher.watch(own.chain(self.inputs.paths().map(Path::to_owned)).collect());
+    }
+
+    /// True if none was running.
+    fn build(&mut self, scope: Scope, saved_at: Instant) -> bool {
+        let was_idle = !self.is_busy();
+        let action = self.machine.saved(scope, saved_at);
+        self.act(action);
+        was_idle
     }
 
     fn act(&mut self, action: Action) -> Option<Instant> {
@@ -119,4 +171,10 @@ impl Reloader {
         }
         None
     }
+}
+
+/// An editor's temporary files lie in the same folders.
+fn is_part_of_host(file: &Path) -> bool {
+    let is_source = file.extension().is_some_and(|kind| kind == "rs" || kind == "toml");
+    is_source && HOST.iter().any(|part| file.starts_with(part))
 }

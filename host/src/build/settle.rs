@@ -38,6 +38,11 @@ impl Unsettled {
         self.0.insert(file, (stage, now));
     }
 
+    /// Notes a file that was found changed, unless an event has said more about it already.
+    pub fn suspect(&mut self, file: PathBuf, now: Instant) {
+        self.0.entry(file).or_insert((Stage::Writing, now));
+    }
+
     /// When the next file will be ready, if nothing more happens to it.
     pub fn deadline(&self) -> Option<Instant> {
         self.0.values().map(|(stage, seen)| *seen + stage.quiet()).min()

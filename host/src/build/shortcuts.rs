@@ -15,7 +15,8 @@ const ALLOCATOR: &str =
 
 /// What can be added to a recipe on this machine.
 pub struct Shortcuts {
-    linker: Vec<OsString>,
+    /// rustc's arguments for calling the linker itself; none where it cannot.
+    pub linker: Vec<OsString>,
 }
 
 impl Shortcuts {
@@ -38,8 +39,7 @@ fn direct_linker(recipe: &Recipe) -> Option<Vec<OsString>> {
     if !cfg!(all(target_os = "linux", target_env = "gnu")) || recipe.chooses_its_own_linking() {
         return None;
     }
-    let lld =
-        ask(recipe.compiler().args(["--print", "target-libdir"]))?.parent()?.join("bin/rust-lld");
+    let lld = standard_library(recipe)?.parent()?.join("bin/rust-lld");
     let mut arguments =
         vec!["-Clinker-flavor=ld.lld".into(), "-C".into(), with_prefix("linker=", &lld)];
     for library in ["libgcc_s.so", "libc.so"] {
@@ -47,6 +47,11 @@ fn direct_linker(recipe: &Recipe) -> Option<Vec<OsString>> {
         arguments.push(with_prefix("-L", file.parent()?));
     }
     lld.is_file().then_some(arguments)
+}
+
+/// The folder that holds Rust's standard library.
+pub fn standard_library(recipe: &Recipe) -> Option<PathBuf> {
+    ask(recipe.compiler().args(["--print", "target-libdir"]))
 }
 
 /// The existing path that a command prints.

@@ -1,18 +1,29 @@
-//! Reports saves, however the editor makes them.
+//! Reports saves at a set of paths, however they are made and whether or not the paths exist yet.
+//!
+//! The watcher knows how each file last looked, and can always find what has changed by looking
+//! again. The system's events only make that quick: they say when to look, and when a write is over.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
-use anyhow::Context;
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{
-    Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _,
+    Config, ErrorKind, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode,
+    Watcher as _,
 };
 
+use super::look::Look;
+use super::routes::Routes;
 use super::settle::{Stage, Unsettled};
+use crate::platform;
+
+/// Between two looks at everything, when polling. A slow file system is given longer.
+const POLL_INTERVAL: Duration = Duration::from_millis(200);
+/// How long a look at everything is put off after a file comes or goes, so as to delay no save.
+const AFTERMATH: Duration = Duration::from_millis(20);
 
 /// Files that were saved, made or deleted.
 #[derive(Debug)]
@@ -23,124 +34,234 @@ pub struct Saved {
     pub at: Instant,
 }
 
-pub struct Watcher(Arc<Mutex<Watches>>);
+/// How saves are found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Watch {
+    /// By the system's events, or by polling if it has no watches left to give.
+    Events,
+    /// By looking, several times a second.
+    Poll,
+    /// Only when asked.
+    Off,
+}
 
-struct Watches {
-    notify: RecommendedWatcher,
-    /// Every folder asked for, whether or not it exists now.
-    folders: BTreeMap<PathBuf, RecursiveMode>,
+pub struct Watcher(Arc<Mutex<State>>);
+
+struct State {
+    root: PathBuf,
+    how: Watch,
+    notify: Option<RecommendedWatcher>,
+    /// Wakes the thread, which ends when this is dropped.
+    wake: Sender<notify::Result<Event>>,
+    warn: Box<dyn Fn(String) + Send>,
+    wanted: BTreeSet<PathBuf>,
+    routes: Routes,
+    /// The real folders that the system is watching.
+    watched: BTreeSet<PathBuf>,
+    /// Each file as it was when it was last reported, or first wanted.
+    known: BTreeMap<PathBuf, Look>,
+    unsettled: Unsettled,
+    next_look: Option<Instant>,
 }
 
 impl Watcher {
-    pub fn start(report: impl Fn(Saved) + Send + 'static) -> anyhow::Result<Self> {
-        // Reads are left out: the compiler reads the sources, and would set off the next build.
-        let kinds = EventKindMask::CORE.difference(EventKindMask::MODIFY_META)
-            | EventKindMask::ACCESS_CLOSE;
-        let (sender, events) = mpsc::channel();
-        let notify = RecommendedWatcher::new(sender, Config::default().with_event_kinds(kinds))
-            .context("cannot watch for saves; pass --no-watch to play without")?;
-        let watches = Arc::new(Mutex::new(Watches { notify, folders: BTreeMap::new() }));
-        let weak = Arc::downgrade(&watches);
+    pub fn start(
+        root: &Path,
+        how: Watch,
+        report: impl Fn(Saved) + Send + 'static,
+        warn: impl Fn(String) + Send + 'static,
+    ) -> Self {
+        let (wake, events) = mpsc::channel();
+        let mut state = State {
+            root: root.to_owned(),
+            how,
+            notify: None,
+            wake: wake.clone(),
+            warn: Box::new(warn),
+            wanted: BTreeSet::new(),
+            routes: Routes::default(),
+            watched: BTreeSet::new(),
+            known: BTreeMap::new(),
+            unsettled: Unsettled::default(),
+            next_look: (how == Watch::Poll).then(Instant::now),
+        };
+        if how == Watch::Events {
+            // Reads are left out: the compiler reads the sources, and would set off the next build.
+            let kinds = EventKindMask::CORE.difference(EventKindMask::MODIFY_META)
+                | EventKindMask::ACCESS_CLOSE;
+            match RecommendedWatcher::new(wake, Config::default().with_event_kinds(kinds)) {
+                Ok(notify) => state.notify = Some(notify),
+                Err(error) => state.fall_back(&error),
+            }
+        }
+        let state = Arc::new(Mutex::new(state));
+        let weak = Arc::downgrade(&state);
         std::thread::spawn(move || follow(&events, &weak, &report));
-        Ok(Self(watches))
+        Self(state)
     }
 
-    /// Watches a folder, and with `deep` its subfolders. Asking again changes nothing.
-    pub fn watch(&mut self, folder: &Path, deep: bool) -> anyhow::Result<()> {
-        let mut watches = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let covers = |(other, mode): (&PathBuf, &RecursiveMode)| match mode {
-            RecursiveMode::Recursive => folder.starts_with(other),
-            RecursiveMode::NonRecursive => folder == other && !deep,
-        };
-        if watches.folders.iter().any(covers) {
-            return Ok(());
-        }
-        let mode = if deep { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
-        watches.folders.insert(folder.to_owned(), mode);
-        if folder.is_dir() {
-            watches
-                .notify
-                .watch(folder, mode)
-                .with_context(|| format!("cannot watch {}", folder.display()))?;
-        }
-        Ok(())
+    /// From now on, watches these files, and everything under these folders.
+    pub fn watch(&self, paths: BTreeSet<PathBuf>) {
+        let state = &mut *lock(&self.0);
+        let before = std::mem::replace(&mut state.wanted, paths);
+        state.find_routes();
+        let is_in =
+            |paths: &BTreeSet<_>, file: &Path| file.ancestors().any(|it| paths.contains(it));
+        state.known.retain(|file, _| is_in(&state.wanted, file));
+        let new = state.routes.files.iter().filter(|file| !is_in(&before, file));
+        state.known.extend(new.map(|file| (file.clone(), Look::glance(file))));
     }
 }
 
-/// Whether this is an editor's swap, lock or backup file.
-pub fn is_litter(file: &Path) -> bool {
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
-    name.starts_with(['.', '#']) || name.ends_with('~')
+fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
+    state.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs until the watcher is dropped.
 fn follow(
     events: &Receiver<notify::Result<Event>>,
-    watches: &Weak<Mutex<Watches>>,
+    state: &Weak<Mutex<State>>,
     report: &dyn Fn(Saved),
-) {
-    let mut unsettled = Unsettled::default();
+) -> Option<()> {
+    let mut wait = Duration::ZERO;
     loop {
-        let wait = unsettled
-            .deadline()
-            .map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
-        match events.recv_timeout(wait) {
-            Ok(Ok(event)) => note(&event, watches, &mut unsettled),
-            Ok(Err(error)) => log::warn!("the watcher may have missed a save: {error}"),
+        let event = events.recv_timeout(wait);
+        let state = state.upgrade()?;
+        let mut state = lock(&state);
+        match event {
+            Ok(Ok(event)) => state.note(&event),
+            Ok(Err(error)) => state.fall_back(&error),
             Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => return,
+            Err(RecvTimeoutError::Disconnected) => return None,
         }
         let is_blank = |file: &PathBuf| file.metadata().map_or(true, |file| file.len() == 0);
-        unsettled.take_ready(Instant::now(), is_blank).into_iter().for_each(report);
+        if let Some(saved) = state.unsettled.take_ready(Instant::now(), is_blank) {
+            report(state.pass_on(saved));
+        }
+        state.look_if_due();
+        let due = state.unsettled.deadline().into_iter().chain(state.next_look).min();
+        wait = due.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
     }
 }
 
-fn note(event: &Event, watches: &Weak<Mutex<Watches>>, unsettled: &mut Unsettled) {
-    let now = Instant::now();
-    let stage = match event.kind {
-        EventKind::Access(AccessKind::Close(AccessMode::Write)) => Stage::Done,
-        EventKind::Access(_) => return,
-        EventKind::Modify(ModifyKind::Name(_)) | EventKind::Remove(_) => Stage::Done,
-        _ => Stage::Writing,
-    };
-    let (folders, files): (Vec<_>, Vec<_>) = event.paths.iter().partition(|path| path.is_dir());
-    files
-        .into_iter()
-        .filter(|file| !is_litter(file))
-        .for_each(|file| unsettled.note(file.clone(), stage, now));
-
-    // A folder that appears, from `git checkout` say, has files in it that nobody saw being written.
-    let Some(watches) = watches.upgrade().filter(|_| !folders.is_empty() || event.need_rescan())
-    else {
-        return;
-    };
-    let Watches { notify, folders: wanted } =
-        &mut *watches.lock().unwrap_or_else(PoisonError::into_inner);
-    for (watched, mode) in wanted.iter() {
-        let mut scan = |folder: &Path| {
-            each_file(folder, *mode, &mut |file| unsettled.note(file, Stage::Writing, now))
+impl State {
+    fn note(&mut self, event: &Event) {
+        let now = Instant::now();
+        let (stage, came_or_went) = match event.kind {
+            EventKind::Access(AccessKind::Close(AccessMode::Write)) => (Stage::Done, false),
+            EventKind::Access(_) => return,
+            EventKind::Modify(ModifyKind::Name(_)) | EventKind::Remove(_) => (Stage::Done, true),
+            // Windows says this of a folder too, whenever its contents change.
+            EventKind::Modify(_) => (Stage::Writing, false),
+            _ => (Stage::Writing, true),
         };
-        if event.need_rescan() || folders.contains(&watched) {
-            notify.watch(watched, *mode).ok();
-            scan(watched);
-        } else if *mode == RecursiveMode::Recursive {
-            folders
-                .iter()
-                .filter(|folder| folder.starts_with(watched))
-                .for_each(|folder| scan(folder));
+        if event.need_rescan() {
+            self.unwatch(|_| true);
+        }
+        for path in &event.paths {
+            let files = self.routes.leading_to(path).into_iter().filter(|_| !path.is_dir());
+            files.for_each(|file| self.unsettled.note(file, stage, now));
+            if came_or_went && self.routes.pass(path) {
+                // A watch goes with its folder, wherever that is moved to.
+                let is_singly = platform::WATCHES_FOLDERS_SINGLY;
+                self.unwatch(|folder| is_singly && folder.starts_with(path));
+            }
+        }
+    }
+
+    /// Drops watches that may be on the wrong folder by now. The next look sets them again.
+    fn unwatch(&mut self, is_doubtful: impl Fn(&Path) -> bool) {
+        for folder in self.watched.extract_if(.., |folder| is_doubtful(folder)) {
+            self.notify.as_mut().map(|notify| notify.unwatch(&folder));
+        }
+        self.next_look.get_or_insert(Instant::now() + AFTERMATH);
+    }
+
+    fn look_if_due(&mut self) {
+        let start = Instant::now();
+        if self.next_look.take_if(|due| *due <= start).is_some() {
+            self.look().into_iter().for_each(|file| self.unsettled.suspect(file, start));
+            if self.how == Watch::Poll {
+                self.next_look = Some(Instant::now() + POLL_INTERVAL.max(start.elapsed() * 4));
+            }
+        }
+    }
+
+    /// The files that are not as they were last reported.
+    fn look(&mut self) -> Vec<PathBuf> {
+        self.find_routes();
+        for file in &self.routes.files {
+            self.known.entry(file.clone()).or_default();
+        }
+        let mut changed = Vec::new();
+        self.known.retain(|file, look| {
+            let now = look.again(file).of_file();
+            if now != *look {
+                changed.push(file.clone());
+                return true;
+            }
+            *look = now;
+            now != Look::default()
+        });
+        changed
+    }
+
+    fn pass_on(&mut self, mut saved: Saved) -> Saved {
+        for file in &mut saved.files {
+            self.known.insert(file.clone(), Look::glance(file).of_file());
+            *file = file.to_str().map_or(file.clone(), |it| platform::with_slashes(it).into());
+        }
+        saved
+    }
+
+    /// Until a folder is watched, another can be made in it unseen, so this goes on until none is new.
+    fn find_routes(&mut self) {
+        self.routes = Routes::to(&self.wanted);
+        match self.watch_folders() {
+            Ok(true) => self.find_routes(),
+            Ok(false) => {}
+            Err(error) => self.fall_back(&error),
+        }
+    }
+
+    /// True if any is new.
+    fn watch_folders(&mut self) -> notify::Result<bool> {
+        let Some(notify) = &mut self.notify else { return Ok(false) };
+        let folders = self.routes.folders().into_iter();
+        let folders: BTreeMap<_, _> = folders.filter_map(|it| cover(it, &self.root)).collect();
+        for folder in self.watched.extract_if(.., |it| !folders.contains_key(it.as_path())) {
+            notify.unwatch(&folder).ok();
+        }
+        let mut is_any_new = false;
+        for (folder, mode) in folders {
+            if self.watched.insert(folder.to_owned()) {
+                is_any_new = true;
+                // Any other error is of a folder that has gone, or that is not ours to read.
+                if let Err(error) = notify.watch(folder, mode)
+                    && matches!(error.kind, ErrorKind::MaxFilesWatch)
+                {
+                    return Err(error);
+                }
+            }
+        }
+        Ok(is_any_new)
+    }
+
+    fn fall_back(&mut self, error: &notify::Error) {
+        if self.how == Watch::Events {
+            (self.how, self.notify, self.next_look) = (Watch::Poll, None, Some(Instant::now()));
+            self.wake.send(Ok(Event::default())).ok();
+            (self.warn)(format!("cannot watch for saves, so polling for them instead: {error}"));
         }
     }
 }
 
-fn each_file(folder: &Path, mode: RecursiveMode, visit: &mut dyn FnMut(PathBuf)) {
-    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
-        match entry.file_type() {
-            _ if is_litter(&entry.path()) => {}
-            Ok(kind) if kind.is_dir() && mode == RecursiveMode::Recursive => {
-                each_file(&entry.path(), mode, visit)
-            }
-            Ok(kind) if !kind.is_dir() => visit(entry.path()),
-            _ => {}
-        }
+/// The watch that sees what happens in this folder.
+fn cover<'a>(folder: &'a Path, root: &'a Path) -> Option<(&'a Path, RecursiveMode)> {
+    match platform::WATCHES_FOLDERS_SINGLY {
+        false if folder.starts_with(root) => Some((root, RecursiveMode::Recursive)),
+        // It would bring word of the whole disk. A change up there is found at the next build.
+        false if root.starts_with(folder) => None,
+        _ => Some((folder, RecursiveMode::NonRecursive)),
     }
 }

@@ -5,17 +5,22 @@
 
 use std::env::consts::DLL_SUFFIX;
 use std::fs::{self, File};
+use std::io::Seek;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Context, bail, ensure};
 use object::{Object, ObjectSegment};
 
+use super::RunFolder;
+
 const MAX_LIBRARY_BYTES: u64 = 1 << 30;
 
 /// A whole library under a name that no other will have. Dropping it deletes the file.
 pub struct LibraryCopy {
     path: PathBuf,
+    /// The library and those that it needs. They are held open, so as to outlive their names.
+    files: Vec<(PathBuf, File)>,
 }
 
 impl LibraryCopy {
@@ -44,23 +49,59 @@ impl LibraryCopy {
     ) -> anyhow::Result<Self> {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         let number = COUNT.fetch_add(1, Ordering::Relaxed);
-        let copy = Self { path: folder.join(format!("gameplay-{number}{DLL_SUFFIX}")) };
-        fetch(&copy.path).with_context(|| format!("cannot copy {}", original.display()))?;
+        let path = folder.join(format!("gameplay-{number}{DLL_SUFFIX}"));
+        let mut copy = Self { path: path.clone(), files: Vec::new() };
+        RunFolder::restore(folder);
+        let file = fetch(&path).and_then(|()| File::open(&path));
+        copy.files
+            .push((path, file.with_context(|| format!("cannot copy {}", original.display()))?));
         check_whole(&copy.path)
             .with_context(|| format!("{} is not a whole library", original.display()))?;
         Ok(copy)
     }
 
-    /// Where it is.
+    /// Adds copies of the shared libraries that it needs, which the next build may write over too.
+    pub fn needing(mut self, libraries: &[PathBuf]) -> anyhow::Result<Self> {
+        for library in libraries {
+            let folder = folder_of_needs(&self.path);
+            let path = folder.join(library.file_name().unwrap_or_default());
+            let file = fs::create_dir_all(folder)
+                .and_then(|()| fs::copy(library, &path))
+                .and_then(|_| File::open(&path))
+                .with_context(|| format!("cannot copy {}", library.display()))?;
+            self.files.push((path, file));
+        }
+        Ok(self)
+    }
+
+    /// Where it is. If it has been deleted, it is put back first.
     pub fn path(&self) -> &Path {
+        for (path, file) in self.files.iter().filter(|(path, _)| !path.exists()) {
+            self.path.parent().inspect(|folder| RunFolder::restore(folder));
+            if let Err(error) = put_back(file, path) {
+                log::warn!("{} was deleted, and cannot be put back: {error}", path.display());
+            }
+        }
         &self.path
     }
+}
+
+/// Where the libraries that a copy needs are, under their own names.
+pub(super) fn folder_of_needs(copy: &Path) -> PathBuf {
+    copy.with_extension("needs")
+}
+
+fn put_back(mut file: &File, path: &Path) -> std::io::Result<u64> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    file.rewind()?;
+    std::io::copy(&mut file, &mut File::create_new(path)?)
 }
 
 impl Drop for LibraryCopy {
     fn drop(&mut self) {
         // Windows refuses while it is loaded; then the next run's sweep gets it.
         fs::remove_file(&self.path).ok();
+        fs::remove_dir_all(folder_of_needs(&self.path)).ok();
     }
 }
 

@@ -14,6 +14,7 @@ pub struct Loader {
 impl Loader {
     /// Loads a library, and checks its version.
     pub fn open(path: &Path) -> anyhow::Result<Self> {
+        super::needs::load(path)?;
         // SAFETY: loading runs the library's start-up code, and running the user's code is our job.
         let library =
             unsafe { libloading::Library::new(path) }.context("cannot load the library")?;

@@ -3,6 +3,7 @@
 mod copy;
 mod fault;
 mod loader;
+mod needs;
 mod remote;
 mod run_folder;
 pub mod worker;

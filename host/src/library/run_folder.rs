@@ -43,6 +43,18 @@ impl RunFolder {
         Ok(Self { _lock: lock, folder })
     }
 
+    /// Makes the folder at this path again, if whoever cleans the cache has deleted it.
+    pub fn restore(path: &Path) {
+        if let (false, Some(parent), Some(name)) = (path.is_dir(), path.parent(), path.file_name())
+        {
+            let mut builder = tempfile::Builder::new();
+            crate::platform::keep_private(&mut builder);
+            builder.prefix(name).rand_bytes(0).disable_cleanup(true);
+            // If this fails, so does the next write there, and says why.
+            fs::create_dir_all(parent).and_then(|()| builder.tempdir_in(parent)).ok();
+        }
+    }
+
     /// Where it is.
     pub fn path(&self) -> &Path {
         self.folder.path()

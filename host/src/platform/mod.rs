@@ -16,8 +16,22 @@ pub use windows::*;
 /// Whether the watcher is told when a writer closes a file.
 pub const REPORTS_CLOSED_FILES: bool = cfg!(target_os = "linux");
 
+/// Whether the system watches each folder by itself. Elsewhere one watch covers a whole tree, and
+/// many small ones do harm: Windows will not rename a folder that has a watched one inside it.
+pub const WATCHES_FOLDERS_SINGLY: bool = cfg!(target_os = "linux");
+
 /// Whether a program is signed as it is linked, so that it will not start once a byte has changed.
 pub const SIGNS_PROGRAMS: bool = cfg!(target_vendor = "apple");
+
+/// A path as messages give it, with `/` on every system.
+pub fn with_slashes(path: &str) -> String {
+    path.replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// A path by which others can start this very program, though its file be gone or replaced.
+pub fn running_program() -> Option<PathBuf> {
+    cfg!(target_os = "linux").then(|| format!("/proc/{}/exe", std::process::id()).into())
+}
 
 /// A file for two processes to map, in `folder`.
 #[cfg_attr(

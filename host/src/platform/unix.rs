@@ -1,12 +1,14 @@
 //! Linux and macOS.
 
 use std::ffi::CStr;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io;
 use std::os::fd::{AsFd, AsRawFd};
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
+use std::time::{Duration, SystemTime};
 
 /// Takes stdout for the caller alone. Whatever else prints from now on goes to stderr.
 pub fn take_stdout() -> io::Result<File> {
@@ -57,6 +59,12 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     path.canonicalize()
 }
 
+/// When a file was last written or renamed, which no program can set back, and which file it is.
+pub fn last_change(file: &Metadata) -> (SystemTime, u64) {
+    let since = Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32);
+    (SystemTime::UNIX_EPOCH + since, file.ino())
+}
+
 /// Ends this process when the host does, however the host ends and whatever this one is stuck in.
 pub fn die_with_host(host: u32) {
     let orphaned = move || std::os::unix::process::parent_id() != host;
@@ -68,7 +76,7 @@ pub fn die_with_host(host: u32) {
     #[cfg(not(target_os = "linux"))]
     std::thread::spawn(move || {
         while !orphaned() {
-            std::thread::sleep(std::time::Duration::from_millis(200));
+            std::thread::sleep(Duration::from_millis(200));
         }
         // SAFETY: `_exit` runs no handlers, so it cannot wait on the stuck thread.
         unsafe { libc::_exit(1) }

@@ -1,10 +1,12 @@
 //! Windows.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io;
+use std::os::windows::fs::MetadataExt;
 use std::os::windows::io::{AsHandle, AsRawHandle, IntoRawHandle, RawHandle};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::SystemTime;
 
 use windows_sys::Win32::System::Console::{
     STD_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, SetStdHandle,
@@ -52,6 +54,11 @@ pub fn own_program() -> io::Result<PathBuf> {
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     path.metadata()?;
     std::path::absolute(path)
+}
+
+/// When a file was last written, and a number that tells it from one that takes its place.
+pub fn last_change(file: &Metadata) -> (SystemTime, u64) {
+    (file.modified().unwrap_or(SystemTime::UNIX_EPOCH), file.creation_time())
 }
 
 /// Ends this process when the host does, however the host ends and whatever this one is stuck in.

@@ -6,8 +6,10 @@
 
 mod assets;
 mod command_line;
+mod differential;
 mod editing;
 mod faults;
+mod inputs;
 mod inspector;
 mod layouts;
 mod libraries;

@@ -8,7 +8,7 @@ use std::path::Path;
 use hotshot_api::Rng;
 
 use crate::faults::FAULTS;
-use crate::harness::{Host, Scratch};
+use crate::harness::{Host, Scratch, setting};
 
 /// Orders and types for the fields of `Health`.
 const LAYOUTS: [&str; 4] = [
@@ -17,10 +17,6 @@ const LAYOUTS: [&str; 4] = [
     "pub armor: f32, pub other: Option<Entity>, pub regen: f32, pub hp: u16,",
     "pub hp: i32, pub regen: f32, pub armor: f64, pub name: hotshot_api::Text<9>,",
 ];
-
-fn setting(name: &str, default: u64) -> u64 {
-    std::env::var(name).map_or(default, |value| value.parse().expect(name))
-}
 
 #[test]
 fn soak() {

@@ -1,0 +1,114 @@
+//! What cargo made for a local crate, and from which files.
+//!
+//! Cargo goes by dates, so it calls a crate fresh when a source comes back with an old one. Beside
+//! each thing made, the host keeps a seal: a digest of what it was made from. Where the seal and
+//! the sources disagree, the thing is deleted, and cargo has to make it again.
+
+use std::env::consts::EXE_EXTENSION;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use cargo_metadata::Artifact;
+
+use super::inputs::{Reader, Reading};
+use super::look::digest_of;
+
+/// A compiled crate, or a run of a build script.
+pub struct Unit {
+    /// The files and folders that it was made from.
+    pub sources: Vec<PathBuf>,
+    /// The file that lists them, which is written afresh each time that the unit is made.
+    list: PathBuf,
+    /// Without these, cargo makes it again.
+    outputs: Vec<PathBuf>,
+    /// Whether cargo left it as it was, if cargo said.
+    is_fresh: Option<bool>,
+}
+
+impl Unit {
+    /// `deps` is where cargo has rustc write, for a file that cargo has since linked elsewhere.
+    pub fn compiled(artifact: &Artifact, workspace: &Path, deps: Option<&Path>) -> Option<Self> {
+        let file = artifact.filenames.first()?;
+        let (folder, is_script) = (file.parent()?, artifact.target.is_custom_build());
+        // As in `deps/librules-HASH.rlib`, or `build/rules-HASH/build-script-build`.
+        let hashed = if is_script { folder.file_name()? } else { file.file_stem()? };
+        let hash = hashed.rfind('-').map_or("", |dash| &hashed[dash..]);
+        let folder = match deps {
+            _ if is_script || folder.ends_with("deps") => folder.into(),
+            Some(deps) => deps.to_owned(),
+            None => folder.join("deps").into(),
+        };
+        let list = folder.join(format!("{}{hash}.d", artifact.target.name.replace('-', "_")));
+        let names = artifact.filenames.iter().filter_map(|file| file.file_name());
+        let mut outputs: Vec<_> = names.map(|name| folder.join(name)).collect();
+        outputs.extend(is_script.then(|| list.with_extension(EXE_EXTENSION)));
+        let package = artifact.manifest_path.parent()?;
+        let sources = read_by_rustc(&list, workspace).unwrap_or_else(|| vec![package.into()]);
+        Some(Self { sources, list, outputs, is_fresh: Some(artifact.fresh) })
+    }
+
+    /// The run of `package`'s build script that was given this `OUT_DIR`.
+    pub fn script_run(package: &Path, out_dir: &Path) -> Self {
+        let list = out_dir.with_file_name("output");
+        let printed = String::from_utf8_lossy(&fs::read(&list).unwrap_or_default()).into_owned();
+        let mut sources = read_by_script(&printed, package);
+        // Cargo's own rule for a script that names nothing.
+        if sources.is_empty() && !printed.contains(":rerun-if-env-changed=") {
+            sources.push(package.to_owned());
+        }
+        Self {
+            sources: without_products(sources, &list),
+            outputs: vec![list.clone()],
+            list,
+            is_fresh: None,
+        }
+    }
+
+    /// Notes its sources, and throws it away unless it is sure to have been made from them as they
+    /// are now. `tools` is a digest of whatever else it depends on that cargo does not know of.
+    pub fn check(&self, reading: &mut Reading, tools: u64) {
+        let (sources, held_still) = reading.note(Reader::Cargo, &self.sources);
+        // The date tells this making from another, by a cargo that the host did not see to its end.
+        let making = || digest_of(self.list.metadata().and_then(|list| list.modified()).ok());
+        let seal = || format!("{:016x} {:016x}", making(), digest_of((sources, tools)));
+        let file = self.list.with_extension("seal");
+        let old = fs::read_to_string(&file).unwrap_or_default();
+        if old == seal() && self.is_fresh != Some(false) {
+            return;
+        }
+        let is_fresh = self.is_fresh.unwrap_or_else(|| old.get(..16) == seal().get(..16));
+        let is_wrong = is_fresh || !held_still;
+        if is_wrong {
+            self.outputs.iter().for_each(|output| drop(fs::remove_file(output)));
+        }
+        // Sealed either way, so that a unit which cargo will not make again is asked for only once.
+        if fs::write(&file, seal()).is_ok() && is_wrong {
+            reading.spoil();
+        }
+    }
+}
+
+/// The files in one of rustc's lists, which name them from the folder that rustc ran in.
+pub fn read_by_rustc(list: &Path, folder: &Path) -> Option<Vec<PathBuf>> {
+    let text = fs::read_to_string(list).ok()?;
+    // Each file has a line of its own, `path:`, with its spaces escaped.
+    let lines = text.lines().filter(|line| !line.starts_with('#'));
+    let files = lines.filter_map(|line| line.strip_suffix(':'));
+    Some(without_products(files.map(|file| folder.join(file.replace("\\ ", " "))).collect(), list))
+}
+
+/// The paths that a build script has named in what it printed.
+pub fn read_by_script(printed: &str, package: &Path) -> Vec<PathBuf> {
+    let orders = printed.lines().filter_map(|line| line.trim().strip_prefix("cargo:"));
+    let paths =
+        orders.filter_map(|it| it.trim_start_matches(':').strip_prefix("rerun-if-changed="));
+    paths.map(|path| package.join(path)).collect()
+}
+
+/// Leaves out what lies in the same build folder as `list`, such as a build script's output.
+fn without_products(mut paths: Vec<PathBuf>, list: &Path) -> Vec<PathBuf> {
+    if let Some(build) = list.ancestors().find(|folder| folder.join(".fingerprint").is_dir()) {
+        paths.retain(|path| !path.starts_with(build));
+    }
+    paths
+}
