@@ -45,20 +45,22 @@ use crate::describe::{self, Json, Pooled};
 ///
 /// A pointer would outlive the library that it points into, so this does not compile:
 ///
-/// ```compile_fail,E0277
+/// ```compile_fail
 /// #[derive(Clone, Copy, hotshot_api::Component)]
 /// struct Pilot {
 ///     name: &'static str,
 /// }
 /// ```
 ///
-/// Nor does it with a default:
+/// Nor does it under another name, or with a default:
 ///
 /// ```compile_fail,E0277
+/// type Rank = &'static u8;
+///
 /// #[derive(Clone, Copy, hotshot_api::Component)]
 /// struct Pilot {
-///     #[default(Some(&7))]
-///     rank: Option<&'static u8>,
+///     #[default(&7)]
+///     rank: Rank,
 /// }
 /// ```
 ///

@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{DataEnum, DeriveInput, Error, Fields, Member, Result};
 
-use crate::attributes;
+use crate::{attributes, mistakes};
 
 /// The bodies of `Data`'s functions.
 struct Bodies {
@@ -119,6 +119,7 @@ fn enumeration(input: &DeriveInput, data: &DataEnum) -> Result<Bodies> {
 fn values(fields: &Fields) -> Result<TokenStream> {
     let mut values = Vec::new();
     for (field, member) in fields.iter().zip(fields.members()) {
+        mistakes::check_field(&field.ty)?;
         // The span puts "this is not plain data" on the field's type, not on the derive.
         let initial = || quote_spanned!(field.ty.span()=> ::hotshot_api::Data::initial());
         let value = attributes::default(&field.attrs)?.unwrap_or_else(initial);

@@ -5,12 +5,14 @@
 
 mod attributes;
 mod expand;
+mod mistakes;
 
 use proc_macro::TokenStream;
 
 fn derive(input: TokenStream, kind: Option<&str>) -> TokenStream {
     let input = syn::parse_macro_input!(input as syn::DeriveInput);
-    expand::expand(&input, kind).unwrap_or_else(syn::Error::into_compile_error).into()
+    let expanded = mistakes::check_derives(&input).and_then(|()| expand::expand(&input, kind));
+    expanded.unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 /// Lets a struct or a `#[repr(u8)]` enum be a field of a component.

@@ -47,6 +47,10 @@ inventory::collect!(Declaration);
 ///     }
 /// }
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be game state, because it is not plain data",
+    note = "for a type of your own, add #[derive(Clone, Copy, Data)]"
+)]
 pub trait Part: Sealed {
     /// Its type's [`Data::describe`].
     fn describe_type(&self) -> Json;
