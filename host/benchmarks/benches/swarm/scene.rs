@@ -4,6 +4,7 @@
 //! where Hotshot's does, to the bit.
 
 #[path = "../../../../gameplay/src/swarm/hit_map.rs"]
+#[allow(unused_imports, reason = "they are for its tests, which are not run here")]
 mod hit_map;
 
 use std::f32::consts::TAU;
