@@ -1,11 +1,8 @@
 //! What may be stored in a pool, and the built-in types that may.
 
-use std::{ptr, slice};
-
 use glam::{IVec2, IVec3, IVec4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3A, Vec4};
 
-use crate::abi::bytes::copy_option;
-use crate::describe::{self, Json, Pooled};
+use crate::describe::{self, Gathered, Json, Pooled};
 
 /// Plain data: a value that means the same after a reload, in a save, or in another process.
 ///
@@ -97,7 +94,7 @@ use crate::describe::{self, Json, Pooled};
 /// # Safety
 ///
 /// `describe` must give the type's layout exactly, and all-zero bytes must be a valid value. A type
-/// with padding must have a `copy_parts` of its own.
+/// with padding must have a `gather` of its own.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be game state, because it is not plain data",
     label = "the host could not keep this across a reload",
@@ -111,11 +108,10 @@ pub unsafe trait Data: Copy + 'static {
     /// The default value. `Default` itself is missing from long arrays.
     fn initial() -> Self;
 
-    /// Copies every byte of `value` that is not padding to its place in `bytes`, which hold zeros.
-    fn copy_parts(value: &Self, bytes: &mut [u8]) {
+    /// Hands over every part of `value` that is not padding.
+    fn gather(value: &Self, bytes: &mut Gathered) {
         // SAFETY: a type that keeps this body has no padding.
-        let own = unsafe { slice::from_raw_parts(ptr::from_ref(value).cast(), size_of::<Self>()) };
-        bytes[..own.len()].copy_from_slice(own);
+        unsafe { bytes.plain(value, size_of::<Self>()) };
     }
 }
 
@@ -192,7 +188,7 @@ built_in! {
     UVec4 => array(&u32::describe(), 4),
 }
 
-// SAFETY: three lanes, and `copy_parts` leaves out the room for a fourth.
+// SAFETY: three lanes, and `gather` leaves out the room for a fourth.
 unsafe impl Data for Vec3A {
     fn describe() -> Json {
         describe::array(&Self::ZERO, &f32::describe(), 3)
@@ -202,8 +198,9 @@ unsafe impl Data for Vec3A {
         Self::ZERO
     }
 
-    fn copy_parts(value: &Self, bytes: &mut [u8]) {
-        Data::copy_parts(&value.to_array(), bytes);
+    fn gather(value: &Self, bytes: &mut Gathered) {
+        // SAFETY: the three lanes come first.
+        unsafe { bytes.plain(value, size_of::<Vec3>()) };
     }
 }
 
@@ -217,9 +214,9 @@ unsafe impl<T: Data, const N: usize> Data for [T; N] {
         [T::initial(); N]
     }
 
-    fn copy_parts(value: &Self, bytes: &mut [u8]) {
+    fn gather(value: &Self, bytes: &mut Gathered) {
         for item in value {
-            describe::copy_fields(value, &[item], bytes);
+            T::gather(item, bytes);
         }
     }
 }
@@ -236,7 +233,7 @@ unsafe impl<T: Data> Data for Option<T> {
         None
     }
 
-    fn copy_parts(value: &Self, bytes: &mut [u8]) {
-        copy_option(value, bytes);
+    fn gather(value: &Self, bytes: &mut Gathered) {
+        bytes.option(value);
     }
 }

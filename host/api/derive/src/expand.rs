@@ -12,7 +12,7 @@ use crate::{attributes, mistakes};
 struct Bodies {
     initial: TokenStream,
     describe: TokenStream,
-    copy_parts: TokenStream,
+    gather: TokenStream,
 }
 
 pub fn expand(input: &DeriveInput, kind: Option<&str>) -> Result<TokenStream> {
@@ -21,7 +21,7 @@ pub fn expand(input: &DeriveInput, kind: Option<&str>) -> Result<TokenStream> {
         let why = "game state cannot be generic or borrow: the host knows each type by one name";
         return Err(Error::new_spanned(&input.generics, why));
     }
-    let Bodies { initial, describe, copy_parts } = match (&input.data, kind) {
+    let Bodies { initial, describe, gather } = match (&input.data, kind) {
         (syn::Data::Struct(data), _) => structure(&data.fields)?,
         (syn::Data::Enum(data), None) => enumeration(input, data)?,
         _ => {
@@ -47,7 +47,7 @@ pub fn expand(input: &DeriveInput, kind: Option<&str>) -> Result<TokenStream> {
         unsafe impl ::hotshot_api::Data for #ident {
             fn initial() -> Self { #initial }
             fn describe() -> ::hotshot_api::describe::Json { #describe }
-            fn copy_parts(value: &Self, bytes: &mut [u8]) { #copy_parts }
+            fn gather(value: &Self, bytes: &mut ::hotshot_api::describe::Gathered) { #gather }
         }
         impl ::core::default::Default for #ident {
             fn default() -> Self { ::hotshot_api::Data::initial() }
@@ -65,7 +65,7 @@ fn structure(fields: &Fields) -> Result<Bodies> {
             let value = <Self as ::hotshot_api::Data>::initial();
             ::hotshot_api::describe::structure(&value, #notes, #parts)
         },
-        copy_parts: quote!(::hotshot_api::describe::copy_fields(value, #parts, bytes)),
+        gather: quote!(bytes.fields(#parts)),
     })
 }
 
@@ -88,12 +88,7 @@ fn enumeration(input: &DeriveInput, data: &DataEnum) -> Result<Bodies> {
         let heading = format!("{},{}", ident.unraw(), attributes::was(&variant.attrs)?);
         let parts: Vec<_> = (0..fields.len()).map(|place| format_ident!("part{place}")).collect();
         let (pattern, tag) = (quote!(Self::#ident { #(#members: #parts),* }), index as u8);
-        arms.push(match fields {
-            Fields::Unit => quote!(Self::#ident => #tag,),
-            _ => quote! {
-                #pattern => { ::hotshot_api::describe::copy_fields(value, &[#(#parts),*], bytes); #tag }
-            },
-        });
+        arms.push(quote!(#pattern => bytes.variant(value, #tag, &[#(#parts),*]),));
         variants.push(match fields {
             Fields::Unit => quote!(variant(#heading, &Self::#ident, "", &[])),
             _ => quote! {
@@ -112,7 +107,7 @@ fn enumeration(input: &DeriveInput, data: &DataEnum) -> Result<Bodies> {
         use ::hotshot_api::describe::{enumeration, variant};
         enumeration(&<Self as ::hotshot_api::Data>::initial(), #chosen, &[#(#variants),*])
     };
-    Ok(Bodies { initial, describe, copy_parts: quote!(bytes[0] = match value { #(#arms)* }) })
+    Ok(Bodies { initial, describe, gather: quote!(match value { #(#arms)* }) })
 }
 
 /// The braces of a struct expression, with each field's default.

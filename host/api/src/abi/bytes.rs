@@ -1,86 +1,128 @@
 //! A value as bytes, gathered field by field. Rust forbids reading the padding between them.
 
 use std::mem::MaybeUninit;
+use std::ops::Range;
+use std::{ptr, slice};
 
 use super::describe::Part;
 use crate::Data;
 
 /// What keeps [`Part`] to [`Data`]: no other crate can name this.
 pub trait Sealed {
-    /// Its type's [`Data::copy_parts`].
-    fn copy_to_zeros(&self, bytes: &mut [u8]);
+    /// Its type's [`Data::gather`].
+    fn gather_into(&self, bytes: &mut Gathered);
 }
 
 impl<T: Data> Sealed for T {
-    fn copy_to_zeros(&self, bytes: &mut [u8]) {
-        T::copy_parts(self, bytes);
+    fn gather_into(&self, bytes: &mut Gathered) {
+        T::gather(self, bytes);
     }
 }
 
 /// A value as it lies in memory, with zeros for its padding.
 pub fn bytes_of(value: &dyn Part) -> Vec<u8> {
     let mut bytes = vec![0; size_of_val(value)];
-    value.copy_to_zeros(&mut bytes);
+    copy_bytes(value, &mut bytes);
     bytes
 }
 
 /// The same, into as much of `bytes` as the value fills.
 pub fn copy_bytes(value: &dyn Part, bytes: &mut [u8]) {
     bytes[..size_of_val(value)].fill(0);
-    value.copy_to_zeros(bytes);
+    value.gather_into(&mut Gathered { start: address(value), bytes, tags: None });
 }
 
-/// Copies each of these `fields` to the place in `bytes` that it has in `value`.
-pub fn copy_fields(value: &dyn Part, fields: &[&dyn Part], bytes: &mut [u8]) {
-    fields.iter().for_each(|field| field.copy_to_zeros(&mut bytes[offset(value, *field)..]));
+pub(super) fn address(part: &dyn Part) -> usize {
+    ptr::from_ref(part).addr()
 }
 
-pub(super) fn offset(whole: &dyn Part, part: &dyn Part) -> usize {
-    std::ptr::from_ref(part).addr() - std::ptr::from_ref(whole).addr()
+/// The copy that [`Data::gather`] fills in. Each part goes where it lies in the whole value.
+pub struct Gathered<'a> {
+    /// The whole value's address.
+    start: usize,
+    bytes: &'a mut [u8],
+    /// Where the tags of its options are, if that is being asked.
+    tags: Option<Vec<Range<usize>>>,
 }
 
-/// Copies an option's tag and its payload.
-pub(crate) fn copy_option<T: Data>(value: &Option<T>, bytes: &mut [u8]) {
-    let mut zeros = MaybeUninit::<Option<T>>::zeroed();
-    // SAFETY: zeros are a valid value of any `Data`, and the closure reads only the tag.
-    unsafe {
-        #[expect(clippy::redundant_pattern_matching, reason = "`is_some` would borrow all of it")]
-        let is_some = |option: *const u8| matches!(*option.cast::<Option<T>>(), Some(_));
-        let start = zeros.as_mut_ptr().cast();
-        if is_some(start) != value.is_some() {
-            let (offset, tag) = find_tag(start, size_of::<Option<T>>(), &is_some);
-            bytes[offset] = tag;
+impl Gathered<'_> {
+    /// Takes a struct's fields.
+    pub fn fields(&mut self, fields: &[&dyn Part]) {
+        fields.iter().for_each(|field| field.gather_into(self));
+    }
+
+    /// Takes a `#[repr(u8)]` enum's tag, and the fields of that variant.
+    pub fn variant(&mut self, value: &dyn Part, tag: u8, fields: &[&dyn Part]) {
+        self.bytes[address(value) - self.start] = tag;
+        self.fields(fields);
+    }
+
+    /// # Safety
+    ///
+    /// The first `len` bytes of `part` must have no padding among them.
+    pub(crate) unsafe fn plain(&mut self, part: &dyn Part, len: usize) {
+        // SAFETY: the caller's promise.
+        let own = unsafe { slice::from_raw_parts(ptr::from_ref(part).cast(), len) };
+        self.bytes[address(part) - self.start..][..len].copy_from_slice(own);
+    }
+
+    /// Takes an option, whose tag is in front of the payload or else hides inside it.
+    pub(crate) fn option<T: Data>(&mut self, value: &Option<T>) {
+        let in_front = size_of::<Option<T>>() - size_of::<T>();
+        match value {
+            _ if in_front > 0 => self.tag(value, 0..in_front, value.is_some().into()),
+            Some(_) => {}
+            None => {
+                let mut copy = MaybeUninit::new(*value);
+                #[expect(clippy::redundant_pattern_matching, reason = "`is_some` borrows it all")]
+                // SAFETY: this reads only the tag, which `find_tag` keeps valid.
+                let is_some = |it: *const u8| unsafe { matches!(*it.cast::<Option<T>>(), Some(_)) };
+                // SAFETY: the copy is a `None` of this payload, and a tag is never padding.
+                unsafe {
+                    let tag = find_tag(copy.as_mut_ptr().cast(), &T::initial(), &is_some);
+                    let low_byte = ptr::from_ref(value).cast::<u8>().add(tag.start).read();
+                    self.tag(value, tag, low_byte);
+                }
+            }
+        }
+        if let Some(payload) = value {
+            self.fields(&[payload]);
         }
     }
-    if let Some(inside) = value {
-        copy_fields(value, &[inside], bytes);
+
+    /// A tag that is wider than a byte is a number near zero, on either side.
+    fn tag(&mut self, option: &dyn Part, within: Range<usize>, low_byte: u8) {
+        let offset = address(option) - self.start;
+        let place = offset + within.start..offset + within.end;
+        self.bytes[place.clone()].fill(if low_byte.cast_signed() < 0 { u8::MAX } else { 0 });
+        self.bytes[place.start] = low_byte;
+        if let Some(tags) = &mut self.tags {
+            tags.push(place);
+        }
     }
 }
 
-/// The place and the value of the one byte that turns an option of zeros into its other variant.
-///
-/// The tag is either in front, or it is the first spare value of some bool or enum in the payload.
-/// Only the compiler knows which, so this asks: it counts up in each byte in turn. A tag's low byte
-/// comes first and its first spare value ends the search, so the tag is never out of its range.
+/// Where a `None` hides its tag: in some bool, enum or option of the payload, as a value that those
+/// never have. Which one and which value differ between compilers, so this asks. It clears the bytes
+/// in turn until the `None` is a `Some`, and a wider tag all at once, so that none is ever invalid.
 ///
 /// # Safety
 ///
-/// `option` must point to the `size` zeros of an option, and `is_some` must read only its tag.
+/// `none` must point to a spare `None` that is as large as `payload`, which is of its payload's type.
 unsafe fn find_tag(
-    option: *mut u8,
-    size: usize,
+    none: *mut u8,
+    payload: &dyn Part,
     is_some: &dyn Fn(*const u8) -> bool,
-) -> (usize, u8) {
-    let of_zeros = is_some(option);
-    for offset in 0..size {
-        // Back to zero at the end.
-        for value in (1..=u8::MAX).chain([0]) {
-            // SAFETY: the byte lies within the option.
-            unsafe { option.add(offset).write(value) };
-            if is_some(option) != of_zeros {
-                return (offset, value);
-            }
-        }
-    }
-    panic!("the compiler laid out an `Option` in a way that the host cannot read")
+) -> Range<usize> {
+    let bytes = &mut vec![0; size_of_val(payload)];
+    let mut gathered = Gathered { start: address(payload), bytes, tags: Some(Vec::new()) };
+    payload.gather_into(&mut gathered);
+    let single_bytes = (0..size_of_val(payload)).map(|at| at..at + 1);
+    let mut places = gathered.tags.into_iter().flatten().chain(single_bytes);
+    let found = places.find(|place| {
+        // SAFETY: the place lies within the payload, and so within the option.
+        unsafe { none.add(place.start).write_bytes(0, place.len()) };
+        is_some(none)
+    });
+    found.expect("zeros are a valid payload")
 }

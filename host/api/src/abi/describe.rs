@@ -6,8 +6,8 @@
 #[doc(hidden)]
 pub use inventory::submit;
 
-use super::bytes::{Sealed, offset};
-pub use super::bytes::{bytes_of, copy_bytes, copy_fields};
+pub use super::bytes::{Gathered, bytes_of, copy_bytes};
+use super::bytes::{Sealed, address};
 use crate::Data;
 
 /// A type's size, alignment and shape.
@@ -130,6 +130,10 @@ fn field_list(value: &dyn Part, notes: &str, fields: &[&dyn Part]) -> Json {
         let default = if default.is_empty() { "null".to_owned() } else { format!("{:?}", bytes_of(*field)) };
         format!(r#"{{"name":"{name}","was":"{was}","role":"{role}","offset":{offset},"ty":{ty},"default":{default}}}"#)
     }))
+}
+
+fn offset(whole: &dyn Part, part: &dyn Part) -> usize {
+    address(part) - address(whole)
 }
 
 fn words<const N: usize>(line: &str) -> [&str; N] {

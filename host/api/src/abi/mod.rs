@@ -26,7 +26,7 @@
 //! The first change after a release raises [`VERSION`], and keeps the released [`identity`] in a
 //! module like `v1`. `host/world/tests/world/frozen.rs` holds today's layouts against the released.
 
-pub(crate) mod bytes;
+mod bytes;
 pub mod describe;
 pub(crate) mod drawing;
 pub(crate) mod entity;

@@ -1,8 +1,9 @@
 //! Checks a schema before anything indexes by it. One can come from a damaged save.
 
+use std::ops::Range;
+
 use hotshot_api::boundary::ALIGN;
 
-use super::walk::tag_offset;
 use super::{Field, Number, PoolType, Schema, Shape, Type};
 
 const MAX_POOLS: usize = 256;
@@ -121,28 +122,34 @@ fn keep_only_tag(none: &mut [u8], some: &Type, payload: usize) -> bool {
     }
     let mut tags = Vec::new();
     find_spare_values(some, none, 0, &mut tags);
-    let [tag] = tags[..] else { return false };
-    none[..tag].fill(0);
-    none[tag + 1..].fill(0);
+    let [tag] = &tags[..] else { return false };
+    let low_byte = none[tag.start];
+    none.fill(0);
+    // A tag that is wider than a byte is a number near zero, on either side.
+    none[tag.clone()].fill(if low_byte.cast_signed() < 0 { u8::MAX } else { 0 });
+    none[tag.start] = low_byte;
     true
 }
 
 /// Lists the places where the compiler could hide a tag, and where `bytes` hold one.
-fn find_spare_values(ty: &Type, bytes: &[u8], at: usize, found: &mut Vec<usize>) {
-    let (tag, values) = match &ty.shape {
-        Shape::Bool => (at, 2),
-        Shape::Enum { variants, .. } => (at, variants.len()),
-        Shape::Option { none, .. } => {
-            (at + tag_offset(none), usize::from(none[tag_offset(none)].max(1)) + 1)
-        }
-        Shape::Array { item, len: 1.. } => return find_spare_values(item, bytes, at, found),
-        _ => {
-            let find =
-                |field: &Field| find_spare_values(&field.ty, bytes, at + field.offset, found);
-            return ty.fields().iter().for_each(find);
-        }
+fn find_spare_values(ty: &Type, bytes: &[u8], at: usize, found: &mut Vec<Range<usize>>) {
+    let mut look = |width: usize, values: usize| {
+        found.extend((usize::from(bytes[at]) >= values).then_some(at..at + width));
     };
-    found.extend((usize::from(bytes[tag]) >= values).then_some(tag));
+    match &ty.shape {
+        Shape::Bool => look(1, 2),
+        Shape::Enum { variants, .. } => look(1, variants.len()),
+        Shape::Option { some, .. } if some.size < ty.size => look(ty.size - some.size, 2),
+        Shape::Option { some, .. } if ty.is_some(&bytes[at..]) => {
+            find_spare_values(some, bytes, at, found);
+        }
+        Shape::Array { item, len: 1.. } => find_spare_values(item, bytes, at, found),
+        _ => {
+            for field in ty.fields() {
+                find_spare_values(&field.ty, bytes, at + field.offset, found);
+            }
+        }
+    }
 }
 
 /// Whether the fields lie between `start` and `end` without overlapping.

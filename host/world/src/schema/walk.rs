@@ -158,7 +158,7 @@ impl Type {
 /// The byte that tells `None` from `Some`. Either the option has a tag in front, which is 0 for
 /// `None`, or the compiler hid the tag in a bool or enum of the payload, as a value that no bool or
 /// enum has. [`Schema::check`](super::Schema::check) has found that one and cleared all the rest.
-pub(super) fn tag_offset(none: &[u8]) -> usize {
+fn tag_offset(none: &[u8]) -> usize {
     none.iter().position(|byte| *byte != 0).unwrap_or(0)
 }
 

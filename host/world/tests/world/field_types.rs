@@ -62,14 +62,19 @@ struct Nested {
     timers: [Option<f32>; 2],
 }
 
-/// The hash of a world that holds only this value, with its padding as it is.
-fn hash(ty: &Type, bytes: &[u8]) -> u64 {
+/// A resource whose one field has this type.
+fn holder(ty: &Type) -> PoolType {
     let mut holder = pool::<Pair>("Holder", Kind::Resource);
     let mut field = holder.ty.fields()[0].clone();
     (field.offset, field.ty) = (0, ty.clone());
     holder.ty = Type { shape: Shape::Struct(vec![field]), ..ty.clone() };
-    let blueprint =
-        Blueprint { values: vec![bytes.to_vec()], ..Blueprint::empty(schema(vec![holder]), "") };
+    holder
+}
+
+/// The hash of a world that holds only this value, with its padding as it is.
+fn hash(ty: &Type, bytes: &[u8]) -> u64 {
+    let empty = Blueprint::empty(schema(vec![holder(ty)]), "");
+    let blueprint = Blueprint { values: vec![bytes.to_vec()], ..empty };
     State::new(Arc::new(blueprint), 1).unwrap().hash()
 }
 
@@ -83,6 +88,7 @@ fn typed<T: Data>(bytes: &[u8]) -> T {
 #[track_caller]
 fn check<T: Data + Debug + PartialEq>(cases: &[(T, Value)]) {
     let (ty, name) = (Type::of::<T>(), std::any::type_name::<T>());
+    assert_eq!(schema(vec![holder(&ty)]).pools[0].ty.fields()[0].ty, ty, "{name}");
     assert_eq!(typed::<T>(&ty.default_value()), T::initial(), "{name}");
     let mut hashes = Vec::new();
     for (value, json) in cases {
@@ -277,4 +283,16 @@ fn an_options_tag_is_found_whatever_a_library_left_in_its_padding() {
     assert_eq!(checked(1, |at| at > 0), Ok(described.clone()));
     // Now each of three bools could be the tag, and a guess would misread values.
     assert_says(checked(2, |at| at > 0).unwrap_err(), "contradicts itself");
+}
+
+/// Since Rust 1.97, a hidden tag may count down from -1, in all of its bytes.
+#[test]
+fn a_negative_tag_keeps_its_width() {
+    #[derive(Clone, Copy, Data)]
+    struct Holder(Option<Option<f32>>);
+    let mut pool = pool::<Holder>("Holder", Kind::Resource);
+    let Shape::Struct(fields) = &mut pool.ty.shape else { unreachable!() };
+    let Shape::Option { none, .. } = &mut fields[0].ty.shape else { unreachable!() };
+    *none = vec![254, 255, 255, 255, 9, 9, 9, 9];
+    assert_eq!(schema(vec![pool]).pools[0].ty.default_value(), [254, 255, 255, 255, 0, 0, 0, 0]);
 }
