@@ -207,7 +207,7 @@ impl Bench {
         if self.job.is_cancelled() {
             reading.note(Reader::Gameplay, self.inputs.paths());
             reading.spoil();
-        } else if diagnostics.errors.iter().any(|error| error.line > 0) {
+        } else if diagnostics.errors.iter().any(|error| error.line > 0) && recipe.still_holds() {
             sources::of_failure(reading, Reader::Gameplay, &self.root, diagnostics, &self.inputs);
         } else {
             // A failure with no place in the code may be the recipe's fault.

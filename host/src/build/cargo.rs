@@ -58,6 +58,8 @@ pub struct Report {
     pub scripts: BTreeMap<PackageId, (PathBuf, Vec<PathBuf>)>,
     /// Dependencies that were built as Rust `dylib`s.
     pub dylibs: Vec<PathBuf>,
+    /// A file of each crate, local or not.
+    made: Vec<PathBuf>,
     /// Cargo's own errors.
     pub complaint: String,
 }
@@ -88,6 +90,10 @@ impl Report {
             .context("cannot run cargo; install Rust from https://rustup.rs, or pass --library")?;
         if report.failed_scripts().next().is_some() {
             reading.scripts_ended = Some(SystemTime::now());
+        }
+        // The target folder was deleted under it.
+        if !report.succeeded && report.made.iter().any(|file| !file.exists()) {
+            reading.spoil();
         }
         Ok(report)
     }
@@ -129,6 +135,7 @@ impl Report {
 
     fn add(&mut self, artifact: Artifact) {
         let folder = artifact.manifest_path.parent().unwrap_or(&artifact.manifest_path);
+        self.made.extend(artifact.filenames.first().map(PathBuf::from));
         let is_local = artifact.package_id.repr.starts_with("path+");
         if is_local && folder.ends_with("gameplay") && artifact.target.is_cdylib() {
             self.gameplay = Some(artifact);

@@ -78,7 +78,7 @@ impl Inputs {
 /// The inputs of a build that is under way.
 pub struct Reading {
     before: Inputs,
-    began: SystemTime,
+    pub began: SystemTime,
     /// When the last of the local build scripts ended.
     pub scripts_ended: Option<SystemTime>,
     after: Inputs,

@@ -42,7 +42,8 @@ use watcher::Watcher;
 /// What the host reads for itself.
 const DATA: [&str; 2] = ["assets", "shaders"];
 /// What the host is made of.
-const HOST: [&str; 4] = ["host/src", "host/world", "host/Cargo.toml", "host/build.rs"];
+const HOST: [&str; 5] =
+    ["host/src", "host/Cargo.toml", "host/build.rs", "host/world/src", "host/world/Cargo.toml"];
 
 /// Where libraries come from.
 #[derive(Clone, Debug)]

@@ -7,8 +7,10 @@
 use std::env::consts::EXE_EXTENSION;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use cargo_metadata::Artifact;
+use serde::{Deserialize, Serialize};
 
 use super::inputs::{Reader, Reading};
 use super::look::digest_of;
@@ -23,6 +25,14 @@ pub struct Unit {
     outputs: Vec<PathBuf>,
     /// Whether cargo left it as it was, if cargo said.
     is_fresh: Option<bool>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Seal {
+    /// The date of the unit's list, if there was one.
+    made: Option<SystemTime>,
+    /// A digest of its sources.
+    from: u64,
 }
 
 impl Unit {
@@ -69,20 +79,26 @@ impl Unit {
     pub fn check(&self, reading: &mut Reading, tools: u64) {
         let (sources, held_still) = reading.note(Reader::Cargo, &self.sources);
         // The date tells this making from another, by a cargo that the host did not see to its end.
-        let making = || digest_of(self.list.metadata().and_then(|list| list.modified()).ok());
-        let seal = || format!("{:016x} {:016x}", making(), digest_of((sources, tools)));
+        let made = || self.list.metadata().and_then(|list| list.modified()).ok();
+        let seal = || Seal { made: made(), from: digest_of((sources, tools)) };
         let file = self.list.with_extension("seal");
-        let old = fs::read_to_string(&file).unwrap_or_default();
-        if old == seal() && self.is_fresh != Some(false) {
+        let old: Option<Seal> =
+            fs::read(&file).ok().and_then(|it| serde_json::from_slice(&it).ok());
+        if old == Some(seal()) && self.is_fresh != Some(false) {
             return;
         }
-        let is_fresh = self.is_fresh.unwrap_or_else(|| old.get(..16) == seal().get(..16));
+        // Of a script, cargo does not say. One that was thrown away has surely run, whatever clock
+        // the disk keeps.
+        let is_fresh = self.is_fresh.unwrap_or_else(|| match old.map(|old| old.made) {
+            Some(None) => false,
+            sealed => sealed == Some(made()) || made() < Some(reading.began),
+        });
         let is_wrong = is_fresh || !held_still;
         if is_wrong {
             self.outputs.iter().for_each(|output| drop(fs::remove_file(output)));
         }
         // Sealed either way, so that a unit which cargo will not make again is asked for only once.
-        if fs::write(&file, seal()).is_ok() && is_wrong {
+        if fs::write(&file, serde_json::to_vec(&seal()).unwrap_or_default()).is_ok() && is_wrong {
             reading.spoil();
         }
     }
