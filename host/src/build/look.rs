@@ -45,6 +45,11 @@ impl Look {
         Self::take(path, |now| (self.is_settled && self.stamp == now.stamp).then_some(self.digest))
     }
 
+    /// Whether this is of a file that has not been written since, as far as its stamp can tell.
+    pub fn is_unwritten(&self, path: &Path) -> bool {
+        self.stamp.is_some() && self.stamp == Self::take(path, |_| Some(0)).stamp
+    }
+
     /// The same, but with a folder counted as nothing.
     pub fn of_file(self) -> Self {
         if self.stamp.is_some() { self } else { Self::default() }

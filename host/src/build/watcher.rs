@@ -265,3 +265,27 @@ fn cover<'a>(folder: &'a Path, root: &'a Path) -> Option<(&'a Path, RecursiveMod
         _ => Some((folder, RecursiveMode::NonRecursive)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_modified_folder_is_no_save_and_at_the_watch_limit_it_polls_and_says_so() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = platform::real_path(folder.path()).unwrap();
+        ["old", "saved"].iter().for_each(|name| std::fs::write(root.join(name), "one").unwrap());
+        let ((save, saves), (warn, warnings)) = (mpsc::channel(), mpsc::channel());
+        let (save, warn) = (move |it| drop(save.send(it)), move |it| drop(warn.send(it)));
+        let watcher = Watcher::start(&root, Watch::Events, save, warn);
+        watcher.watch([root.clone()].into());
+
+        let system = lock(&watcher.0).wake.clone();
+        system.send(Ok(Event::new(EventKind::Modify(ModifyKind::Any)).add_path(root.clone()))).ok();
+        system.send(Err(notify::Error::new(ErrorKind::MaxFilesWatch))).ok();
+        let patience = Duration::from_secs(60);
+        assert!(warnings.recv_timeout(patience).unwrap().contains("polling"));
+        std::fs::write(root.join("saved"), "two").unwrap();
+        assert_eq!(saves.recv_timeout(patience).unwrap().files, [root.join("saved")]);
+    }
+}

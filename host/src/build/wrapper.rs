@@ -52,9 +52,7 @@ impl Wrapper {
     pub fn put_in(&self, cargo: &mut Command, users_own: Option<&OsStr>) {
         // The file may be gone, or be another program by now. But while it can be used it is better,
         // because cargo compiles the workspace's crates afresh for each new name.
-        let file = self.program.as_ref().filter(|(file, look)| {
-            look.changed_at().is_some() && look.changed_at() == Look::glance(file).changed_at()
-        });
+        let file = self.program.as_ref().filter(|(file, then)| then.is_unwritten(file));
         if let Some(host) = file.map(|(file, _)| file.clone()).or_else(platform::running_program) {
             RunFolder::restore(&self.folder);
             fs::remove_file(self.folder.join(LIBRARY)).ok();
@@ -106,4 +104,30 @@ fn leave_notes(recipe: &Recipe, succeeded: bool, folder: &Path) -> anyhow::Resul
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_hosts_file_is_the_wrapper_only_while_it_is_the_host() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("hotshot");
+        fs::write(&file, "the host").unwrap();
+        let program = Some((file.clone(), Look::glance(&file)));
+        let wrapper = Wrapper { folder: folder.path().join("run"), program };
+        let named = || {
+            let mut cargo = Command::new("cargo");
+            wrapper.put_in(&mut cargo, None);
+            let (_, value) =
+                cargo.get_envs().find(|(name, _)| *name == "RUSTC_WORKSPACE_WRAPPER")?;
+            value.map(PathBuf::from)
+        };
+        assert_eq!(named(), Some(file.clone()));
+        fs::remove_file(&file).unwrap();
+        assert_eq!(named(), platform::running_program());
+        fs::write(&file, "another program").unwrap();
+        assert_eq!(named(), platform::running_program());
+    }
 }
