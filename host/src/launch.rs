@@ -9,15 +9,15 @@ use std::time::SystemTime;
 use anyhow::{Context, ensure};
 use clap::Parser;
 
+use crate::app::{App, Message, Options};
 use crate::build::{Origin, wrap_compiler};
 use crate::cli::{Arguments, Task};
 use crate::display::render::{Art, Offscreen};
-use crate::display::window;
-use crate::game::{Game, Message, Options, Stage};
+use crate::display::{Stage, window};
 use crate::library::worker;
 use crate::package::{self, ReadyGame};
+use crate::player::Opening;
 use crate::project::Project;
-use crate::saves::Opening;
 use crate::{logger, platform};
 
 const NO_PROJECT: &str = "there is no Hotshot project here or further up; go to one, pass \
@@ -104,18 +104,19 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
         paused: arguments.paused,
         ticks: arguments.most_ticks(),
         watch,
+        is_shipped: ready.is_some(),
         isolate: watch && !arguments.in_process,
     };
     let (sender, inbox) = mpsc::channel();
     if !arguments.has_window() {
         let stage = Stage::Headless(Box::new(Offscreen::new(&art)));
-        return Game::new(options, art, stage, &sender)?.run(&inbox);
+        return App::new(options, art, stage, &sender)?.run(&inbox);
     }
     let events = sender.clone();
     window::run(
         art.clone(),
         move |event| drop(events.send(Message::Window(event))),
-        move |window| Game::new(options, art, Stage::Window(window), &sender)?.run(&inbox),
+        move |window| App::new(options, art, Stage::Window(window), &sender)?.run(&inbox),
     )
 }
 
@@ -123,7 +124,7 @@ fn opening(arguments: &Arguments, project: &Project) -> anyhow::Result<Opening> 
     let opening = match (&arguments.load, &arguments.replay) {
         (Some(save), _) => Opening::save(save)?,
         (_, Some(replay)) => Opening::replay(replay)?,
-        _ if arguments.resume => Opening::autosave(&project.identity),
+        _ if arguments.resume => Opening::autosave(&project.identity, arguments.has_window()),
         _ => Opening::Fresh,
     };
     if let (Some((read, _)), Some(written)) = (opening.world(), &arguments.record) {

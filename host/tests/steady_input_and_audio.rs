@@ -35,7 +35,8 @@ static ALLOCATOR: Counting = Counting;
 fn a_busy_tick_allocates_nothing() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let mut controls = Controls::load(&root).unwrap();
-    let (mut profile, _) = Profile::open_in(&root, None);
+    let mut profile = Profile::open(&root, None, None);
+    profile.take_messages();
     let (mut audio, _) = Audio::load(&root);
     let sounds: Vec<_> = audio.sound_names().into_iter().map(Into::into).collect();
     let mut input = Input::default();

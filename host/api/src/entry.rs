@@ -67,7 +67,7 @@ pub unsafe fn enter(
             Call::Identify | Call::StartLogging => {}
             Call::Describe => {
                 let whole = report(block, &describe::schema());
-                assert!(whole, "the schema is too large: the limit is 4 MiB of JSON");
+                assert!(whole, "the schema is too large: the limit is 32 MiB of JSON");
             }
             Call::Start => World::new(block).run_start(&mut start),
             Call::Update => World::new(block).run_tick(&mut update),

@@ -1,24 +1,22 @@
 //! Loads a gameplay library and calls it, in this process or in a worker.
 
 mod copy;
-mod fault;
 mod loader;
 mod needs;
 mod remote;
 mod run_folder;
 pub mod worker;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
 use hotshot_api::Input;
 use hotshot_api::boundary::{self, Call};
-use hotshot_world::Block;
 use hotshot_world::schema::Schema;
+use hotshot_world::{Block, Code, Fault, FaultKind};
 
 pub use copy::LibraryCopy;
-pub use fault::{Fault, FaultKind};
 use loader::Loader;
 use remote::Remote;
 pub use run_folder::RunFolder;
@@ -30,6 +28,15 @@ pub enum Isolation {
     InProcess,
     /// In a worker, which maps the block at this path. Anything is survived.
     Worker(PathBuf),
+}
+
+impl Isolation {
+    /// A block, which with `is_isolated` workers can map.
+    pub fn with_block(is_isolated: bool, run_folder: &Path) -> std::io::Result<(Self, Block)> {
+        let (file, path) =
+            is_isolated.then(|| crate::platform::shared_file(run_folder)).transpose()?.unzip();
+        Ok((path.map_or(Self::InProcess, Self::Worker), Block::new(file)?))
+    }
 }
 
 enum Runner {
@@ -45,7 +52,7 @@ enum Runner {
 pub struct Library {
     // Before `copy`, so that a worker is gone before its file is deleted.
     runner: Runner,
-    copy: Arc<LibraryCopy>,
+    copy: LibraryCopy,
     schema: Arc<Schema>,
     /// Kept so that the next library, whose schema is mostly the same, need not be parsed.
     schema_text: String,
@@ -54,7 +61,7 @@ pub struct Library {
 impl Library {
     /// Loads the copy, and reads its schema. `known` is the library that it may replace.
     pub fn open(
-        copy: Arc<LibraryCopy>,
+        copy: LibraryCopy,
         isolation: &Isolation,
         block: &mut Block,
         known: Option<&Library>,
@@ -68,23 +75,15 @@ impl Library {
         };
         let mut library = Self { runner, copy, schema: Arc::default(), schema_text: String::new() };
         block.begin(&Input::default(), 1.0);
-        library.call(Call::Describe, block).context("the library failed to describe its data")?;
+        // SAFETY: this call needs no world.
+        unsafe { library.call(Call::Describe, block) }
+            .context("the library failed to describe its data")?;
         library.schema_text = block.report();
         library.schema = match known {
             Some(known) if known.schema_text == library.schema_text => known.schema.clone(),
             _ => Arc::new(Schema::parse(&library.schema_text).map_err(|cause| anyhow!(cause))?),
         };
         Ok(library)
-    }
-
-    /// The types that it declares.
-    pub fn schema(&self) -> &Arc<Schema> {
-        &self.schema
-    }
-
-    /// Its file, from which it can be opened again.
-    pub fn copy(&self) -> &Arc<LibraryCopy> {
-        &self.copy
     }
 
     /// The worker's process id, if one is running.
@@ -94,12 +93,28 @@ impl Library {
             Runner::InProcess(_) => None,
         }
     }
+}
 
-    /// Makes a call. Except for [`Call::Describe`], the block must hold a world of this library's
-    /// schema; the engine is the only caller, and sees to that.
-    pub(crate) fn call(&mut self, call: Call, block: &mut Block) -> Result<(), Fault> {
+// SAFETY: safe gameplay writes only valid values, and other gameplay is its author's to answer for.
+unsafe impl Code for Library {
+    fn schema(&self) -> &Arc<Schema> {
+        &self.schema
+    }
+
+    fn is_isolated(&self) -> bool {
+        matches!(self.runner, Runner::Worker { .. })
+    }
+
+    fn rest(&mut self) {
+        if let Runner::Worker { remote, .. } = &mut self.runner {
+            // A worker takes a millisecond to die, which the next code need not wait for.
+            remote.take().map(|worker| std::thread::spawn(move || drop(worker)));
+        }
+    }
+
+    unsafe fn call(&mut self, call: Call, block: &mut Block) -> Result<(), Fault> {
         let outcome = match &mut self.runner {
-            // SAFETY: see above.
+            // SAFETY: the caller vouches for the block.
             Runner::InProcess(loader) => Ok(unsafe { loader.call(call, block.memory()) }),
             Runner::Worker { block: path, remote } => {
                 let worker =
@@ -114,7 +129,6 @@ impl Library {
         if matches!(outcome, Ok(boundary::DONE)) {
             return Ok(());
         }
-        block.discard();
         let report = block.report().trim_end().to_owned();
         Err(match outcome {
             // A panic that cannot unwind aborts, after its hook has reported it.

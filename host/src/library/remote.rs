@@ -9,9 +9,9 @@ use std::time::Duration;
 
 use anyhow::{Context, bail};
 use hotshot_api::boundary::Call;
+use hotshot_world::{Fault, FaultKind};
 
 use super::worker::{self, MAX_HEAP_BYTES, Order};
-use super::{Fault, FaultKind};
 use crate::platform;
 
 /// A call that takes 1.5 s is a hang. The wait is counted in slices, so that a machine that was
@@ -44,6 +44,8 @@ impl Remote {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
+        // Or Ctrl-C would reach it before the host, and look like a crash.
+        platform::start_family(&mut command);
         let mut child = command.spawn().context("cannot start a worker process")?;
         let (Some(orders), Some(stdout), Some(stderr)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())

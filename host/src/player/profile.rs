@@ -1,36 +1,15 @@
 //! What a player keeps from one game to the next: options, key bindings and scores.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use hotshot_api::{Input, Score, Setting, SettingId};
 use hotshot_world::{Problem, TomlFile};
 
+use super::Folders;
 use super::options::{Change, Options, read_settings};
 use super::scores::Scores;
 use super::stored::Stored;
 use crate::player::input::Overrides;
-
-/// Where a player's files are kept.
-#[derive(Clone, Debug)]
-pub struct Folders {
-    /// For `options.toml`.
-    pub config: PathBuf,
-    /// For `scores.toml` and saves.
-    pub data: PathBuf,
-}
-
-impl Folders {
-    /// The platform's folders for this user, unless they have no home.
-    pub fn of_user() -> Option<Self> {
-        let folders = directories::ProjectDirs::from("", "", "Hotshot")?;
-        Some(Self { config: folders.config_dir().to_owned(), data: folders.data_dir().to_owned() })
-    }
-}
-
-/// The user's folder for saves. It may not exist yet.
-pub fn data_folder() -> Option<PathBuf> {
-    Folders::of_user().map(|folders| folders.data)
-}
 
 /// A player's options and scores. Each change is written at once. When it cannot be, it still
 /// holds for this run, and [`Self::take_messages`] says why.
@@ -45,29 +24,22 @@ impl Profile {
     /// Where the options' defaults are, in the project.
     pub const DEFAULTS_FILE: &str = "assets/settings.toml";
 
-    /// Opens the user's profile for the project at `root`. Also returns messages for the player.
-    pub fn open(root: &Path) -> (Self, Vec<String>) {
-        let folders = Folders::of_user();
-        let homeless = folders.is_none();
-        let (profile, mut messages) = Self::open_in(root, folders);
-        if homeless {
-            messages.push("options and scores will not be kept: there is no home folder".into());
-        }
-        (profile, messages)
-    }
-
-    /// Opens the profile in `folders`, or with `None` one that lives in memory alone.
-    pub fn open_in(root: &Path, folders: impl Into<Option<Folders>>) -> (Self, Vec<String>) {
-        let (config, data) = folders.into().map(|folders| (folders.config, folders.data)).unzip();
+    /// Opens the profile in `folders`, or with `None` one that lives in memory alone. A file that is
+    /// not there yet starts as the one in `model`, which is only read.
+    pub fn open(root: &Path, folders: Option<Folders>, model: Option<Folders>) -> Self {
         let mut messages = Messages::default();
-        let options = Stored::open(config, &mut messages);
-        let scores = Stored::open(data, &mut messages);
+        if folders.is_none() {
+            messages.say("options and scores will not be kept: there is no home folder".into());
+        }
+        let [(config, data), (model_config, model_data)] =
+            [folders, model].map(|it| it.map(|folders| (folders.config, folders.data)).unzip());
+        let options = Stored::open(config, model_config, &mut messages);
+        let scores = Stored::open(data, model_data, &mut messages);
         let mut profile = Self { defaults: Vec::new(), options, scores, messages };
         if let Err(problem) = profile.reload_defaults(root) {
             profile.messages.say(problem.to_string());
         }
-        let messages = profile.take_messages();
-        (profile, messages)
+        profile
     }
 
     /// Reads the defaults again. A bad file changes nothing.

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use hotshot_world::{Problem, TomlFile, write_atomically};
+use hotshot_world::{Problem, TomlFile, clear_half_written, write_atomically};
 
 use super::profile::Messages;
 
@@ -38,12 +38,13 @@ enum Found<T> {
 }
 
 impl<T: Contents> Stored<T> {
-    pub fn open(folder: Option<PathBuf>, messages: &mut Messages) -> Self {
+    pub fn open(folder: Option<PathBuf>, model: Option<PathBuf>, messages: &mut Messages) -> Self {
         let mut stored = Self { folder, value: T::default(), unsaved: Vec::new() };
         if let Some(folder) = &stored.folder {
+            clear_half_written(folder);
             // Only setting a file aside takes the lock, so a read-only profile can be read.
             let value = look(folder).and_then(|found| match found {
-                Found::Nothing => Ok(None),
+                Found::Nothing => Ok(model.and_then(|model| copy_of(&model, messages))),
                 Found::Good(value) => Ok(Some(value)),
                 Found::Damaged(_) => lock(folder).and_then(|_lock| take(folder, messages)),
             });
@@ -86,6 +87,20 @@ impl<T: Contents> Stored<T> {
         self.unsaved.clear();
         Ok(())
     }
+}
+
+/// What the file in someone else's folder holds. Whatever is wrong with it, it is left as it is.
+fn copy_of<T: Contents>(folder: &Path, messages: &mut Messages) -> Option<T> {
+    clear_half_written(folder);
+    match look(folder) {
+        Ok(Found::Good(value)) => return Some(value),
+        Ok(Found::Nothing) => {}
+        Ok(Found::Damaged(problem)) => {
+            messages.say(format!("{problem}; this run does without the damaged file"))
+        }
+        Err(error) => messages.say(format!("{}: {error}", folder.join(T::FILE).display())),
+    }
+    None
 }
 
 fn not_kept<T: Contents>(folder: &Path, error: &io::Error) -> String {

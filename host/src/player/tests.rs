@@ -33,7 +33,9 @@ impl Home {
 
     fn open(&self) -> (Profile, Vec<String>) {
         let folders = Folders { config: self.path("config"), data: self.path("data") };
-        Profile::open_in(self.0.path(), folders)
+        let mut profile = Profile::open(self.0.path(), Some(folders), None);
+        let messages = profile.take_messages();
+        (profile, messages)
     }
 
     fn open_cleanly(&self) -> Profile {
@@ -60,8 +62,12 @@ fn points(profile: &Profile) -> [u64; 10] {
 #[test]
 fn the_projects_own_defaults_load() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let (profile, messages) = Profile::open_in(&root, None);
-    assert!(messages.is_empty() && profile.setting("volume").is_some(), "{messages:?}");
+    let mut profile = Profile::open(&root, None, None);
+    assert_eq!(
+        profile.take_messages(),
+        ["options and scores will not be kept: there is no home folder"]
+    );
+    assert!(profile.setting("volume").is_some());
 }
 
 #[test]
@@ -108,7 +114,7 @@ fn version_1_files_open() {
 
 #[test]
 fn the_ten_best_scores_stay() {
-    let (mut profile, _) = Profile::open_in(Home::new().0.path(), None);
+    let mut profile = Profile::open(Home::new().0.path(), None, None);
     [3, 12, 1, 7, 5, 11, 2, 9, 4, 10, 6, 8].into_iter().for_each(|n| profile.add_score(score(n)));
     assert_eq!(points(&profile), [12, 11, 10, 9, 8, 7, 6, 5, 4, 3]);
 }

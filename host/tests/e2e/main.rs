@@ -18,6 +18,7 @@ mod saves;
 mod shipping;
 mod soak;
 mod time_travel;
+mod user_files;
 mod wayland;
 mod windowed;
 

@@ -140,7 +140,7 @@ fn a_replay_names_where_new_code_diverges_and_stores_nothing() {
     assert_eq!(host.skip_to("replay_diverged")["fields"], json!(["Counter.fired"]));
     let home = host.home.path().to_owned();
     let stored = || {
-        ["data/hotshot/scores.toml", "config/hotshot/options.toml"]
+        ["data/hotshot/headless/scores.toml", "config/hotshot/headless/options.toml"]
             .map(|file| home.join(file).exists())
     };
     assert_eq!(stored(), [false, false]);

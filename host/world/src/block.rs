@@ -14,7 +14,7 @@ use crate::{Frame, State};
 
 const MAX_REQUESTS: usize = 256;
 const MAX_MISSES: usize = 16;
-const REPORT_BYTES: usize = 4 << 20;
+const REPORT_BYTES: usize = 32 << 20;
 const DEBUG_QUADS: usize = 8192;
 /// Room for a HUD and a backdrop, on top of what the scene's capacities call for.
 const SPARE_QUADS: usize = 16_384;

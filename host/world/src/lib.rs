@@ -7,37 +7,40 @@
 //! assets/*.toml -----+                 |           ^
 //!                                      +- migrate -+
 //! ```
+//!
+//! A [`Simulation`] puts these together, and holds the rules of time and of reloading.
 
 #![deny(missing_docs)]
 
-mod atomic_file;
 mod block;
 mod blueprint;
 mod catalog;
+mod files;
 mod frame;
 mod history;
 mod input_bytes;
 mod migrate;
 mod problem;
-mod replay;
 mod sandbox;
-mod save;
 pub mod schema;
+mod simulation;
 mod state;
 mod text_file;
 mod toml_file;
-mod wire;
 
-pub use atomic_file::write_atomically;
 pub use block::Block;
 pub use blueprint::{Blueprint, PrefabPlan};
-pub use catalog::Catalog;
+pub use catalog::{Catalog, Failing, Tweak};
+pub use files::{Cue, Divergence, Recorder, Replay, clear_half_written, write_atomically};
 pub use frame::Frame;
-pub use history::{History, Mark, MarkKind};
-pub use migrate::{Migrated, migrate};
+pub use history::{History, Mark, MarkKind, Recording, Timeline};
+pub use migrate::{Lineage, Migrated, migrate};
 pub use problem::{Problem, unknown};
-pub use replay::{Cue, Divergence, Recorder, Replay};
 pub use sandbox::Sandbox;
+pub use simulation::{
+    Average, Code, Event, Fault, FaultKind, Mode, Past, Playback, Refusal, Run, Setup, Simulation,
+    Stretch, Swapped, Timings,
+};
 pub use state::{NonFinite, State};
 pub use text_file::{read_bytes, read_text};
 pub use toml_file::{Step, TomlFile};

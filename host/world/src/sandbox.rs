@@ -1,15 +1,17 @@
 //! A real, pool-backed world for gameplay's unit tests.
 
-use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hotshot_api::boundary::{Header, Occupancy, Slot, Span};
+use hotshot_api::abi::{Call, Header, Occupancy, Slot, Span};
 use hotshot_api::{Canvas, Entity, Input, PrefabId, Request, World, describe};
 
+use crate::catalog::Rules;
 use crate::schema::Schema;
 use crate::state::bytes;
-use crate::{Block, Catalog, Cue, Divergence, Frame, Replay, State, migrate};
+use crate::{
+    Block, Catalog, Code, Cue, Divergence, Event, Fault, Frame, Replay, Setup, Simulation, State,
+};
 
 /// A world for the types that the test binary declares, with no host and no library.
 ///
@@ -23,10 +25,26 @@ use crate::{Block, Catalog, Cue, Divergence, Frame, Replay, State, migrate};
 ///
 /// It is for tests, so it panics where the host would show an error.
 pub struct Sandbox {
-    /// Only its layout is kept up to date: the block is the world.
-    origin: State,
-    block: Block,
+    /// It has no code of its own: each call brings the function to run.
+    simulation: Simulation<Linked<fn(World)>>,
+    schema: Arc<Schema>,
     input: Input,
+}
+
+/// A function of this binary, as code of the schema that the binary declares.
+struct Linked<F>(Arc<Schema>, F);
+
+// SAFETY: all that the function gets is a `World`, which writes only valid values.
+unsafe impl<F: FnMut(World)> Code for Linked<F> {
+    fn schema(&self) -> &Arc<Schema> {
+        &self.0
+    }
+
+    unsafe fn call(&mut self, _: Call, block: &mut Block) -> Result<(), Fault> {
+        // SAFETY: the caller vouches that the block has our schema, and `of` that this is the binary's.
+        self.1(unsafe { World::new(block.memory().as_mut_ptr()) });
+        Ok(())
+    }
 }
 
 impl Sandbox {
@@ -64,7 +82,7 @@ impl Sandbox {
     /// A world that was saved or built elsewhere, migrated to today's code and data.
     #[track_caller]
     pub fn migrated(state: &State) -> Self {
-        Self::migrated_to(&Self::catalog(&project_root()), state)
+        Self::migrated_to(Self::catalog(&project_root()), state)
     }
 
     /// A save, migrated to today's code and data. A test's working directory is its crate's folder.
@@ -95,67 +113,77 @@ impl Sandbox {
         path: impl AsRef<Path>,
         update: impl FnMut(&mut World),
     ) -> Result<Self, Divergence> {
-        Self::play(catalog, path.as_ref(), update, |replay, game| replay.check(&game.state()))
+        Self::play(catalog, path.as_ref(), update, true)
     }
 
     /// Plays a replay's inputs whatever comes of them. This is for the recording of a bug, which
     /// must diverge once the bug is fixed.
     #[track_caller]
     pub fn replay_inputs(path: impl AsRef<Path>, update: impl FnMut(&mut World)) -> Self {
-        let catalog = Self::catalog(&project_root());
-        let Ok(game) = Self::play(&catalog, path.as_ref(), update, |_, _| Ok::<_, Infallible>(()));
-        game
+        let played = Self::play(&Self::catalog(&project_root()), path.as_ref(), update, false);
+        played.expect("no divergence stops it")
     }
 
     #[track_caller]
-    fn play<E>(
+    fn play(
         catalog: &Catalog,
         path: &Path,
         mut update: impl FnMut(&mut World),
-        check: impl Fn(&mut Replay, &Self) -> Result<(), E>,
-    ) -> Result<Self, E> {
+        must_agree: bool,
+    ) -> Result<Self, Divergence> {
         let mut replay = Replay::open(path).unwrap_or_else(|problem| panic!("{problem}"));
         if let Some(warning) = replay.cut() {
             eprintln!("{warning}");
         }
-        let mut game = None;
-        while let Some(cue) = replay.next_cue().unwrap_or_else(|problem| panic!("{problem}")) {
-            match cue {
-                Cue::World(state) => game = Some(Self::migrated_to(catalog, &state)),
-                Cue::Tick(input) => {
-                    let game = game.as_mut().expect("a replay starts with a world");
-                    game.input = input;
-                    game.tick(&mut update);
-                    check(&mut replay, game)?;
+        let Ok(Some(Cue::World(first))) = replay.next_cue() else {
+            panic!("no memory for the replay")
+        };
+        let mut game = Self::migrated_to(catalog.clone(), &first);
+        game.simulation.play(replay);
+        loop {
+            game.step(&mut update);
+            while let Some(event) = game.simulation.next_event() {
+                match event {
+                    Event::ReplayDiverged(divergence) if must_agree => return Err(divergence),
+                    Event::ReplayEnded { .. } => {
+                        game.simulation.working_copy();
+                        return Ok(game);
+                    }
+                    _ => {}
                 }
             }
         }
-        Ok(game.expect("a replay starts with a world"))
     }
 
     #[track_caller]
-    fn migrated_to(catalog: &Catalog, state: &State) -> Self {
-        let blueprint = catalog.blueprint(&state.blueprint().scene);
-        let blueprint = blueprint.unwrap_or_else(|problem| panic!("{problem}"));
-        Self::of(migrate(state, blueprint).unwrap_or_else(|cause| panic!("{cause}")).state)
+    fn migrated_to(catalog: Catalog, state: &State) -> Self {
+        let migrated = Rules::new(catalog.clone()).adopt(state);
+        Self::with(catalog, migrated.unwrap_or_else(|refusal| panic!("{refusal}")).state)
     }
 
     /// A world that has this binary's [`schema`](Self::schema).
     #[track_caller]
-    pub fn of(mut state: State) -> Self {
+    pub fn of(state: State) -> Self {
+        Self::with(Catalog::new(Path::new(""), Arc::default()), state)
+    }
+
+    #[track_caller]
+    fn with(catalog: Catalog, mut state: State) -> Self {
         assert!(*state.schema() == *Self::schema(), "the world was laid out for another schema");
         state.validate().unwrap_or_else(|cause| panic!("{cause}"));
-        let mut block = Block::new(None).expect("memory for a block");
-        block.load(&state).expect("memory for the world");
-        block.begin(&Input::default(), 1.0);
-        Self { origin: state, block, input: Input::default() }
+        let (schema, block) =
+            (state.blueprint().schema.clone(), Block::new(None).expect("memory for a block"));
+        let mut simulation = Simulation::around(state, catalog, block, &Setup::default());
+        simulation.working_copy().begin(&Input::default(), 1.0);
+        Self { simulation, schema, input: Input::default() }
     }
 
     /// The world, to set up a test or to look at its outcome.
     pub fn world(&mut self) -> World<'_> {
-        self.block.write_input(&self.input);
-        // SAFETY: `of` checked that the block is laid out for this binary, and `self` stays borrowed.
-        unsafe { World::new(self.block.memory().as_mut_ptr()) }
+        let block = self.simulation.working_copy();
+        block.write_input(&self.input);
+        // SAFETY: `with` checked that the block is laid out for this binary, and `self` stays borrowed.
+        unsafe { World::new(block.memory().as_mut_ptr()) }
     }
 
     /// Holds exactly these actions from now on. Those that are new count as pressed for one tick.
@@ -180,8 +208,13 @@ impl Sandbox {
 
     /// Runs gameplay's `start`.
     pub fn start(&mut self, mut start: impl FnMut(&mut World)) {
-        self.block.begin(&self.input, 1.0);
-        self.world().run_start(&mut start);
+        self.call(Call::Start, |world| world.run_start(&mut start));
+    }
+
+    fn call(&mut self, call: Call, function: impl FnMut(World)) {
+        let called =
+            self.simulation.call_by(&mut Linked(self.schema.clone(), function), call, &self.input);
+        called.expect("memory for the world");
     }
 
     /// Runs one system, or all of `update`, as a tick.
@@ -192,35 +225,42 @@ impl Sandbox {
     /// Runs it for this many ticks.
     pub fn run(&mut self, ticks: u32, mut system: impl FnMut(&mut World)) {
         for _ in 0..ticks {
-            self.block.begin(&self.input, 1.0);
-            self.world().run_tick(&mut system);
-            self.input.actions.iter_mut().for_each(|action| action.pressed = false);
-            self.input.pointer_moved = false;
+            self.step(&mut system);
+            while self.simulation.next_event().is_some() {}
         }
+    }
+
+    fn step(&mut self, system: &mut dyn FnMut(&mut World)) {
+        let mut code = Linked(self.schema.clone(), |world: World| world.run_tick(system));
+        let ticked = self.simulation.tick_by(Some(&mut code), &self.input);
+        ticked.unwrap_or_else(|cause| panic!("{cause}"));
+        self.input = *self.simulation.input();
+        self.input.actions.iter_mut().for_each(|action| action.pressed = false);
+        self.input.pointer_moved = false;
     }
 
     /// What the last tick asked of the host.
     pub fn requests(&self) -> Vec<Request> {
-        self.block.requests().collect()
+        self.simulation.last_call().0.requests().collect()
     }
 
     /// What `draw` draws now.
     pub fn draw(&mut self, mut draw: impl FnMut(&World, &mut Canvas)) -> Frame {
-        self.block.begin(&self.input, 1.0);
-        self.world().run_draw(&mut draw);
+        self.call(Call::Draw, |world| world.run_draw(&mut draw));
         let mut frame = Frame::default();
-        self.block.copy_frame(&mut frame);
+        self.simulation.last_call().0.copy_frame(&mut frame);
         frame
     }
 
     /// A copy of the world, as the host would hold it.
     pub fn state(&self) -> State {
-        let mut state = self.origin.try_clone().expect("memory for a copy of the world");
-        state.copy_live(self.block.world());
+        let (block, origin) = self.simulation.last_call();
+        let mut state = origin.try_clone().expect("memory for a copy of the world");
+        state.copy_live(block.world());
         // What a test despawned between ticks goes now, because a state has no doomed entities.
-        let header: &Header = bytes::one(self.block.world(), 0);
+        let header: &Header = bytes::one(block.world(), 0);
         let doomed = Span { len: header.doomed_count, ..header.doomed };
-        for &index in bytes::array::<u32>(self.block.world(), doomed) {
+        for &index in bytes::array::<u32>(block.world(), doomed) {
             let slot = &mut state.slots_mut()[index as usize];
             slot.state = Slot::LIVE;
             let entity = Entity::new(index, slot.generation);

@@ -47,7 +47,7 @@ impl Screenshot {
         let mut writer = encoder.write_header()?;
         writer.write_image_data(self.pixels.as_flattened())?;
         writer.finish()?;
-        std::fs::write(file, bytes)
+        hotshot_world::write_atomically(file, &bytes)
             .with_context(|| format!("cannot write the screenshot {}", file.display()))
     }
 }

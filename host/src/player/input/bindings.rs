@@ -6,6 +6,7 @@ use std::path::Path;
 use hotshot_api::{ActionId, Input};
 use hotshot_world::{Problem, Step, TomlFile, unknown};
 use serde_json::{Map, Value};
+use winit::keyboard::KeyCode;
 
 use super::Control;
 
@@ -19,8 +20,12 @@ pub enum HostKey {
     Pause,
     /// Start the scene again.
     Restart,
+    /// Go back to the game before a restart or a load.
+    Undo,
     /// Go back to the last good library.
     Revert,
+    /// Bring the data files' keys up to date.
+    Mend,
     /// Show or hide the inspector.
     Inspector,
     /// Go one tick back.
@@ -35,10 +40,12 @@ pub enum HostKey {
     Fullscreen,
 }
 
-const HOST_KEYS: [(&str, HostKey); 9] = [
+const HOST_KEYS: [(&str, HostKey); 11] = [
     ("pause", HostKey::Pause),
     ("restart", HostKey::Restart),
+    ("undo", HostKey::Undo),
     ("revert", HostKey::Revert),
+    ("mend", HostKey::Mend),
     ("inspector", HostKey::Inspector),
     ("step_back", HostKey::StepBack),
     ("step_forward", HostKey::StepForward),
@@ -46,6 +53,10 @@ const HOST_KEYS: [(&str, HostKey); 9] = [
     ("quick_load", HostKey::QuickLoad),
     ("fullscreen", HostKey::Fullscreen),
 ];
+
+/// What a file that leaves these out gets, if it has no other use for the key. Older projects do.
+const UNLISTED: [(&str, HostKey, KeyCode); 2] =
+    [("undo", HostKey::Undo, KeyCode::F4), ("mend", HostKey::Mend, KeyCode::F3)];
 
 /// An action of the game, and what sets it off.
 pub(super) struct Binding {
@@ -85,6 +96,15 @@ impl Bindings {
         bindings.read_host(&file, &table("host")?)?;
         bindings.read_game(&file, &table("game")?)?;
         bindings.read_rebinding(&file, &table("rebinding")?)?;
+        for (name, key, code) in UNLISTED {
+            let is_played = bindings.actions.iter().any(|it| it.controls.contains(&code.into()));
+            if !table("host")?.contains_key(name)
+                && !is_played
+                && bindings.check_free(code.into()).is_ok()
+            {
+                bindings.host.push((code.into(), key));
+            }
+        }
         Ok(bindings)
     }
 

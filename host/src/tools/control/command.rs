@@ -5,19 +5,19 @@ use std::str::FromStr;
 
 use glam::Vec2;
 use hotshot_api::Entity;
-use hotshot_world::unknown;
+use hotshot_world::{Recording, unknown};
 use serde_json::Value;
-
-use crate::history::Recording;
 
 /// The most ticks in one `step`, which answers nothing else until it is done.
 const MAX_STEP: u64 = 1_000_000;
 
-const USAGES: [&str; 20] = [
+const USAGES: [&str; 22] = [
     "pause",
     "resume",
     "restart",
+    "undo",
     "revert",
+    "mend",
     "spawn PREFAB X Y",
     "step N",
     "hold [ACTION...]",
@@ -42,7 +42,9 @@ pub enum Command {
     Pause,
     Resume,
     Restart,
+    Undo,
     Revert,
+    Mend,
     Spawn { prefab: String, at: Vec2 },
     Step(u64),
     Hold(Vec<String>),
@@ -62,6 +64,26 @@ pub enum Command {
     Save(PathBuf),
     Load(PathBuf),
     Quit,
+}
+
+impl Command {
+    /// Whether it means nothing until a library has started.
+    pub fn needs_world(&self) -> bool {
+        use Command::*;
+        !matches!(
+            self,
+            Pause
+                | Resume
+                | Restart
+                | Revert
+                | Hold(_)
+                | Screenshot(_)
+                | Speed(_)
+                | Loop(None)
+                | ShowTrails(_)
+                | Quit
+        )
+    }
 }
 
 /// One line of input.
@@ -95,6 +117,8 @@ fn read(name: &str, words: &mut Words) -> Result<Command, String> {
         "pause" => Command::Pause,
         "resume" => Command::Resume,
         "restart" => Command::Restart,
+        "undo" => Command::Undo,
+        "mend" => Command::Mend,
         "revert" => Command::Revert,
         "spawn" => Command::Spawn {
             prefab: words.next()?.to_owned(),

@@ -1,14 +1,14 @@
 //! Writes replies and events as JSON Lines.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::path::Path;
 
+use hotshot_world::FaultKind;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::build::Diagnostic;
-use crate::library::FaultKind;
 
 /// What a reply carries besides `reply` and `ok`.
 pub type Fields = Map<String, Value>;
@@ -51,6 +51,11 @@ pub enum Event<'a> {
         to: u64,
         hash: String,
     },
+    NotDeterministic {
+        tick: u64,
+        field: &'a str,
+        message: &'a str,
+    },
     ReplayDiverged {
         tick: u64,
         fields: &'a [String],
@@ -82,20 +87,31 @@ impl Output {
     }
 
     pub fn event(&mut self, event: &Event) {
-        if self.wants_events {
-            self.write(event);
+        // Only a path that is not UTF-8 fails to serialise, and no such file is an asset.
+        if let Some(Ok(event)) = self.wants_events.then(|| serde_json::to_value(event)) {
+            self.write(&event);
         }
     }
 
-    pub fn reply(&mut self, name: &str, outcome: Result<Fields, String>) {
-        let mut reply = Fields::from_iter([
-            ("reply".to_owned(), name.into()),
-            ("ok".to_owned(), outcome.is_ok().into()),
-        ]);
-        reply.extend(
-            outcome.unwrap_or_else(|error| Fields::from_iter([("error".to_owned(), error.into())])),
-        );
-        self.write(&reply);
+    pub fn reply(
+        &mut self,
+        name: &str,
+        outcome: Result<Fields, String>,
+        world: Option<impl Serialize>,
+    ) {
+        #[derive(Serialize)]
+        struct Reply<'a, World> {
+            reply: &'a str,
+            ok: bool,
+            #[serde(flatten)]
+            fields: Fields,
+            #[serde(flatten)]
+            world: Option<World>,
+        }
+        let ok = outcome.is_ok();
+        let fields =
+            outcome.unwrap_or_else(|error| Fields::from_iter([("error".to_owned(), error.into())]));
+        self.write(&Reply { reply: name, ok, fields, world });
     }
 
     /// Whether the reader has gone away.
@@ -103,10 +119,10 @@ impl Output {
         self.is_closed
     }
 
+    /// As it is made, since a world can run to gigabytes of text.
     fn write(&mut self, value: &impl Serialize) {
-        // Only a path that is not UTF-8 fails to serialise, and no such file is an asset.
-        if let Ok(line) = serde_json::to_string(value) {
-            self.is_closed |= self.stdout.write_all((line + "\n").as_bytes()).is_err();
-        }
+        let mut out = BufWriter::with_capacity(64 << 10, &self.stdout);
+        let written = serde_json::to_writer(&mut out, value).map_err(Into::into);
+        self.is_closed |= written.and_then(|()| writeln!(out)).and_then(|()| out.flush()).is_err();
     }
 }

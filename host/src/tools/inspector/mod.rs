@@ -15,11 +15,9 @@ use std::time::Instant;
 
 use egui::{CentralPanel, Context, Event, Panel, RawInput, Rect, ScrollArea, Ui};
 use hotshot_api::{Entity, PrefabId};
-use hotshot_world::State;
+use hotshot_world::{State, Timeline, Tweak};
 
 use crate::display::window::PanelFrame;
-use crate::engine::Tweak;
-use crate::history::Timeline;
 use crate::tools::control::Command;
 use plot::Plot;
 use transport::Transport;
@@ -28,10 +26,11 @@ use transport::Transport;
 pub struct Sight<'a> {
     /// The world that is being looked at.
     pub shown: &'a State,
-    /// The engine's, which has today's tuning.
+    /// The present, which has today's tuning.
     pub present: &'a State,
     pub tweaks: &'a [Tweak],
     pub timeline: &'a Timeline,
+    pub in_past: bool,
     /// The loop's first and last tick.
     pub stretch: Option<(u64, u64)>,
     pub speed: f32,

@@ -2,11 +2,10 @@
 
 use egui::{Align2, Button, Color32, PointerButton, Rect, Response, Sense, Ui, pos2, vec2};
 use hotshot_api::TICK_RATE;
-use hotshot_world::MarkKind;
+use hotshot_world::{MarkKind, Recording};
 
 use super::style::{ACCENT, BAD, BUSY, FAINT, FILL, FONT, GOOD, RAISED, SUNKEN, TEXT, VIOLET};
 use super::{Sight, Wishes};
-use crate::history::Recording;
 use crate::tools::control::Command;
 
 const SECOND: u64 = TICK_RATE as u64;
@@ -46,7 +45,7 @@ impl Transport {
             }
             ui.checkbox(hitboxes, "hitboxes");
             let megabytes = sight.timeline.memory() as f32 / 1e6;
-            let color = if sight.timeline.past().is_some() { BUSY } else { TEXT };
+            let color = if sight.in_past { BUSY } else { TEXT };
             ui.colored_label(color, format!("  tick {tick}"));
             ui.weak(format!("  history {megabytes:.1} MB"));
         });
@@ -159,7 +158,7 @@ fn buttons(ui: &mut Ui, sight: &Sight, commands: &mut Vec<Command>) {
     button(ui, true, Button::new(word), "Play goes on from the tick that is shown", vec![toggle]);
     let on = if tick < last { seek(sight, tick + 1) } else { Command::Step(1) };
     button(ui, true, Button::new(">"), "One tick on", vec![Command::Pause, on]);
-    let in_past = sight.timeline.past().is_some();
+    let in_past = sight.in_past;
     button(ui, in_past, Button::new("now"), "Back to the present", vec![Command::Seek(None)]);
 
     let from = if tick < last { tick } else { last.saturating_sub(LOOP_TICKS).max(first) };

@@ -17,6 +17,7 @@ pub struct DataFile {
     /// Kept to give the line of a mistake that only shows beside another file.
     pub source: Arc<TomlFile>,
     pub content: Content,
+    pub is_stale: bool,
 }
 
 #[derive(Clone)]

@@ -1,21 +1,29 @@
 //! The data files, as they last read well.
 //!
 //! A catalog migrates with the pools. So when an editor renames a field in the Rust and not in the
-//! TOML, the game goes on with the values that the file gave before.
+//! TOML, the game goes on with the values that the file gives under the former name.
 
 mod files;
+mod mend;
 mod patch;
+mod rules;
 mod scene;
+mod take_in;
+mod tweaks;
+mod write_back;
 
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::migrate::Plan;
-use crate::schema::{Field, Reader, Schema, Shape, Type};
-use crate::{Problem, TomlFile, read_text};
-use files::DataFile;
+use crate::migrate::{Apart, Plan};
+use crate::schema::{Mistake, Reader, Schema};
+use crate::{Lineage, Problem, TomlFile, read_text};
+use files::{Content, DataFile};
+pub(crate) use rules::Rules;
+pub use take_in::Failing;
+pub use tweaks::Tweak;
 
 const PREFABS: &str = "assets/prefabs";
 const SCENES: &str = "assets/scenes";
@@ -25,25 +33,25 @@ const TUNING: &str = "assets/tuning";
 #[derive(Clone)]
 pub struct Catalog {
     root: PathBuf,
-    schema: Arc<Schema>,
+    pub(crate) lineage: Lineage,
     /// By path within the project.
     files: BTreeMap<PathBuf, DataFile>,
-    renames: Vec<(String, String)>,
 }
 
 impl Catalog {
-    /// The folder of the tuning files, within a project.
+    /// The folders of the data files, within a project.
+    pub const FOLDERS: [&str; 3] = [PREFABS, TUNING, SCENES];
+    /// That of the tuning files.
     pub const TUNING: &str = TUNING;
 
     /// A catalog for the project at `root` that has read nothing yet.
     pub fn new(root: &Path, schema: Arc<Schema>) -> Self {
-        let mut renames = Vec::new();
-        for pool in &schema.pools {
-            renames.push((pool.was.clone(), pool.name.clone()));
-            hinted_renames(&pool.ty, &mut renames);
-        }
-        renames.retain(|(former, _)| !former.is_empty());
-        Self { root: root.to_owned(), schema, files: BTreeMap::new(), renames }
+        Self::after(root, Lineage::new(schema))
+    }
+
+    /// The same, for a project whose earlier edits are known.
+    pub fn after(root: &Path, lineage: Lineage) -> Self {
+        Self { root: root.to_owned(), lineage, files: BTreeMap::new() }
     }
 
     /// A catalog that has read every file it can, and what is wrong with the others.
@@ -56,13 +64,17 @@ impl Catalog {
 
     /// The schema that the files were read through.
     pub fn schema(&self) -> &Arc<Schema> {
-        &self.schema
+        self.lineage.schema()
+    }
+
+    /// The edits that led to that schema.
+    pub fn lineage(&self) -> &Lineage {
+        &self.lineage
     }
 
     /// Whether this path within a project is a data file.
     pub fn owns(file: &Path) -> bool {
-        let in_folder =
-            [PREFABS, SCENES, TUNING].iter().any(|folder| file.parent() == Some(Path::new(folder)));
+        let in_folder = Self::FOLDERS.iter().any(|folder| file.parent() == Some(Path::new(folder)));
         in_folder && file.extension().is_some_and(|extension| extension == "toml")
     }
 
@@ -81,45 +93,80 @@ impl Catalog {
         let in_folder = |folder| {
             names_in(&self.root, folder, "toml").into_iter().map(move |name| path_of(folder, &name))
         };
-        [PREFABS, TUNING, SCENES].into_iter().flat_map(in_folder).collect()
+        Self::FOLDERS.into_iter().flat_map(in_folder).collect()
     }
 
     /// The file that sets a tuning, by the tuning's pool number.
     pub fn tuning_file(&self, pool: usize) -> Option<&Path> {
         self.files.iter().find_map(|(path, file)| match &file.content {
-            files::Content::Tuning(patches) if patches.iter().any(|patch| patch.pool == pool) => {
+            Content::Tuning(patches) if patches.iter().any(|patch| patch.pool == pool) => {
                 Some(path.as_path())
             }
             _ => None,
         })
     }
 
-    /// Reads one file again. If anything is wrong with it, the version read before stays.
+    /// Reads one file again. If anything is wrong with it, the version read before stays, unless
+    /// all that is wrong is stale keys: those are read as what they have become.
     pub fn read(&mut self, file: &Path) -> Result<(), Vec<Problem>> {
+        let stale = self.read_as_mended(file)?;
+        if stale.is_empty() { Ok(()) } else { Err(stale) }
+    }
+
+    /// The same, but it fails only if the file cannot be used. Returns its stale keys.
+    fn read_as_mended(&mut self, file: &Path) -> Result<Vec<Problem>, Vec<Problem>> {
         let text = read_text(&self.root, file).map_err(|problem| vec![problem])?;
         // After a reload every file is read through the new schema, and few of them have changed.
         let source = match self.files.get(file).filter(|known| known.source.text() == text) {
             Some(known) => known.source.clone(),
             None => Arc::new(TomlFile::parse(file, text).map_err(|problem| vec![problem])?),
         };
+        let (mut content, mut mistakes) = self.interpret(file, &source);
+        let mut stale = Vec::new();
+        if !mistakes.is_empty()
+            && let Some((text, keys)) = mend::mend(file, source.text(), &self.lineage)
+            && let Ok(mended) = TomlFile::parse(file, text)
+        {
+            ((content, mistakes), stale) = (self.interpret(file, &mended), keys);
+        }
+        let is_usable = mistakes.is_empty();
+        let problems =
+            stale.iter().chain(&mistakes).map(|it| source.problem(&it.path, &it.message)).collect();
+        if !is_usable {
+            return Err(problems);
+        }
+        self.files
+            .insert(file.to_owned(), DataFile { source, content, is_stale: !stale.is_empty() });
+        Ok(problems)
+    }
+
+    fn interpret(&self, file: &Path, source: &TomlFile) -> (Content, Vec<Mistake>) {
         let sprites = LazyCell::new(|| names_in(&self.root, "assets/sprites", "png"));
-        let mut reader =
-            Reader { renames: &self.renames, sprites: Some(&sprites), ..Reader::default() };
+        let mut reader = Reader { sprites: Some(&sprites), ..Reader::default() };
         let read = match file {
             _ if file.starts_with(PREFABS) => files::read_prefabs,
             _ if file.starts_with(SCENES) => files::read_scene,
             _ => files::read_tuning,
         };
-        let content = read(&mut reader, &self.schema, &source.values());
-        if !reader.mistakes.is_empty() {
-            return Err(reader
-                .mistakes
-                .iter()
-                .map(|mistake| source.problem(&mistake.path, &mistake.message))
-                .collect());
+        (read(&mut reader, self.schema(), &source.values()), reader.mistakes)
+    }
+
+    /// Whether a file is in use though it has stale keys.
+    pub fn is_stale(&self, file: &Path) -> bool {
+        self.files.get(file).is_some_and(|file| file.is_stale)
+    }
+
+    /// Rewrites the stale keys in every file, and nothing else. Returns the files that had any.
+    pub fn mend(&self) -> Result<Vec<PathBuf>, Problem> {
+        let mut mended = Vec::new();
+        for file in self.paths() {
+            let text = read_text(&self.root, &file).ok();
+            if let Some((text, _)) = text.and_then(|text| mend::mend(&file, &text, &self.lineage)) {
+                write_back::rewrite(&self.root, &file, &text)?;
+                mended.push(file);
+            }
         }
-        self.files.insert(file.to_owned(), DataFile { source, content });
-        Ok(())
+        Ok(mended)
     }
 
     /// Drops a file that has been deleted.
@@ -127,20 +174,13 @@ impl Catalog {
         self.files.remove(file);
     }
 
-    /// The same data under another schema.
+    /// The same data under the schema of the next save.
     pub fn migrated(&self, schema: Arc<Schema>) -> Self {
-        let plan = Plan::new(&self.schema, &schema);
-        let mut next = Self { files: self.files.clone(), ..Self::new(&self.root, schema) };
-        next.files.values_mut().for_each(|file| file.content.migrate(&plan));
-        // Older renames lead to today's names in one step, so the list does not grow without end.
-        for (former, mut name) in self.renames.iter().chain(&plan.differences.renames).cloned() {
-            if let Some((_, newer)) = plan.differences.renames.iter().find(|(old, _)| *old == name)
-            {
-                name.clone_from(newer);
-            }
-            if former != name && !next.renames.contains(&(former.clone(), name.clone())) {
-                next.renames.push((former, name));
-            }
+        let mut next = self.clone();
+        if !Arc::ptr_eq(self.schema(), &schema) {
+            let plan = Plan::new(self.schema(), &schema, Apart::OneSave);
+            next.lineage.advance(schema, &plan);
+            next.files.values_mut().for_each(|file| file.content.migrate(&plan));
         }
         next
     }
@@ -162,26 +202,4 @@ fn names_in(root: &Path, folder: &str, extension: &str) -> Vec<String> {
     let mut names: Vec<String> = entries.filter_map(name_of).collect();
     names.sort();
     names
-}
-
-/// Adds every `#[was]` in the type, as (former name, name).
-fn hinted_renames(ty: &Type, renames: &mut Vec<(String, String)>) {
-    let in_fields = |fields: &[Field], renames: &mut Vec<(String, String)>| {
-        for field in fields {
-            renames.push((field.was.clone(), field.name.clone()));
-            hinted_renames(&field.ty, renames);
-        }
-    };
-    match &ty.shape {
-        Shape::Array { item: inner, .. } | Shape::Option { some: inner, .. } => {
-            hinted_renames(inner, renames)
-        }
-        Shape::Enum { variants, .. } => {
-            for variant in variants {
-                renames.push((variant.was.clone(), variant.name.clone()));
-                in_fields(&variant.fields, renames);
-            }
-        }
-        _ => in_fields(ty.fields(), renames),
-    }
 }

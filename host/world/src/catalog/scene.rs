@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use super::files::{Content, DataFile, SceneEntry};
 use super::{Catalog, PREFABS, SCENES, path_of};
+use crate::migrate::Heritage;
 use crate::{Blueprint, PrefabPlan, Problem, State, Step, unknown};
 
 impl Catalog {
     /// What a world of this scene is made of.
     pub fn blueprint(&self, name: &str) -> Result<Arc<Blueprint>, Problem> {
         let (file, scene) = self.scene(name)?;
-        let mut blueprint = Blueprint::empty(self.schema.clone(), name);
+        let mut blueprint = Blueprint::empty(self.schema().clone(), name);
         for (index, prefab_file) in scene.prefab_files.iter().enumerate() {
             let path = ["prefabs".into(), Step::Index(index)];
             self.add_prefabs(prefab_file, &mut blueprint)?.ok_or_else(|| {
@@ -22,7 +23,7 @@ impl Catalog {
             blueprint.effect_capacities[*pool] = *capacity;
         }
         for patch in &scene.resources {
-            patch.apply(&self.schema, &mut blueprint.values[patch.pool]);
+            patch.apply(self.schema(), &mut blueprint.values[patch.pool]);
         }
 
         let mut tuned: Vec<Option<&Path>> = vec![None; blueprint.values.len()];
@@ -30,13 +31,13 @@ impl Catalog {
             let Content::Tuning(patches) = &file.content else { continue };
             for patch in patches {
                 if let Some(other) = tuned[patch.pool].replace(path) {
-                    let name = self.schema.pools[patch.pool].name.as_str();
+                    let name = self.schema().pools[patch.pool].name.as_str();
                     return Err(file.source.problem(
                         &[name.into()],
                         format!("`{name}` is also in {}", other.display()),
                     ));
                 }
-                patch.apply(&self.schema, &mut blueprint.values[patch.pool]);
+                patch.apply(self.schema(), &mut blueprint.values[patch.pool]);
             }
         }
         Ok(Arc::new(blueprint))
@@ -47,6 +48,7 @@ impl Catalog {
         let (file, scene) = self.scene(name)?;
         let mut state = State::new(self.blueprint(name)?, seed)
             .map_err(|cause| file.source.problem(&[], cause))?;
+        state.set_heritage(Arc::new(Heritage::new(self.lineage.edition())));
         for (index, placement) in scene.entities.iter().enumerate() {
             let problem = |key: &str, cause: String| {
                 file.source.problem(&["entities".into(), Step::Index(index), key.into()], cause)
@@ -55,14 +57,14 @@ impl Catalog {
                 .spawn(placement.prefab.as_str(), placement.at)
                 .map_err(|cause| problem("prefab", cause))?;
             for patch in &placement.overrides {
-                let component = &self.schema.pools[patch.pool].name;
+                let component = &self.schema().pools[patch.pool].name;
                 let lacking = || {
                     problem(
                         component,
                         format!("the prefab `{}` has no {component}", placement.prefab),
                     )
                 };
-                patch.apply(&self.schema, state.row_mut(entity, patch.pool).ok_or_else(lacking)?);
+                patch.apply(self.schema(), state.row_mut(entity, patch.pool).ok_or_else(lacking)?);
             }
         }
         Ok(state)
@@ -78,7 +80,7 @@ impl Catalog {
 
     /// `None` if there is no such file.
     fn add_prefabs(&self, name: &str, blueprint: &mut Blueprint) -> Result<Option<()>, Problem> {
-        let Some(DataFile { source, content: Content::Prefabs(prefabs) }) =
+        let Some(DataFile { source, content: Content::Prefabs(prefabs), .. }) =
             self.files.get(&path_of(PREFABS, name))
         else {
             return Ok(None);
@@ -92,7 +94,7 @@ impl Catalog {
             let components = prefab
                 .components
                 .iter()
-                .map(|patch| (patch.pool, patch.over_default(&self.schema)));
+                .map(|patch| (patch.pool, patch.over_default(self.schema())));
             blueprint.prefabs.push(PrefabPlan {
                 id: prefab.id,
                 capacity: prefab.capacity,

@@ -4,6 +4,7 @@ mod delta;
 mod recall;
 mod setting;
 mod tape;
+mod timeline;
 
 use std::ops::RangeInclusive;
 
@@ -15,6 +16,7 @@ use crate::input_bytes::InputBytes;
 use delta::{Image, PACKED_PIECE, PIECE};
 use setting::Setting;
 use tape::{Frame, Tape};
+pub use timeline::{Recording, Timeline};
 
 /// Older ticks are dropped even if there is room for them.
 const MAX_TICKS: u64 = 120 * TICK_RATE as u64;

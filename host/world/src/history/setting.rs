@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::save::blueprint;
-use crate::wire::{Sink, Source};
+use crate::files::save::blueprint;
+use crate::files::wire::{Sink, Source};
 use crate::{Blueprint, State};
 
 /// It goes on the tape packed, so that a thousand reloads count towards the cap like anything else.
@@ -17,7 +17,7 @@ impl Setting {
     pub fn of(state: &State) -> Self {
         let mut bytes = Vec::new();
         bytes.put_u64(state.seed());
-        blueprint::write(state.blueprint(), &mut bytes);
+        blueprint::write(state.blueprint(), blueprint::Marks::default(), &mut bytes);
         let mut packed = lz4_flex::compress_prepend_size(&bytes);
         packed.shrink_to_fit();
         Self { blueprint: state.blueprint().clone(), seed: state.seed(), packed }
@@ -27,7 +27,11 @@ impl Setting {
         let bytes = lz4_flex::decompress_size_prepended(packed).expect("what `of` wrote");
         let mut source = Source(&bytes);
         let seed = source.u64()?;
-        Ok(Self { blueprint: blueprint::read(&mut source)?.into(), seed, packed: packed.to_vec() })
+        Ok(Self {
+            blueprint: blueprint::read(&mut source)?.0.into(),
+            seed,
+            packed: packed.to_vec(),
+        })
     }
 
     pub fn describes(&self, state: &State) -> bool {

@@ -38,6 +38,7 @@ pub enum Convert {
     },
     /// To an option: start as the `Some` in `blank`, and fill in the payload.
     ToSome {
+        to: Type,
         blank: Vec<u8>,
         payload: usize,
         some: Box<Convert>,
@@ -68,6 +69,8 @@ pub struct Tally<'plan> {
     pub misfit: Option<String>,
     /// How many values met each [`Arm::Lost`].
     pub lost: BTreeMap<&'plan str, usize>,
+    /// Whether the target holds a value, of which a variant or a `Some` keeps what is not written.
+    pub is_layer: bool,
 }
 
 impl Convert {
@@ -102,17 +105,21 @@ impl Convert {
                     item.run(&old[index * strides.0..], &mut new[index * strides.1..], tally);
                 }
             }
-            Self::Enum(arms) => {
-                if let Some(arm) = arms.get(usize::from(old[0])) {
-                    arm.run(old, new, tally);
+            Self::Enum(arms) => match arms.get(usize::from(old[0])) {
+                Some(Arm::Kept { blank, fields }) if tally.is_layer && blank[0] == new[0] => {
+                    fields.run(old, new, tally)
                 }
-            }
+                Some(arm) => arm.run(old, new, tally),
+                None => {}
+            },
             Self::FromOption { from, payload, some, .. } if from.is_some(old) => {
                 some.run(&old[*payload..], new, tally)
             }
             Self::FromOption { if_none, .. } => if_none.run(old, new, tally),
-            Self::ToSome { blank, payload, some } => {
-                new[..blank.len()].copy_from_slice(blank);
+            Self::ToSome { to, blank, payload, some } => {
+                if !(tally.is_layer && to.is_some(new)) {
+                    new[..blank.len()].copy_from_slice(blank);
+                }
                 some.run(old, &mut new[*payload..], tally);
             }
         }

@@ -5,20 +5,28 @@
 
 mod compare;
 mod convert;
+mod differences;
+mod heritage;
+mod lineage;
+mod mover;
 mod pairing;
 mod plan;
 mod rows;
+mod slots;
 
 use std::sync::Arc;
 
-use hotshot_api::boundary::{Header, Slot};
+use hotshot_api::abi::{Header, Slot};
 
-use crate::schema::{Kind, Leaf};
 use crate::{Blueprint, PrefabPlan, State};
 use convert::Tally;
+pub(crate) use differences::Apart;
+pub(crate) use heritage::Heritage;
+pub use lineage::Lineage;
+use lineage::PREFABS;
+use mover::Mover;
 use pairing::Pairing;
 pub(crate) use plan::{Plan, PoolPlan};
-use rows::{fill, move_rows};
 
 /// A world in its new blueprint.
 pub struct Migrated {
@@ -28,17 +36,59 @@ pub struct Migrated {
     pub changes: Vec<String>,
 }
 
-/// Builds the world that `old` becomes under `blueprint`, or says why there is none.
+/// Builds the world that `old` becomes under `blueprint`, or says why there is none. It takes their
+/// types for one save apart; [`Lineage::migrate`] goes by what is known.
 pub fn migrate(old: &State, blueprint: Arc<Blueprint>) -> Result<Migrated, String> {
-    let plan = Plan::new(old.schema(), &blueprint.schema);
+    let plan = Plan::new(old.schema(), &blueprint.schema, Apart::OneSave);
+    move_world(old, blueprint, &plan, Apart::OneSave)
+}
+
+impl Lineage {
+    /// Builds the world that `old` becomes under `blueprint`, which has today's types, by the edits
+    /// that were made in between. If those are not known, each guess is among the changes.
+    pub fn migrate(&self, old: &State, blueprint: Arc<Blueprint>) -> Result<Migrated, String> {
+        let edition = self.edition_of(old);
+        let apart = edition.and_then(|it| self.since(it)).map_or(Apart::Unknown, Apart::Known);
+        let plan = Plan::new(old.schema(), &blueprint.schema, apart);
+        let Migrated { mut state, mut changes } = move_world(old, blueprint, &plan, apart)?;
+
+        let mut heritage =
+            Heritage { edition: self.edition(), ..Heritage::clone(state.heritage()) };
+        changes.extend(heritage.restore(old, &mut state, &plan, self));
+        if let Some(edition) = edition {
+            heritage.keep_lost(old, edition, &state, &plan);
+        }
+        state.set_heritage(Arc::new(heritage));
+        Ok(Migrated { state, changes })
+    }
+
+    /// Notes the prefabs that `new`, which `old` has just become, has under other names.
+    pub(crate) fn note_prefabs(&mut self, old: &State, new: &mut State) {
+        let prefabs = old.blueprint().prefabs.iter().enumerate();
+        self.rename_prefabs(prefabs.filter_map(|(number, prefab)| {
+            let today = new.prefab_of(*old.entities(number).first()?)?;
+            (today != prefab.id).then(|| (prefab.id.to_string(), today.to_string()))
+        }));
+        new.set_heritage(Arc::new(Heritage {
+            edition: self.edition(),
+            ..Heritage::clone(new.heritage())
+        }));
+    }
+}
+
+fn move_world(
+    old: &State,
+    blueprint: Arc<Blueprint>,
+    plan: &Plan,
+    apart: Apart,
+) -> Result<Migrated, String> {
     if !plan.differences.doubts.is_empty() {
         return Err(plan.differences.doubts.join("\n"));
     }
     let mut changes = plan.differences.changes.clone();
-    let prefabs = pair_prefabs(old, &blueprint, &plan, &mut changes)?;
+    let prefabs = pair_prefabs(old, &blueprint, plan, apart, &mut changes)?;
 
-    let mut state =
-        State::with_slots(blueprint.clone(), old.slots(), old.header().free_slot, old.seed())?;
+    let mut state = slots::carry_over(old, blueprint)?;
     *state.header_mut() = Header { tick: old.tick(), rng: old.rng(), ..*state.header() };
     state.set_effects_rng(old.effects_rng());
     let renumbered: Vec<_> =
@@ -50,7 +100,7 @@ pub fn migrate(old: &State, blueprint: Arc<Blueprint>) -> Result<Migrated, Strin
         }
     }
 
-    let mut mover = Mover { old, new: state, plan: &plan, tally: Tally::default(), changes };
+    let mut mover = Mover { old, new: state, plan, tally: Tally::default(), changes };
     for (to, source) in prefabs.sources.iter().enumerate() {
         if let Some(from) = *source {
             mover.move_prefab(from, to)?;
@@ -68,17 +118,24 @@ fn pair_prefabs(
     old: &State,
     blueprint: &Blueprint,
     plan: &Plan,
+    apart: Apart,
     changes: &mut Vec<String>,
 ) -> Result<Pairing, String> {
     let (before, after) = (&old.blueprint().prefabs, &blueprint.prefabs);
     let mut pairing = Pairing::new(before.len(), after.len());
-    pairing.by(|from, to| before[from].id == after[to].id);
+    if let Apart::Known(steps) = apart {
+        let origin = |to: usize| steps.origin(&[PREFABS.to_owned(), after[to].id.to_string()]);
+        pairing.by_key(|from| before[from].id.to_string(), origin);
+    }
+    pairing.by_key(|from| before[from].id, |to| Some(after[to].id));
     // A rename: same place, same components.
-    pairing.by(|from, to| {
+    let alike = |from: usize, to: usize| {
         let kept =
             before[from].components.iter().filter_map(|(pool, _)| Some(plan.target(*pool)?.0));
-        from == to && kept.eq(after[to].components.iter().map(|(pool, _)| *pool))
-    });
+        kept.eq(after[to].components.iter().map(|(pool, _)| *pool))
+    };
+    pairing
+        .by_place(alike, |from, to| alike(from, to) && before[from].capacity == after[to].capacity);
 
     for (from, PrefabPlan { id, capacity, .. }) in before.iter().enumerate() {
         let live = old.occupancy(from).live;
@@ -107,129 +164,8 @@ fn pair_prefabs(
             ));
         }
     }
-    for (prefab, _) in after.iter().zip(&pairing.sources).filter(|(_, source)| source.is_none()) {
+    for prefab in pairing.added().map(|to| &after[to]) {
         changes.push(format!("{}: added this prefab", prefab.id));
     }
     Ok(pairing)
-}
-
-struct Mover<'a> {
-    old: &'a State,
-    new: State,
-    plan: &'a Plan,
-    tally: Tally<'a>,
-    changes: Vec<String>,
-}
-
-impl<'a> Mover<'a> {
-    fn move_prefab(&mut self, from: usize, to: usize) -> Result<(), String> {
-        let (old, blueprint) = (self.old, self.new.blueprint().clone());
-        let (before, after) = (&old.blueprint().prefabs[from], &blueprint.prefabs[to]);
-        let entities = old.entities(from);
-        self.new.set_occupancy(to, old.occupancy(from));
-        self.new.entities_mut(to).copy_from_slice(entities);
-
-        for (pool, template) in &after.components {
-            let pool_type = &blueprint.schema.pools[*pool];
-            let rows =
-                self.new.run_mut(to, *pool).expect("the blueprint gives the prefab this component");
-            let source = self.plan.pools[*pool].as_ref().and_then(|plan| {
-                Some((plan, old.run(from, plan.source)?, before.template(plan.source)?))
-            });
-            let Some((plan, old_rows, old_template)) = source else {
-                fill(rows, template);
-                self.changes.push(format!("{}: added the component {}", after.id, pool_type.name));
-                continue;
-            };
-            move_rows(plan, old_rows, rows, entities.len(), &mut self.tally)
-                .map_err(|(row, misfit)| format!("{misfit} (in {} {})", after.id, entities[row]))?;
-
-            let former = plan.convert_data(old_template);
-            if !pool_type.ty.same_value(&former, template) {
-                let old_type = &old.schema().pools[plan.source].ty;
-                let (old_leaves, old_default) = (old_type.leaves(), old_type.default_value());
-                for (leaf, source) in pool_type.ty.leaves().into_iter().zip(&plan.leaf_sources) {
-                    // Reordering an enum or adding an `Option` moves the default, but nobody asked
-                    // for another value, so the live ones stay.
-                    if let Some(was) = source.map(|source| &old_leaves[source])
-                        && !was.field.ty.same_layout(&leaf.field.ty)
-                        && agree(was, old_template, &old_default)
-                        && agree(&leaf, template, &plan.default)
-                    {
-                        continue;
-                    }
-                    let change = pass_on(&leaf, &former, template, rows);
-                    self.changes.extend(
-                        change.map(|change| format!("{}: {}.{change}", after.id, pool_type.name)),
-                    );
-                }
-            }
-        }
-        for (pool, _) in before.components.iter().filter_map(|(pool, _)| self.plan.target(*pool)) {
-            if after.template(pool).is_none() {
-                let name = &blueprint.schema.pools[pool].name;
-                self.changes
-                    .push(format!("{}: removed the component {name}, and its values", after.id));
-            }
-        }
-        Ok(())
-    }
-
-    fn move_resources_and_effects(&mut self) -> Result<(), String> {
-        let blueprint = self.new.blueprint().clone();
-        for (pool, plan) in self.plan.pools.iter().enumerate() {
-            let Some(plan) = plan else { continue };
-            let old_values = self.old.values(plan.source);
-            match blueprint.schema.pools[pool].kind {
-                Kind::Component | Kind::Tuning => {}
-                Kind::Resource => {
-                    // It starts as the scene file has it, so a new field gets the value given there.
-                    plan.convert.run(old_values, self.new.values_mut(pool), &mut self.tally);
-                    self.tally.misfit.take().map_or(Ok(()), Err)?;
-                }
-                Kind::Effect => {
-                    let before = self.old.pool_occupancy(plan.source);
-                    self.new.set_effect_occupancy(pool, before);
-                    let mut after = self.new.pool_occupancy(pool);
-                    let name = &blueprint.schema.pools[pool].name;
-                    if after.capacity != before.capacity {
-                        self.changes.push(format!(
-                            "{name}: changed the capacity from {} to {}",
-                            before.capacity, after.capacity
-                        ));
-                    }
-                    // No rule depends on an effect, so one that does not fit is no reason to refuse.
-                    let rows = self.new.values_mut(pool);
-                    if let Err((_, misfit)) =
-                        move_rows(plan, old_values, rows, after.live as usize, &mut self.tally)
-                    {
-                        self.changes.push(format!("{name}: emptied, because {misfit}"));
-                        after.live = 0;
-                        self.new.set_effect_occupancy(pool, after);
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
-fn agree(leaf: &Leaf, value: &[u8], other: &[u8]) -> bool {
-    leaf.field.ty.same_value(&value[leaf.range()], &other[leaf.range()])
-}
-
-/// If a prefab's value has changed, gives the new one to the rows that still hold the old one.
-fn pass_on(leaf: &Leaf, former: &[u8], template: &[u8], rows: &mut [u8]) -> Option<String> {
-    let (ty, before, after) = (&leaf.field.ty, &former[leaf.range()], &template[leaf.range()]);
-    if ty.same_value(before, after) {
-        return None;
-    }
-    let mut reached = 0;
-    for value in rows.chunks_exact_mut(template.len()).map(|row| &mut row[leaf.range()]) {
-        if ty.same_value(before, value) {
-            value.copy_from_slice(after);
-            reached += 1;
-        }
-    }
-    Some(format!("{} is now {}, also in {reached} alive", leaf.path, ty.to_json(after)))
 }

@@ -6,7 +6,7 @@ use hotshot_api::boundary::ALIGN;
 
 use super::{Field, Number, PoolType, Schema, Shape, Type};
 
-const MAX_POOLS: usize = 256;
+const MAX_POOLS: usize = 4096;
 const MAX_TYPE_BYTES: usize = 1 << 20;
 const MAX_FIELDS: usize = 1024;
 const MAX_DEPTH: usize = 16;

@@ -1,12 +1,10 @@
-//! Reads a world through its schema: as JSON, as a hash, and for numbers that have gone wrong.
+//! Reads a world through its schema: as a hash, and for numbers that have gone wrong.
 
-use hotshot_api::boundary::Occupancy;
 use hotshot_api::{Entity, describe};
-use serde_json::{Map, Value, json};
 
 use super::State;
 use super::hash::{mix, mix_entity, mix_value};
-use crate::schema::{Kind, Shape, Type};
+use crate::schema::{Kind, Shape};
 
 /// A number that is NaN or infinite.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,57 +73,6 @@ impl State {
             })
         })
     }
-
-    /// The whole world, or with `rows` false only how full it is.
-    pub fn to_json(&self, rows: bool) -> Map<String, Value> {
-        let section = |kind: Kind, describe: &dyn Fn(usize, &Type) -> Value| -> Value {
-            self.schema()
-                .of_kind(kind)
-                .map(|(pool, one)| (one.name.clone(), describe(pool, &one.ty)))
-                .collect()
-        };
-        let pool = |pool: usize, ty: &Type| {
-            let mut json = occupancy_json(self.pool_occupancy(pool));
-            if rows {
-                json["rows"] = self
-                    .rows(pool)
-                    .map(|(entity, row)| (entity.to_string(), ty.to_json(row)))
-                    .collect();
-            }
-            json
-        };
-        let prefabs = self.blueprint.prefabs.iter().enumerate().map(|(prefab, plan)| {
-            let mut json = occupancy_json(self.occupancy(prefab));
-            if rows {
-                json["entities"] = self.entities(prefab).iter().map(Entity::to_string).collect();
-            }
-            (plan.id.to_string(), json)
-        });
-
-        let mut json = Map::new();
-        json.insert("scene".into(), self.blueprint.scene.as_str().into());
-        json.insert("pools".into(), section(Kind::Component, &pool));
-        json.insert("prefabs".into(), prefabs.collect());
-        json.insert(
-            "effects".into(),
-            section(Kind::Effect, &|pool, _| occupancy_json(self.pool_occupancy(pool))),
-        );
-        if rows {
-            json.insert(
-                "resources".into(),
-                section(Kind::Resource, &|pool, ty| ty.to_json(self.values(pool))),
-            );
-            json.insert(
-                "tuning".into(),
-                section(Kind::Tuning, &|pool, ty| ty.to_json(self.values(pool))),
-            );
-        }
-        json
-    }
-}
-
-fn occupancy_json(Occupancy { capacity, live, peak, refused }: Occupancy) -> Value {
-    json!({ "capacity": capacity, "live": live, "peak": peak, "refused": refused })
 }
 
 /// NaN and infinity have every exponent bit set, in an `f32` and in the high half of an `f64`.

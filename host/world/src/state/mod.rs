@@ -5,6 +5,7 @@ mod commit;
 mod edit;
 pub(crate) mod hash;
 mod inspect;
+mod json;
 mod layout;
 
 use std::ops::Range;
@@ -17,6 +18,7 @@ use hotshot_api::{Entity, Rng};
 use memmap2::MmapMut;
 
 use crate::Blueprint;
+use crate::migrate::Heritage;
 use crate::schema::{Kind, Schema};
 pub use inspect::NonFinite;
 use layout::Layout;
@@ -33,6 +35,7 @@ pub struct State {
     memory: MmapMut,
     revision: u64,
     seed: u64,
+    heritage: Arc<Heritage>,
 }
 
 impl State {
@@ -52,8 +55,14 @@ impl State {
         let layout = Layout::new(&blueprint, slots)?;
         let mut memory = map(layout.len)?;
         layout.write(&blueprint, &mut memory);
-        let mut state =
-            Self { blueprint, layout: Arc::new(layout), memory, revision: next_revision(), seed };
+        let mut state = Self {
+            blueprint,
+            layout: Arc::new(layout),
+            memory,
+            revision: next_revision(),
+            seed,
+            heritage: Arc::default(),
+        };
         state.set_effects_rng(Rng::new(!seed));
         Ok(state)
     }
@@ -100,6 +109,7 @@ impl State {
             memory,
             revision: self.revision,
             seed: self.seed,
+            heritage: self.heritage.clone(),
         })
     }
 
@@ -146,6 +156,11 @@ impl State {
     /// Its memory without the effects, which come last.
     pub fn lasting_bytes(&self) -> &[u8] {
         &self.memory[..self.layout.effects_start]
+    }
+
+    /// Whether the player would feel it if all of its pools were read once more in each tick.
+    pub(crate) fn is_large(&self) -> bool {
+        self.layout.effects_start > 2_000_000
     }
 
     /// How full a prefab is, by its place in the blueprint.
@@ -256,6 +271,14 @@ impl State {
     fn store(&mut self) -> Store<'_> {
         // SAFETY: the tables were written by `Layout`, and every count in them was checked on its way in.
         unsafe { Store::new(self.memory_mut().as_mut_ptr()) }
+    }
+
+    pub(crate) fn heritage(&self) -> &Arc<Heritage> {
+        &self.heritage
+    }
+
+    pub(crate) fn set_heritage(&mut self, heritage: Arc<Heritage>) {
+        self.heritage = heritage;
     }
 
     pub(crate) fn header(&self) -> &Header {

@@ -12,6 +12,7 @@ mod migration_model;
 mod pools;
 mod replays;
 mod saves;
+mod simulation;
 mod tick;
 
 use proptest::test_runner::{Config, RngSeed};

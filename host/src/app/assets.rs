@@ -1,0 +1,83 @@
+//! Saved files: each goes to whoever reads it, and a bad one leaves its last good version in use.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use hotshot_world::{Catalog, Problem};
+
+use super::App;
+use crate::build::Saved;
+use crate::display::render::Art;
+
+impl App {
+    pub(super) fn files_saved(&mut self, saved: &Saved) {
+        if self.reloader.saved(saved) {
+            self.console.build_started();
+        }
+        let root = self.options.project.root.clone();
+        let files: Vec<&Path> =
+            saved.files.iter().filter_map(|file| file.strip_prefix(&root).ok()).collect();
+        for file in &files {
+            let of_player = self.player.reload(&root, file).inspect(|_| self.apply_settings());
+            match of_player.or_else(|| self.display.reload(&root, file)) {
+                Some(Ok(())) => self.console.file_reloaded(file, &[]),
+                Some(Err(problem)) => self.console.file_failed(&root, file, &problem.to_string()),
+                None => {}
+            }
+        }
+        let data: Vec<PathBuf> =
+            files.iter().filter(|file| Catalog::owns(file)).map(PathBuf::from).collect();
+        // A new sprite may be what a data file was missing.
+        if !data.is_empty()
+            || files.iter().any(|file| Art::owns(file)) && !self.simulation.failing().is_empty()
+        {
+            self.reload_data(&data, saved.at);
+        }
+    }
+
+    pub(super) fn reload_data(&mut self, files: &[PathBuf], saved_at: Instant) {
+        match self.simulation.reload_data(files, self.player.gather()) {
+            Ok(swapped) if swapped.new_code => {
+                self.library_swapped(&swapped, saved_at, &[]);
+                let mut good = files.to_vec();
+                good.retain(|file| !self.simulation.failing().contains_key(file));
+                self.report_data(&good, &[]);
+            }
+            Ok(_) if !self.has_world() => {}
+            Ok(swapped) => {
+                self.report_data(files, &swapped.changes);
+                swapped.changes.into_iter().for_each(|change| self.console.status.say(change));
+            }
+            Err(refusal) if !self.has_world() => self.library_refused(refusal),
+            Err(refusal) => {
+                let (root, error) = (&self.options.project.root, refusal.to_string());
+                files.iter().for_each(|file| self.console.file_failed(root, file, &error));
+            }
+        }
+        self.tell_events();
+    }
+
+    /// Announces how each of `files` fared, and any other data file whose fortunes have changed.
+    pub(super) fn report_data(&mut self, files: &[PathBuf], changes: &[String]) {
+        let known_bad = self.console.status.bad_files.keys().filter(|file| Catalog::owns(file));
+        let mut all: Vec<PathBuf> =
+            known_bad.chain(self.simulation.failing().keys()).chain(files).cloned().collect();
+        all.sort();
+        all.dedup();
+        for file in all {
+            let lines = |problems: &Vec<Problem>| {
+                problems.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n")
+            };
+            match self.simulation.failing().get(&file).map(lines) {
+                None => self.console.file_reloaded(&file, changes),
+                Some(error)
+                    if files.contains(&file)
+                        || self.console.status.bad_files.get(&file) != Some(&error) =>
+                {
+                    self.console.file_failed(&self.options.project.root, &file, &error);
+                }
+                Some(_) => {}
+            }
+        }
+    }
+}

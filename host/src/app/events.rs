@@ -1,0 +1,113 @@
+//! Passes on what happens in the simulation.
+
+use anyhow::anyhow;
+use hotshot_api::Request;
+use hotshot_world::Event as Happened;
+
+use super::App;
+use crate::tools::control::Event;
+
+impl App {
+    pub(super) fn tell_events(&mut self) {
+        while let Some(event) = self.simulation.next_event() {
+            self.tell(event);
+        }
+        self.player
+            .take_messages()
+            .into_iter()
+            .for_each(|message| self.console.status.warn(message));
+    }
+
+    fn tell(&mut self, event: Happened) {
+        let console = &mut self.console;
+        match event {
+            Happened::Request(request) => self.serve(request),
+            Happened::Fault { fault, tick } => {
+                log::error!("gameplay stopped on tick {tick} with a {fault}");
+                console.event(&Event::Fault { kind: fault.kind, message: &fault.message, tick });
+                self.display.needs_frame = true;
+                // Nobody could see it, fix it or answer it.
+                if self.display.stage.window().is_none()
+                    && !self.options.watch
+                    && !self.options.control
+                    && self.has_world()
+                {
+                    self.end(Err(anyhow!("the game cannot go on after that fault")));
+                }
+            }
+            Happened::NonFinite { found, prefab, tick } => {
+                let (field, value) = (&found.field, found.value.to_string());
+                let owner = prefab
+                    .zip(found.entity)
+                    .map(|(prefab, entity)| format!(" of {prefab} {entity}"));
+                let message =
+                    format!("{field}{} became {value} on tick {tick}", owner.unwrap_or_default());
+                let entity = found.entity.map(|entity| entity.to_string());
+                console.event(&Event::NonFinite { entity, field, value, tick, message: &message });
+                console.status.warn(message);
+            }
+            Happened::SceneStarted => self.report_data(&[], &[]),
+            Happened::SceneRefused(refusal) => {
+                console.status.warn(format!("cannot change the scene: {refusal}"))
+            }
+            Happened::Moved => self.tools.trails.clear(),
+            Happened::Changed => self.tools.trails.outdate(),
+            Happened::LeftPast(changes) => console.world_changed(changes),
+            Happened::Looped { from, to, hash } => {
+                console.event(&Event::Looped { from, to, hash: format!("{hash:016x}") })
+            }
+            Happened::Drifted { tick, field } => {
+                let message = format!(
+                    "gameplay is not deterministic: on tick {tick} the same world and input gave another \
+                     {field}, so loops and replays drift; use `world.rng()` and `world.tick()`, not a \
+                     clock, a static or another generator"
+                );
+                console.event(&Event::NotDeterministic { tick, field: &field, message: &message });
+                console.status.warn(message);
+            }
+            Happened::ReplayDiverged(divergence) => {
+                console.event(&Event::ReplayDiverged {
+                    tick: divergence.tick,
+                    fields: &divergence.fields,
+                });
+                self.complain(divergence.to_string());
+            }
+            Happened::ReplayEnded { tick, diverged } => {
+                console.event(&Event::ReplayEnded { tick, diverged });
+                console.status.say(format!("the replay has ended on tick {tick}"));
+            }
+            Happened::ReplayStopped => {
+                console.status.say("the replay has stopped; the controls are yours".to_owned())
+            }
+            Happened::RecordingFailed(problem) => {
+                self.complain(format!("the recording has stopped: {problem}"))
+            }
+        }
+    }
+
+    fn serve(&mut self, request: Request) {
+        match request {
+            Request::Sound { sound, volume, pitch, pan } => {
+                self.display.audio.play(sound, volume, pitch, pan)
+            }
+            Request::Music(music) => self.display.audio.music(music),
+            Request::Quit => self.end(Ok(())),
+            Request::Score(score) => self.player.profile.add_score(score),
+            Request::Set(setting, value) => {
+                self.player.profile.set(setting, value);
+                self.apply_settings();
+            }
+            Request::Rebind(action) => self.player.controls.rebind(action),
+            Request::ResetBindings => self.player.controls.reset_bindings(),
+            _ => {}
+        }
+    }
+
+    /// A warning for someone who is watching, and the end of a run that nobody is.
+    fn complain(&mut self, message: String) {
+        match self.options.ticks {
+            Some(_) => self.end(Err(anyhow!(message))),
+            None => self.console.status.warn(message),
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Frames, for the window and for screenshots: the game, the tools and the overlay.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use hotshot_world::{Mode, Past};
+
+use super::App;
+use crate::build::Origin;
+use crate::display::overlay::{self, Hints};
+use crate::display::render::View;
+use crate::player::input::HostKey;
+use crate::tools::inspector::Sight;
+use crate::tools::trails::Trails;
+
+/// What the trails may take of each frame, so that scrubbing stays smooth.
+const TRAILS_BUDGET: Duration = Duration::from_millis(6);
+
+impl App {
+    /// Gives the window a frame, if it is waiting for one and there is anything new.
+    pub(super) fn show(&mut self) {
+        let is_new = self.display.needs_frame || self.is_playing();
+        let Some(mut view) = self.display.wanted_view.take_if(|_| is_new) else { return };
+        let inspector_is_busy = self.inspect();
+        self.fill(&mut view, self.clock.blend(Instant::now()), Some(TRAILS_BUDGET));
+        self.display.needs_frame =
+            inspector_is_busy || self.tools.shows_trails && self.tools.trails.is_growing();
+        if let Some(window) = self.display.stage.window() {
+            window.show(view);
+        }
+    }
+
+    pub(super) fn screenshot(&mut self, file: &Path) -> anyhow::Result<()> {
+        let mut view = View::default();
+        self.fill(&mut view, 1.0, None);
+        self.display.stage.screen().screenshot(&view, file)
+    }
+
+    pub(super) fn draw(&mut self, blend: f32) {
+        self.simulation.draw(self.player.gather(), blend, &mut self.display.frame);
+        self.tell_events();
+    }
+
+    fn fill(&mut self, view: &mut View, blend: f32, trails_budget: Option<Duration>) {
+        self.draw(blend);
+        view.game.copy_from(&self.display.frame.list, &self.display.frame.quads);
+        view.debug.paint(0, |_| {});
+        let (simulation, trails) = (&mut self.simulation, &mut self.tools.trails);
+        if simulation.past().is_none() && self.options.watch {
+            view.debug.copy_from(&simulation.debug().list, &simulation.debug().quads);
+        } else if self.tools.shows_trails
+            && simulation.past().is_some()
+            && trails.trace(simulation, trails_budget).is_ok()
+        {
+            view.debug.paint(Trails::MAX_QUADS, |canvas| trails.draw(canvas));
+        }
+        let (run, catalog) = (self.simulation.run(), self.simulation.catalog());
+        let hints = Hints {
+            fault: run.fault(),
+            resume_key: self.key_for(HostKey::Pause).filter(|_| run.is_paused()),
+            revert_key: self.key_for(HostKey::Revert).filter(|_| self.simulation.can_revert()),
+            mend_key: self.key_for(HostKey::Mend),
+            stale_files: self
+                .console
+                .status
+                .bad_files
+                .keys()
+                .filter(|it| catalog.is_stale(it))
+                .collect(),
+            is_watching: self.options.watch,
+            is_starting: self.is_starting() && matches!(self.options.origin, Origin::Cargo(_)),
+            time: self.time_hint(),
+        };
+        view.overlay.paint(overlay::MAX_QUADS, |canvas| {
+            overlay::draw(canvas, &self.console.status, &hints)
+        });
+    }
+
+    /// What is unusual about the time, if anything.
+    fn time_hint(&self) -> Option<String> {
+        let (tick, speed) = (self.simulation.tick_count(), self.clock.speed());
+        let last = self.simulation.timeline().range().map_or(tick, |range| *range.end());
+        Some(match (self.simulation.past(), self.tools.trails.fault(), self.simulation.mode()) {
+            (Some(Past { today: Err(cause), .. }), ..) => cause.clone(),
+            (Some(_), Some(fault), _) => format!("tick {tick} of {last}; trails end in a {fault}"),
+            (Some(_), ..) => format!("tick {tick} of {last}"),
+            (.., Mode::Loop(stretch)) => {
+                format!("loop: ticks {} to {}", stretch.from(), stretch.to())
+            }
+            (.., Mode::Replay(_)) => format!("replay: tick {tick}"),
+            _ if speed != 1.0 => format!("speed {speed}"),
+            _ => return None,
+        })
+    }
+
+    /// Runs one frame of the inspector, if it is open, and obeys it. True if it wants another.
+    fn inspect(&mut self) -> bool {
+        let (is_playing, shows_trails, has_world) =
+            (self.is_playing(), self.tools.shows_trails, self.has_world());
+        let (Some(inspector), Some(window), true) =
+            (self.tools.inspector(), self.display.stage.window(), has_world)
+        else {
+            return false;
+        };
+        let (shown, present, simulation) = self.simulation.worlds();
+        let timings = simulation.timings();
+        let sight = Sight {
+            shown,
+            present,
+            tweaks: simulation.tweaks(),
+            timeline: simulation.timeline(),
+            in_past: simulation.past().is_some(),
+            stretch: simulation.mode().stretch(),
+            speed: self.clock.speed(),
+            is_playing,
+            shows_trails,
+            millis: [
+                timings.tick.last_millis as f32,
+                simulation.record_millis() as f32,
+                timings.draw.last_millis as f32,
+                window.frames().draw_millis,
+            ],
+        };
+        let Some((frame, wishes)) = inspector.run(&sight) else { return false };
+        window.show_panels(frame);
+        let wants_another = inspector.is_moving() || !wishes.is_empty();
+        // The rest may count on one, as playing a loop does on making it.
+        if let Err(error) = wishes.into_iter().try_for_each(|wish| self.obey(wish?).map(drop)) {
+            self.console.status.warn(error);
+        }
+        wants_another
+    }
+}

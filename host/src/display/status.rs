@@ -1,0 +1,87 @@
+//! What the host has to tell the user just now. [`overlay`](super::overlay) draws it.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+const SHOWN_FOR: Duration = Duration::from_secs(6);
+const MAX_NOTICES: usize = 8;
+
+#[derive(Default)]
+pub struct Status {
+    pub code: Code,
+    /// Why the newest code is not running: rustc's errors, or the host's refusal.
+    pub code_error: Option<String>,
+    pub warnings: usize,
+    /// The files whose last good version is in use, each with the reason.
+    pub bad_files: BTreeMap<PathBuf, String>,
+    /// Oldest first.
+    pub notices: VecDeque<Notice>,
+}
+
+/// Where the last save has got to.
+#[derive(Default)]
+pub enum Code {
+    #[default]
+    Running,
+    /// With cargo's last line of progress.
+    Building(String),
+    Reloaded {
+        millis: u64,
+        until: Instant,
+    },
+    Failed,
+}
+
+/// A line that is shown for a few seconds.
+pub struct Notice {
+    pub text: String,
+    pub is_warning: bool,
+    until: Instant,
+}
+
+impl Status {
+    /// Says something on screen and in the terminal.
+    pub fn say(&mut self, text: String) {
+        log::info!("{text}");
+        self.add(text, false);
+    }
+
+    /// The same, as a warning.
+    pub fn warn(&mut self, text: String) {
+        log::warn!("{text}");
+        self.add(text, true);
+    }
+
+    fn add(&mut self, text: String, is_warning: bool) {
+        if self.notices.len() == MAX_NOTICES {
+            self.notices.pop_front();
+        }
+        self.notices.push_back(Notice { text, is_warning, until: Instant::now() + SHOWN_FOR });
+    }
+
+    pub fn reloaded(&mut self, millis: u64) {
+        (self.code, self.code_error) =
+            (Code::Reloaded { millis, until: Instant::now() + SHOWN_FOR }, None);
+    }
+
+    pub fn code_failed(&mut self, error: String) {
+        (self.code, self.code_error) = (Code::Failed, Some(error));
+    }
+
+    /// When something will next leave the screen.
+    pub fn next_expiry(&self) -> Option<Instant> {
+        let mark = if let Code::Reloaded { until, .. } = self.code { Some(until) } else { None };
+        self.notices.front().map(|notice| notice.until).into_iter().chain(mark).min()
+    }
+
+    /// Removes what has been shown long enough. True if there was any.
+    pub fn expire(&mut self, now: Instant) -> bool {
+        let any = self.next_expiry().is_some_and(|expiry| expiry <= now);
+        self.notices.retain(|notice| notice.until > now);
+        if matches!(self.code, Code::Reloaded { until, .. } if until <= now) {
+            self.code = Code::Running;
+        }
+        any
+    }
+}

@@ -1,0 +1,32 @@
+//! Where a player's files are kept.
+
+use std::path::{Path, PathBuf};
+
+/// A player's folders. They may not exist yet.
+#[derive(Clone, Debug)]
+pub struct Folders {
+    /// For `options.toml`.
+    pub config: PathBuf,
+    /// For `scores.toml` and saves.
+    pub data: PathBuf,
+}
+
+impl Folders {
+    /// The platform's folders for this user, unless they have no home. A run with no window has
+    /// folders of its own inside those, so that a script costs nobody their game or their scores.
+    pub fn of_run(has_window: bool) -> Option<Self> {
+        let folders = directories::ProjectDirs::from("", "", "Hotshot")?;
+        let own =
+            |folder: &Path| if has_window { folder.to_owned() } else { folder.join("headless") };
+        Some(Self { config: own(folders.config_dir()), data: own(folders.data_dir()) })
+    }
+
+    /// The folder for one kind of a project's files. The name is for people, and the hash tells two
+    /// projects of one name apart.
+    pub fn of_project(&self, kind: &str, project: &Path) -> PathBuf {
+        let name = project.file_name().unwrap_or_default().to_string_lossy();
+        let name = &name[..name.floor_char_boundary(64)];
+        let hash = hotshot_api::describe::key(&project.to_string_lossy()) as u32;
+        self.data.join(kind).join(format!("{name}-{hash:08x}"))
+    }
+}

@@ -1,0 +1,125 @@
+//! Everything that the host says: to a script as events, and to a person on screen and in the terminal.
+
+use std::collections::VecDeque;
+use std::path::Path;
+use std::time::Duration;
+
+use hotshot_world::Catalog;
+use serde::Serialize;
+
+use super::output::Output;
+use super::{Event, Fields, Line};
+use crate::display::status::{Code, Status};
+
+pub struct Console {
+    output: Output,
+    pub status: Status,
+    /// Commands that have not been answered; `None` is the end of input.
+    pub lines: VecDeque<Option<Line>>,
+    /// What the command that is being answered has done to the world's layout.
+    pub changes: Option<Vec<String>>,
+    /// Whether a library has ever run.
+    pub is_ready: bool,
+    /// The steps of the last reload, in milliseconds.
+    pub reload_steps: Fields,
+}
+
+impl Console {
+    pub fn new(wants_events: bool) -> std::io::Result<Self> {
+        let (output, status) = (Output::new(wants_events)?, Status::default());
+        Ok(Self {
+            output,
+            status,
+            lines: VecDeque::new(),
+            changes: None,
+            is_ready: false,
+            reload_steps: Fields::new(),
+        })
+    }
+
+    pub fn event(&mut self, event: &Event) {
+        self.output.event(event);
+    }
+
+    /// Answers a command. The `world`'s keys follow those of the outcome.
+    pub fn reply(
+        &mut self,
+        name: &str,
+        outcome: Result<Fields, String>,
+        world: Option<impl Serialize>,
+    ) {
+        self.output.reply(name, outcome, world);
+    }
+
+    /// Whether the script has gone away.
+    pub fn is_closed(&self) -> bool {
+        self.output.is_closed()
+    }
+
+    pub fn build_started(&mut self) {
+        self.status.code = Code::Building(String::new());
+        self.event(&Event::BuildStarted);
+    }
+
+    pub fn build_progressed(&mut self, line: &str) {
+        if !line.is_empty() && !line.starts_with("Finished") {
+            log::info!("  {line}");
+            // What follows the version is a path, which would fill the screen.
+            self.status.code =
+                Code::Building(line.split(" (").next().unwrap_or_default().to_owned());
+        }
+    }
+
+    /// Announces a library that has taken over, this many milliseconds after its save.
+    pub fn loaded(
+        &mut self,
+        is_first: bool,
+        generation: u32,
+        millis: u64,
+        steps: &[(&str, Duration)],
+        changes: &[String],
+    ) {
+        let tenths = |time: &Duration| (time.as_secs_f64() * 1e4).round() / 10.0;
+        self.reload_steps =
+            steps.iter().map(|(step, time)| ((*step).to_owned(), tenths(time).into())).collect();
+        if is_first {
+            (self.status.code, self.status.code_error) = (Code::Running, None);
+            return self.event(&Event::Ready { generation });
+        }
+        let each: Vec<_> =
+            self.reload_steps.iter().map(|(step, time)| format!("{step} {time}")).collect();
+        let each = if each.is_empty() { String::new() } else { format!(" ({})", each.join(", ")) };
+        log::info!("reloaded in {millis} ms{each}");
+        self.status.reloaded(millis);
+        let (warnings, steps) = (self.status.warnings, &self.reload_steps);
+        self.output.event(&Event::Reloaded { generation, millis, changes, warnings, steps });
+        changes.iter().for_each(|change| self.status.say(change.clone()));
+    }
+
+    /// Tells what it took for a world from another time to suit today's code and data.
+    pub fn world_changed(&mut self, changes: Vec<String>) {
+        changes.iter().for_each(|change| self.status.say(change.clone()));
+        self.changes = Some(changes);
+    }
+
+    pub fn file_reloaded(&mut self, path: &Path, changes: &[String]) {
+        self.status.bad_files.remove(path);
+        log::info!("reloaded {}", path.display());
+        self.event(&Event::AssetReloaded { path, changes });
+    }
+
+    pub fn file_failed(&mut self, root: &Path, path: &Path, error: &str) {
+        error.lines().for_each(|line| log::error!("{line}"));
+        self.event(&Event::AssetFailed { path, error });
+        // A file that is gone may never come back, so it must not stay on screen for good.
+        if root.join(path).exists() || Catalog::owns(path) {
+            self.status.bad_files.insert(path.to_owned(), error.to_owned());
+        } else {
+            self.status.bad_files.remove(path);
+            self.status.warn(format!(
+                "{} is gone; whatever was loaded from it stays in use",
+                path.display()
+            ));
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! A hash for each field of a world, so that a replay can say which one went another way.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use hotshot_api::describe;
+
+use crate::State;
+use crate::schema::{Kind, Schema, Type};
+use crate::state::hash::{mix, mix_entity, mix_value};
+
+/// The hashes that come before the fields'.
+const OTHERS: [&str; 2] = ["the set of entities", "the random generator"];
+
+/// The fields that a schema's worlds keep from tick to tick.
+pub struct Fields {
+    pub schema: Arc<Schema>,
+    fields: Vec<Field>,
+}
+
+struct Field {
+    /// `Physics.velocity`.
+    name: String,
+    pool: usize,
+    offset: usize,
+    ty: Type,
+}
+
+impl State {
+    /// The first field in which it differs from a world of the same schema.
+    pub(crate) fn first_difference(&self, other: &Self) -> Option<String> {
+        let (fields, mut hashes) = (Fields::of(&self.blueprint().schema), [Vec::new(), Vec::new()]);
+        fields.hash(self, &mut hashes[0]);
+        fields.hash(other, &mut hashes[1]);
+        fields.first_difference(&hashes[0], &hashes[1]).map(str::to_owned)
+    }
+}
+
+impl Fields {
+    pub fn of(schema: &Arc<Schema>) -> Self {
+        let mut fields = Vec::new();
+        for (number, pool) in schema.pools.iter().enumerate() {
+            if matches!(pool.kind, Kind::Component | Kind::Resource) {
+                fields.extend(pool.ty.leaves().into_iter().map(|leaf| Field {
+                    name: format!("{}.{}", pool.name, leaf.path),
+                    pool: number,
+                    offset: leaf.offset,
+                    ty: leaf.field.ty.clone(),
+                }));
+            }
+        }
+        Self { schema: schema.clone(), fields }
+    }
+
+    /// How many hashes a world has.
+    pub fn count(&self) -> usize {
+        OTHERS.len() + self.fields.len()
+    }
+
+    pub fn name(&self, place: usize) -> &str {
+        OTHERS.get(place).copied().unwrap_or_else(|| &self.fields[place - OTHERS.len()].name)
+    }
+
+    /// The places, here and in `other`, of the hashes that can be compared: same name, same type.
+    pub fn shared_with(&self, other: &Self) -> Vec<(usize, usize)> {
+        let places: HashMap<_, _> = other.fields.iter().map(|field| &field.name).zip(0..).collect();
+        let fields = self.fields.iter().enumerate().filter_map(|(here, field)| {
+            let there: usize = *places.get(&field.name)?;
+            let is_same = other.fields[there].ty.same_layout(&field.ty);
+            is_same.then_some((OTHERS.len() + here, OTHERS.len() + there))
+        });
+        // Fields first, because a field says the most about what went wrong.
+        fields.chain((0..OTHERS.len()).map(|place| (place, place))).collect()
+    }
+
+    /// The first field whose hash differs between two worlds of this schema.
+    pub fn first_difference(&self, hashes: &[u32], others: &[u32]) -> Option<&str> {
+        let mut places = (OTHERS.len()..self.count()).chain(0..OTHERS.len());
+        places.find(|place| hashes[*place] != others[*place]).map(|place| self.name(place))
+    }
+
+    /// Replaces `hashes` with those of `state`, which has this schema.
+    pub fn hash(&self, state: &State, hashes: &mut Vec<u32>) {
+        let mut entities = 0_u64;
+        for (prefab, plan) in state.blueprint().prefabs.iter().enumerate() {
+            let key = describe::key(plan.id.as_str());
+            for entity in state.entities(prefab) {
+                entities = entities.wrapping_add(mix_entity(key, *entity));
+            }
+        }
+        hashes.clear();
+        hashes.extend([entities as u32, mix(0, state.rng().state()) as u32]);
+        hashes.extend(self.fields.iter().map(|field| {
+            state.lasting_values(field.pool).fold(0_u32, |sum, (entity, value)| {
+                let start = mix_entity(0, entity.unwrap_or_default());
+                sum.wrapping_add(mix_value(start, &field.ty, &value[field.offset..]) as u32)
+            })
+        }));
+    }
+}

@@ -1,0 +1,177 @@
+//! What a world keeps of the edits that it has been through, so that commenting something out and
+//! bringing it back costs nothing.
+
+use std::sync::Arc;
+
+use hotshot_api::Entity;
+
+use super::convert::Tally;
+use super::differences::{Apart, Comparison};
+use super::{Lineage, Plan, PoolPlan};
+use crate::State;
+use crate::schema::{Kind, PoolType};
+
+/// Past either limit the oldest remnants go, though never those of the last edit.
+const MAX_REMNANTS: usize = 256;
+const MAX_REMNANT_BYTES: usize = 64 << 20;
+
+/// The part of a world that gameplay never sees.
+#[derive(Clone, Default)]
+pub struct Heritage {
+    /// The [`Lineage::edition`] that the world was made under, or 0.
+    pub edition: u64,
+    /// The highest generation of any slot that it has given up. New slots count on from there, so
+    /// that a stale handle stays stale.
+    pub spent_generation: u32,
+    /// Oldest first.
+    pub remnants: Vec<Arc<Remnant>>,
+}
+
+/// Values of one pool, as they were before an edit dropped all or part of each.
+pub struct Remnant {
+    edition: u64,
+    pool: PoolType,
+    /// Who had each value; for a resource, one default handle.
+    owners: Vec<Entity>,
+    values: Vec<u8>,
+}
+
+impl Heritage {
+    /// That of a world with no past.
+    pub fn new(edition: u64) -> Self {
+        Self { edition, ..Self::default() }
+    }
+
+    /// Keeps those values of `old`, a world of this edition, that are not whole in `new`.
+    pub(super) fn keep_lost(&mut self, old: &State, edition: u64, new: &State, plan: &Plan) {
+        let earlier = self.remnants.len();
+        for (from, pool) in old.schema().pools.iter().enumerate() {
+            let whole_in = plan.target(from).filter(|(_, plan)| !plan.is_lossy).map(|(to, _)| to);
+            let (mut owners, mut values) = (Vec::new(), Vec::new());
+            if pool.kind == Kind::Resource && whole_in.is_none() {
+                (owners, values) = (vec![Entity::default()], old.values(from).to_vec());
+            }
+            for prefab in 0..old.blueprint().prefabs.len() {
+                if let (Some(run), [first, ..]) = (old.run(prefab, from), old.entities(prefab))
+                    && whole_in.and_then(|to| new.row(*first, to)).is_none()
+                {
+                    owners.extend_from_slice(old.entities(prefab));
+                    values.extend_from_slice(run);
+                }
+            }
+            if !owners.is_empty() {
+                let pool = pool.clone();
+                self.remnants.push(Arc::new(Remnant { edition, pool, owners, values }));
+            }
+        }
+        let size = |remnant: &Remnant| remnant.values.len() + size_of_val(&remnant.owners[..]);
+        let mut bytes: usize = self.remnants.iter().map(|remnant| size(remnant)).sum();
+        for _ in 0..earlier {
+            if self.remnants.len() > MAX_REMNANTS || bytes > MAX_REMNANT_BYTES {
+                bytes -= size(&self.remnants.remove(0));
+            }
+        }
+    }
+
+    /// Gives `new` what it could not get from `old`, where an earlier edit had dropped it. Returns
+    /// a line for each pool that got something back.
+    pub(super) fn restore(
+        &mut self,
+        old: &State,
+        new: &mut State,
+        plan: &Plan,
+        lineage: &Lineage,
+    ) -> Vec<String> {
+        let (schema, mut lines) = (new.blueprint().schema.clone(), Vec::new());
+        for (to, pool) in schema.pools.iter().enumerate() {
+            let present = plan.pools[to].as_ref();
+            let is_whole = |prefab: usize| match (new.run(prefab, to), new.entities(prefab)) {
+                (Some(_), [first, ..]) => {
+                    present.and_then(|it| old.row(*first, it.source)).is_some()
+                }
+                _ => true,
+            };
+            if self.remnants.is_empty()
+                || present.is_some_and(|plan| !plan.has_gaps)
+                    && (0..new.blueprint().prefabs.len()).all(is_whole)
+            {
+                continue;
+            }
+            let mut restored = Vec::new();
+            self.remnants.retain(|remnant| {
+                let Some(past) = remnant.plan_for(pool, lineage) else { return true };
+                remnant.lay_under(&past, old, present, new, to, &mut restored);
+                let is_waiting =
+                    |owner: &Entity| new.find(*owner).is_some() && new.row(*owner, to).is_none();
+                past.is_lossy || remnant.owners.iter().any(is_waiting)
+            });
+            restored.sort_unstable();
+            restored.dedup();
+            if !restored.is_empty() {
+                let (name, count) = (&pool.name, restored.len());
+                lines.push(format!("{name}: brought back what {count} of its values had before"));
+            }
+        }
+        lines
+    }
+}
+
+impl Remnant {
+    /// How to convert the values, if they are of this pool.
+    fn plan_for(&self, pool: &PoolType, lineage: &Lineage) -> Option<PoolPlan> {
+        let steps = lineage.since(self.edition)?;
+        let origin = steps.origin(std::slice::from_ref(&pool.name))?;
+        (origin == self.pool.name && pool.kind == self.pool.kind)
+            .then(|| PoolPlan::new(0, &self.pool, pool, &mut Comparison::new(Apart::Known(steps))))
+    }
+
+    /// Converts each value into its owner's, and then the owner's `old` value over it again. A
+    /// conversion writes only the parts that it has, so what shows through is what was missing.
+    fn lay_under(
+        &self,
+        past: &PoolPlan,
+        old: &State,
+        present: Option<&PoolPlan>,
+        new: &mut State,
+        pool: usize,
+        changed: &mut Vec<Entity>,
+    ) {
+        let (schema, size) = (new.blueprint().schema.clone(), self.pool.ty.size);
+        let (ty, is_resource) = (&schema.pools[pool].ty, self.pool.kind == Kind::Resource);
+        let (leaves, mut layered) = (ty.leaves(), Vec::new());
+        // The others are left alone, because a prefab may just have given them a new value.
+        let is_whole = |leaf: usize, plan: &PoolPlan| {
+            plan.leaf_sources[leaf].is_some_and(|source| {
+                old.schema().pools[plan.source].ty.leaves()[source]
+                    .field
+                    .ty
+                    .same_layout(&leaves[leaf].field.ty)
+            })
+        };
+        let whole: Vec<bool> = (0..leaves.len())
+            .map(|leaf| present.is_some_and(|plan| is_whole(leaf, plan)))
+            .collect();
+        for (row, owner) in self.owners.iter().enumerate() {
+            let value =
+                if is_resource { Some(new.values_mut(pool)) } else { new.row_mut(*owner, pool) };
+            let Some(value) = value else { continue };
+            let kept = present.and_then(|plan| match is_resource {
+                true => Some((plan, old.values(plan.source))),
+                false => Some((plan, old.row(*owner, plan.source)?)),
+            });
+            let mut tally = Tally { is_layer: true, ..Tally::default() };
+            value.clone_into(&mut layered);
+            past.convert.run(&self.values[row * size..], &mut layered, &mut tally);
+            if let Some((plan, kept)) = kept {
+                plan.convert.run(kept, &mut layered, &mut tally);
+                for (leaf, _) in leaves.iter().zip(&whole).filter(|(_, is_whole)| **is_whole) {
+                    layered[leaf.range()].copy_from_slice(&value[leaf.range()]);
+                }
+            }
+            if !ty.same_value(value, &layered) {
+                value.copy_from_slice(&layered);
+                changed.push(*owner);
+            }
+        }
+    }
+}
