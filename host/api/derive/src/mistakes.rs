@@ -43,7 +43,7 @@ pub fn check_field(ty: &Type) -> Result<()> {
         }
         _ => return Ok(()),
     };
-    let why = "because it points into memory that a reload takes away";
+    let why = "because it is not plain data: it points into memory that a reload takes away";
     Err(Error::new_spanned(ty, format!("{what} cannot be game state, {why}; use {remedy}")))
 }
 
