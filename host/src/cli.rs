@@ -70,6 +70,10 @@ pub struct Arguments {
     #[arg(long)]
     pub no_watch: bool,
 
+    /// Find saves by looking, on a file system that sends no events: WSL, network, container
+    #[arg(long, conflicts_with = "no_watch")]
+    pub poll: bool,
+
     /// Load and watch this library, built by someone else, in place of building one
     #[arg(long, value_name = "FILE")]
     pub library: Option<PathBuf>,

@@ -104,6 +104,7 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
         paused: arguments.paused,
         ticks: arguments.most_ticks(),
         watch,
+        poll: arguments.poll,
         is_shipped: ready.is_some(),
         isolate: watch && !arguments.in_process,
     };

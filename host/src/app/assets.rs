@@ -6,10 +6,19 @@ use std::time::Instant;
 use hotshot_world::{Catalog, Problem};
 
 use super::App;
-use crate::build::Saved;
+use crate::build::{Saved, is_part_of_host};
 use crate::display::render::Art;
 
 impl App {
+    /// Builds the code, and reads the files that have changed, whatever the watcher saw.
+    pub(super) fn reload(&mut self) {
+        if !self.reloader.is_busy() {
+            self.console.build_started();
+        }
+        let saved = self.reloader.reload();
+        self.files_saved(&saved);
+    }
+
     pub(super) fn files_saved(&mut self, saved: &Saved) {
         if self.reloader.saved(saved) {
             self.console.build_started();
@@ -17,6 +26,11 @@ impl App {
         let root = self.options.project.root.clone();
         let files: Vec<&Path> =
             saved.files.iter().filter_map(|file| file.strip_prefix(&root).ok()).collect();
+        if let Some(file) = files.iter().find(|file| is_part_of_host(file)).map(|it| it.display()) {
+            let warning =
+                format!("{file} is part of the host; rebuild and restart the host to use it");
+            self.console.status.warn(warning);
+        }
         for file in &files {
             let of_player = self.player.reload(&root, file).inspect(|_| self.apply_settings());
             match of_player.or_else(|| self.display.reload(&root, file)) {

@@ -97,6 +97,7 @@ impl App {
                     .status
                     .say("back to the last good code, until the next save".to_owned());
             }
+            Command::Reload => self.reload(),
             Command::Quit => self.end(Ok(())),
             Command::Hold(actions) => self
                 .player

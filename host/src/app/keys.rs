@@ -44,9 +44,10 @@ impl App {
             HostKey::Pause if self.is_playing() => Command::Pause,
             HostKey::Pause => Command::Resume,
             // A player who misses the key beside it must not lose their run.
-            HostKey::Restart if self.options.is_shipped => return Ok(()),
+            HostKey::Restart | HostKey::Reload if self.options.is_shipped => return Ok(()),
             HostKey::Restart => Command::Restart,
             HostKey::Undo => Command::Undo,
+            HostKey::Reload => Command::Reload,
             HostKey::Revert => Command::Revert,
             HostKey::Mend => Command::Mend,
             HostKey::StepBack | HostKey::StepForward => {

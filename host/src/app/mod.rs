@@ -22,7 +22,7 @@ use std::time::{Duration, Instant};
 
 use hotshot_world::{Catalog, Problem, Recording, Run, Setup, Simulation};
 
-use crate::build::{News, Origin, Reloader, Saved};
+use crate::build::{News, Origin, Reloader, Saved, Watch};
 use crate::display::render::Art;
 use crate::display::{Display, Stage, window};
 use crate::library::{Isolation, Library, RunFolder};
@@ -52,6 +52,8 @@ pub struct Options {
     pub ticks: Option<u64>,
     /// Whether saves are reloaded.
     pub watch: bool,
+    /// Whether they are found by looking, and not by the system's events.
+    pub poll: bool,
     /// Whether gameplay runs in a worker.
     pub isolate: bool,
     /// Whether this is a finished game, such as a bundle.
@@ -129,12 +131,18 @@ impl App {
         if options.paused {
             simulation.pause();
         }
+        let watch = match (options.watch, options.poll) {
+            (false, _) => Watch::Off,
+            (true, false) => Watch::Events,
+            (true, true) => Watch::Poll,
+        };
         let reloader = Reloader::start(
             &options.project,
             options.origin.clone(),
             folder.path(),
+            watch,
             sender(inbox, Message::Build),
-            options.watch.then(|| sender(inbox, Message::Saved)),
+            sender(inbox, Message::Saved),
         )?;
         console.build_started();
         for problem in options.bad_sprites.drain(..).chain(bad_sounds) {
@@ -203,6 +211,7 @@ impl App {
             Message::Line(line) => self.console.lines.push_back(line),
             Message::Saved(saved) => self.files_saved(&saved),
             Message::Build(News::Progress(line)) => self.console.build_progressed(&line),
+            Message::Build(News::Warning(text)) => self.console.status.warn(text),
             Message::Build(News::Built(built)) => self.build_finished(*built),
             Message::Interrupt => self.end(Ok(())),
         }
@@ -273,7 +282,10 @@ fn stopwatch() -> Duration {
 }
 
 /// A function with which another thread can reach the app. Once that has ended it does nothing.
-fn sender<T>(inbox: &Sender<Message>, wrap: fn(T) -> Message) -> impl Fn(T) + Send + use<T> {
+fn sender<T>(
+    inbox: &Sender<Message>,
+    wrap: fn(T) -> Message,
+) -> impl Fn(T) + Clone + Send + use<T> {
     let inbox = inbox.clone();
     move |value| drop(inbox.send(wrap(value)))
 }

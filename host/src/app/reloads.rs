@@ -124,9 +124,9 @@ impl App {
 
     fn give_up_or_wait(&mut self, cause: &str) {
         match self.has_world() {
-            _ if !self.options.watch => self.end(Err(anyhow!("{cause}"))),
             true => log::error!("{cause}; the old code runs on"),
-            false => log::error!("{cause}; waiting for a save"),
+            false if self.options.watch => log::error!("{cause}; waiting for a save"),
+            false => self.end(Err(anyhow!("{cause}"))),
         }
     }
 }

@@ -17,10 +17,12 @@ use super::wrapper::Wrapper;
 use super::{Origin, settings, sources};
 use crate::library::LibraryCopy;
 
-/// Word from the builder's thread.
+/// Word from the builder's thread, or the watcher's.
 pub enum News {
     /// A line such as "Compiling glam v0.34.4".
     Progress(String),
+    /// Something that the user should know about how saves are found.
+    Warning(String),
     /// A build has ended.
     Built(Box<Built>),
 }

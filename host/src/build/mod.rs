@@ -69,26 +69,25 @@ pub struct Reloader {
 }
 
 impl Reloader {
-    /// Starts the first build. If there is a `saved`, it gets every save in the project from now on.
+    /// Starts the first build. Unless `watch` is off, `saved` gets every save from now on.
     pub fn start(
         project: &Project,
         origin: Origin,
         run_folder: &Path,
-        news: impl Fn(News) + Send + 'static,
-        saved: Option<impl Fn(Saved) + Send + 'static>,
+        watch: Watch,
+        news: impl Fn(News) + Clone + Send + 'static,
+        saved: impl Fn(Saved) + Send + 'static,
     ) -> anyhow::Result<Self> {
         let root = &project.root;
         if let Origin::Cargo(_) = origin {
             project.check_sources()?;
         }
-        let watch = if saved.is_some() { Watch::Events } else { Watch::Off };
-        let saved = move |files| saved.as_ref().map_or((), |saved| saved(files));
         let mut reloader = Self {
             root: root.clone(),
             code: matches!(origin, Origin::Cargo(_)).then(|| root.join("gameplay/src")),
             machine: Machine::Idle,
-            builder: Builder::start(root, origin, run_folder, news),
-            watcher: Watcher::start(root, watch, saved, |warning| log::warn!("{warning}")),
+            builder: Builder::start(root, origin, run_folder, news.clone()),
+            watcher: Watcher::start(root, watch, saved, move |text| news(News::Warning(text))),
             inputs: Arc::default(),
             meanwhile: None,
         };
@@ -105,10 +104,6 @@ impl Reloader {
     /// Builds, if any of the files goes into the library. True if that starts a build, rather than
     /// joining one that is running.
     pub fn saved(&mut self, saved: &Saved) -> bool {
-        let mut in_project = saved.files.iter().filter_map(|it| it.strip_prefix(&self.root).ok());
-        if let Some(file) = in_project.find(|file| is_part_of_host(file)) {
-            log::warn!("{} is part of the host; restart the host to use it", file.display());
-        }
         if !self.is_busy() {
             let matters = |file: &PathBuf| self.inputs.is_outdated_by(file) || self.is_stray(file);
             return saved.files.iter().any(matters) && self.build(Scope::Changes, saved.at);
@@ -120,6 +115,13 @@ impl Reloader {
         files.extend(saved.files.iter().cloned());
         self.meanwhile = Some(Saved { files, at: saved.at });
         false
+    }
+
+    /// Has cargo build now. Returns what has changed and not been reported, whatever the watcher saw.
+    pub fn reload(&mut self) -> Saved {
+        let saved = self.watcher.take_changes();
+        self.build(Scope::Everything, saved.at);
+        saved
     }
 
     /// Takes the end of a build. Returns when its sources were saved, or `None` if they have been
@@ -174,8 +176,8 @@ impl Reloader {
     }
 }
 
-/// An editor's temporary files lie in the same folders.
-fn is_part_of_host(file: &Path) -> bool {
+/// Whether this path within a project is one of the host's own sources, which no reload reaches.
+pub fn is_part_of_host(file: &Path) -> bool {
     let is_source = file.extension().is_some_and(|kind| kind == "rs" || kind == "toml");
     is_source && HOST.iter().any(|part| file.starts_with(part))
 }

@@ -111,6 +111,14 @@ impl Watcher {
         let new = state.routes.files.iter().filter(|file| !is_in(&before, file));
         state.known.extend(new.map(|file| (file.clone(), Look::glance(file))));
     }
+
+    /// Looks at everything now. What has changed is returned, and not reported.
+    pub fn take_changes(&self) -> Saved {
+        let mut state = lock(&self.0);
+        let files = state.look();
+        state.unsettled = Unsettled::default();
+        state.pass_on(Saved { files, at: Instant::now() })
+    }
 }
 
 fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {

@@ -174,6 +174,38 @@ fn a_linked_asset_is_saved_at_its_target_and_a_folder_may_be_swapped_whole() {
     fs::remove_dir_all(at("art")).unwrap();
 }
 
+/// A write through a hard link sends no event to the folder that is watched.
+#[test]
+fn saves_that_send_no_event_are_found_by_polling_or_on_command() {
+    let project = Scratch::probe();
+    let files = [Scratch::CODE, "assets/tuning/probe.toml"];
+    let elsewhere = tempfile::tempdir_in(project.root.parent().unwrap()).unwrap();
+    let [code, tuning] = files.map(|file| {
+        let link = elsewhere.path().join(file.replace('/', "-"));
+        fs::hard_link(project.root.join(file), &link).unwrap();
+        link
+    });
+    for (flags, wanted) in [(["--poll"].as_slice(), 2), (&[], 3), (&["--no-watch"], 4)] {
+        let mut host = project.host(&[&FLAGS, flags].concat());
+        host.event("ready");
+        fs::write(&code, with_stride(wanted)).unwrap();
+        fs::write(&tuning, format!("[Wind]\nspeed = {wanted}\n")).unwrap();
+        if flags != ["--poll"] {
+            host.ok("reload");
+        }
+        eventually("both saves", || {
+            let speed = host.world()["tuning"]["Wind"]["speed"].as_f64();
+            (stride(&mut host), speed) == (wanted.into(), Some(wanted.into()))
+        });
+        if flags == ["--no-watch"] {
+            fs::write(&code, "oops").unwrap();
+            host.ok("reload");
+            host.skip_to("build_failed");
+            assert_eq!(stride(&mut host), 4);
+        }
+    }
+}
+
 #[test]
 fn an_edit_to_the_host_says_to_restart_it_and_builds_nothing() {
     let project = Scratch::probe();

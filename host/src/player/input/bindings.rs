@@ -22,6 +22,8 @@ pub enum HostKey {
     Restart,
     /// Go back to the game before a restart or a load.
     Undo,
+    /// Build the code and read the data again.
+    Reload,
     /// Go back to the last good library.
     Revert,
     /// Bring the data files' keys up to date.
@@ -40,10 +42,11 @@ pub enum HostKey {
     Fullscreen,
 }
 
-const HOST_KEYS: [(&str, HostKey); 11] = [
+const HOST_KEYS: [(&str, HostKey); 12] = [
     ("pause", HostKey::Pause),
     ("restart", HostKey::Restart),
     ("undo", HostKey::Undo),
+    ("reload", HostKey::Reload),
     ("revert", HostKey::Revert),
     ("mend", HostKey::Mend),
     ("inspector", HostKey::Inspector),
@@ -55,8 +58,11 @@ const HOST_KEYS: [(&str, HostKey); 11] = [
 ];
 
 /// What a file that leaves these out gets, if it has no other use for the key. Older projects do.
-const UNLISTED: [(&str, HostKey, KeyCode); 2] =
-    [("undo", HostKey::Undo, KeyCode::F4), ("mend", HostKey::Mend, KeyCode::F3)];
+const UNLISTED: [(&str, HostKey, KeyCode); 3] = [
+    ("undo", HostKey::Undo, KeyCode::F4),
+    ("mend", HostKey::Mend, KeyCode::F3),
+    ("reload", HostKey::Reload, KeyCode::F7),
+];
 
 /// An action of the game, and what sets it off.
 pub(super) struct Binding {

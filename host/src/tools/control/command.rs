@@ -11,11 +11,12 @@ use serde_json::Value;
 /// The most ticks in one `step`, which answers nothing else until it is done.
 const MAX_STEP: u64 = 1_000_000;
 
-const USAGES: [&str; 22] = [
+const USAGES: [&str; 23] = [
     "pause",
     "resume",
     "restart",
     "undo",
+    "reload",
     "revert",
     "mend",
     "spawn PREFAB X Y",
@@ -43,6 +44,7 @@ pub enum Command {
     Resume,
     Restart,
     Undo,
+    Reload,
     Revert,
     Mend,
     Spawn { prefab: String, at: Vec2 },
@@ -75,6 +77,7 @@ impl Command {
             Pause
                 | Resume
                 | Restart
+                | Reload
                 | Revert
                 | Hold(_)
                 | Screenshot(_)
@@ -119,6 +122,7 @@ fn read(name: &str, words: &mut Words) -> Result<Command, String> {
         "restart" => Command::Restart,
         "undo" => Command::Undo,
         "mend" => Command::Mend,
+        "reload" => Command::Reload,
         "revert" => Command::Revert,
         "spawn" => Command::Spawn {
             prefab: words.next()?.to_owned(),
