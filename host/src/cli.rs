@@ -74,6 +74,10 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "no_watch")]
     pub poll: bool,
 
+    /// Wait for each save's whole build, rather than running the edited functions ahead of it
+    #[arg(long)]
+    pub no_preview: bool,
+
     /// Load and watch this library, built by someone else, in place of building one
     #[arg(long, value_name = "FILE")]
     pub library: Option<PathBuf>,

@@ -107,6 +107,8 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
         poll: arguments.poll,
         is_shipped: ready.is_some(),
         isolate: watch && !arguments.in_process,
+        // Each preview needs a process of its own, in which its base is as good as new.
+        previews: watch && !arguments.in_process && !arguments.no_preview,
     };
     let (sender, inbox) = mpsc::channel();
     if !arguments.has_window() {

@@ -1,4 +1,4 @@
-//! Measures the real binary on the real game: the wait after a save, and how it plays.
+//! Measures the real binary on the real game: swaps, saved data, and how it plays.
 //!
 //! `cargo bench --workspace --profile dev --bench live` prints the tables in `docs/performance.md`.
 //! It needs Xvfb, xdotool and Mesa.
@@ -8,8 +8,6 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use hotshot_harness::{Display, Host, Scratch};
-
-const SHOOT: &str = "gameplay/src/shoot.rs";
 
 /// Milliseconds, by what was measured.
 #[derive(Default)]
@@ -40,7 +38,6 @@ fn main() {
     benchmarks::build_host().expect("a host");
     let rounds = std::env::var("ROUNDS").map_or(11, |rounds| rounds.parse().expect("ROUNDS"));
     let (project, display) = (Scratch::game(), Display::start());
-    saves(&project, &display, rounds);
     swaps(&project, rounds);
     playing(&project, &display);
 }
@@ -52,66 +49,6 @@ fn windowed(project: &Scratch, display: &Display, scene: &str) -> Host {
     host.event("ready");
     display.focus_game();
     host
-}
-
-/// One logic edit in `shoot`, built in turn by plain cargo and by the host.
-fn saves(project: &Scratch, display: &Display, rounds: u32) {
-    const PLAIN: &str = "plain `cargo build`, cargo's default profile";
-    const OURS: &str = "plain `cargo build -p gameplay`, this project's profile";
-    const HEADLESS: &str = "**Hotshot, headless**";
-    const WINDOWED: &str = "Hotshot, until a frame of the playing game is on screen";
-
-    let (source, mut edits) = (project.read(SHOOT), 0);
-    let mut edit = || {
-        edits += 1;
-        let edited = source.replace("(angle) * speed;", &format!("(angle) * (speed + {edits}.0);"));
-        assert_ne!(edited, source);
-        project.write(SHOOT, edited);
-    };
-    let mut builds = [project.cargo(), project.cargo()];
-    builds[0].env("CARGO_TARGET_DIR", Scratch::target().join("plain"));
-    for (setting, default) in [("OPT_LEVEL", "0"), ("DEBUG", "true"), ("LTO", "false")] {
-        builds[0].env(format!("CARGO_PROFILE_DEV_{setting}"), default);
-    }
-    for cargo in &mut builds {
-        assert!(cargo.args(["build", "--quiet", "-p", "gameplay"]).status().unwrap().success());
-    }
-
-    let mut samples = Samples::default();
-    // Each host runs only for its own turn, because it would build the others' edits too.
-    for _ in 0..rounds {
-        for (what, cargo) in [PLAIN, OURS].into_iter().zip(&mut builds) {
-            edit();
-            assert!(samples.time(what, || cargo.status().unwrap()).success());
-        }
-        let mut host = project.play("arcade");
-        let reloaded = samples.time(HEADLESS, || (edit(), host.event("reloaded")).1);
-        for step in ["rustc", "load", "swap"] {
-            samples.add(step, reloaded["steps"][step].as_f64().unwrap());
-        }
-        drop(host);
-
-        let mut host = windowed(project, display, "arcade");
-        samples.time(WINDOWED, || {
-            edit();
-            host.event("reloaded");
-            // The frame being drawn now may be of the old code; the one after it is not.
-            let shown = host.frames() + 2;
-            while host.frames() < shown {
-                sleep(Duration::from_millis(2));
-            }
-        });
-    }
-
-    println!("| from the save | median | over plain |\n|---|---|---|");
-    for what in [PLAIN, OURS, HEADLESS, WINDOWED] {
-        let median = samples.median(what);
-        println!("| {what} | {median:.0} ms | {:.2} |", median / samples.median(PLAIN));
-    }
-    let [rustc, load, swap] = ["rustc", "load", "swap"].map(|step| samples.median(step));
-    println!(
-        "\nHeadless, rustc takes {rustc:.0} ms, loading {load:.1} ms and the swap {swap:.1} ms.\n"
-    );
 }
 
 /// Changes that migrate a busy world, and ones that need no compiler.

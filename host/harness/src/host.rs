@@ -6,7 +6,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -65,8 +65,14 @@ pub fn finish(project: &Path, set_up: impl FnOnce(&mut Command) -> &mut Command)
 }
 
 impl Host {
-    /// Starts it with `--control`.
+    /// Starts it with `--control`, and without previews: whether a save has one depends on how long
+    /// the host has been idle, and most tests want the same events every time.
     pub fn start(project: &Path, set_up: impl FnOnce(&mut Command) -> &mut Command) -> Self {
+        Self::previewing(project, |command| set_up(command.arg("--no-preview")))
+    }
+
+    /// The same with previews, as a user has it.
+    pub fn previewing(project: &Path, set_up: impl FnOnce(&mut Command) -> &mut Command) -> Self {
         let home = tempfile::tempdir().unwrap();
         let mut command = hotshot(project, home.path());
         command
@@ -149,6 +155,36 @@ impl Host {
         let mut state = self.ok("state");
         state.as_object_mut().unwrap().remove("generation");
         state
+    }
+
+    /// Waits until no base or patch is being made.
+    pub fn await_previews(&mut self) {
+        let start = Instant::now();
+        while self.ok("stats")["previews"] == "busy" {
+            assert!(start.elapsed() < PATIENCE, "previews are still busy");
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    }
+
+    /// Saves, and says whether that was previewed. Its real build waits until the file is dropped.
+    #[track_caller]
+    pub fn save_and_hold(&mut self, save: impl FnOnce()) -> (File, bool) {
+        self.await_previews();
+        let cargos_lock = File::open(Scratch::target().join("edit/.cargo-lock")).unwrap();
+        cargos_lock.lock().unwrap();
+        save();
+        self.skip_to("build_started");
+        self.await_previews();
+        // One more round, for a preview that had been sent off but not taken in.
+        self.ok("stats");
+        let place = self.events.iter().position(|event| event["event"] == "previewed");
+        (cargos_lock, place.and_then(|place| self.events.remove(place)).is_some())
+    }
+
+    /// Drops the events that have come so far.
+    pub fn forget_events(&mut self) {
+        self.ok("stats");
+        self.events.clear();
     }
 
     /// How many frames its window has drawn.

@@ -1,5 +1,6 @@
 //! A scratch project, a running host, and a display to run it on.
 
+mod copies;
 mod display;
 mod host;
 mod scratch;

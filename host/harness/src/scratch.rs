@@ -35,7 +35,7 @@ fn shared_folder() -> PathBuf {
     profile_folder().with_file_name("tmp").join("e2e")
 }
 
-type Files = BTreeMap<PathBuf, Vec<u8>>;
+pub(crate) type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 impl Scratch {
     /// The real game.
@@ -44,6 +44,16 @@ impl Scratch {
             for folder in ["gameplay", "assets"] {
                 read_tree(&repository().join(folder), Path::new(folder), files);
             }
+        })
+    }
+
+    /// The real game, grown by this many copies of `arcade/`. They are compiled, and never run.
+    pub fn game_with_copies(copies: usize) -> Self {
+        Self::with(|files| {
+            for folder in ["gameplay", "assets"] {
+                read_tree(&repository().join(folder), Path::new(folder), files);
+            }
+            crate::copies::add(files, copies);
         })
     }
 
@@ -177,6 +187,13 @@ impl Scratch {
 
     pub fn read(&self, file: &str) -> String {
         fs::read_to_string(self.root.join(file)).unwrap()
+    }
+
+    /// The files under a folder, as `read` names them.
+    pub fn files_under(&self, folder: &str) -> Vec<String> {
+        let mut files = Files::new();
+        read_tree(&self.root.join(folder), Path::new(folder), &mut files);
+        files.keys().map(|file| file.display().to_string()).collect()
     }
 
     pub fn write(&self, file: impl AsRef<Path>, contents: impl AsRef<[u8]>) {

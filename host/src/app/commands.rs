@@ -111,6 +111,10 @@ impl App {
                 reply.insert("hash".into(), format!("{:016x}", simulation.shown().hash()).into());
                 if command == Command::Stats {
                     reply.extend(self.stats());
+                    reply.insert(
+                        "previews".into(),
+                        self.reloader.previewer().map_or("off", |it| it.state()).into(),
+                    );
                 }
             }
             Command::Step(ticks) => {

@@ -22,7 +22,7 @@ use std::time::{Duration, Instant};
 
 use hotshot_world::{Catalog, Problem, Recording, Run, Setup, Simulation};
 
-use crate::build::{News, Origin, Reloader, Saved, Watch};
+use crate::build::{News, Origin, Preview, Reloader, Saved, Watch};
 use crate::display::render::Art;
 use crate::display::{Display, Stage, window};
 use crate::library::{Isolation, Library, RunFolder};
@@ -56,6 +56,8 @@ pub struct Options {
     pub poll: bool,
     /// Whether gameplay runs in a worker.
     pub isolate: bool,
+    /// Whether saves run ahead of their builds.
+    pub previews: bool,
     /// Whether this is a finished game, such as a bundle.
     pub is_shipped: bool,
 }
@@ -68,6 +70,7 @@ pub enum Message {
     Line(Option<Line>),
     Saved(Saved),
     Build(News),
+    Preview(Preview),
     /// Ctrl-C, or the like.
     Interrupt,
 }
@@ -136,7 +139,7 @@ impl App {
             (true, false) => Watch::Events,
             (true, true) => Watch::Poll,
         };
-        let reloader = Reloader::start(
+        let mut reloader = Reloader::start(
             &options.project,
             options.origin.clone(),
             folder.path(),
@@ -144,6 +147,9 @@ impl App {
             sender(inbox, Message::Build),
             sender(inbox, Message::Saved),
         )?;
+        if options.previews {
+            reloader.start_previews(folder.path(), sender(inbox, Message::Preview));
+        }
         console.build_started();
         for problem in options.bad_sprites.drain(..).chain(bad_sounds) {
             console.file_failed(root, &problem.file, &problem.to_string());
@@ -213,6 +219,7 @@ impl App {
             Message::Build(News::Progress(line)) => self.console.build_progressed(&line),
             Message::Build(News::Warning(text)) => self.console.status.warn(text),
             Message::Build(News::Built(built)) => self.build_finished(*built),
+            Message::Preview(preview) => self.preview_finished(preview),
             Message::Interrupt => self.end(Ok(())),
         }
     }

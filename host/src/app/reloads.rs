@@ -6,12 +6,33 @@ use anyhow::anyhow;
 use hotshot_world::{Refusal, Swapped};
 
 use super::App;
-use crate::build::{Built, Outcome};
+use crate::build::{Built, Outcome, Preview};
 use crate::library::Library;
 use crate::player::Opening;
 use crate::tools::control::Event;
 
 impl App {
+    /// A preview that cannot be used is dropped without a word: its build is on the way.
+    pub(super) fn preview_finished(&mut self, preview: Preview) {
+        if !self.reloader.previewer().is_some_and(|previewer| previewer.wants(&preview)) {
+            return;
+        }
+        let (block, running) = self.simulation.block();
+        let library = Library::open(preview.library, &self.isolation, block, running);
+        if library.is_ok_and(|it| self.simulation.preview(it.previewing(preview.places)).is_ok()) {
+            self.console.previewed(preview.saved_at.elapsed().as_millis() as u64);
+            self.draw(1.0);
+        }
+    }
+
+    /// The real build has come to nothing, so its preview must not run on.
+    fn withdraw_preview(&mut self) {
+        if self.simulation.withdraw_preview() {
+            self.console.status.say("the preview is taken back".to_owned());
+            self.draw(1.0);
+        }
+    }
+
     pub(super) fn build_finished(&mut self, built: Built) {
         let Some(saved_at) = self.reloader.finished(&built) else { return };
         let Built { outcome, diagnostics, mut steps, .. } = built;
@@ -28,6 +49,7 @@ impl App {
             }
             Outcome::Unusable(error) => Err(error),
             Outcome::Failed => {
+                self.withdraw_preview();
                 self.console.event(&Event::BuildFailed { diagnostics: &diagnostics.errors });
                 let rendered = diagnostics.errors.iter().map(|error| error.rendered.as_str());
                 self.console.status.code_failed(rendered.collect());
@@ -43,7 +65,10 @@ impl App {
             }
             // A project that was broken before we came is no edit to be survived.
             Err(refusal @ Refusal::Data(_)) if is_first_try => self.end(Err(refusal.into())),
-            Err(refusal) => self.library_refused(refusal),
+            Err(refusal) => {
+                self.withdraw_preview();
+                self.library_refused(refusal);
+            }
         }
     }
 

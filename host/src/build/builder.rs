@@ -36,6 +36,7 @@ pub struct Built {
     /// How long each of its steps took.
     pub steps: Vec<(&'static str, Duration)>,
     pub(super) inputs: Arc<Inputs>,
+    pub(super) recipe: Option<Arc<Recipe>>,
     /// Whether an input changed under it, so that it has to be done again.
     pub(super) is_stale: bool,
 }
@@ -109,7 +110,7 @@ struct Bench {
     /// The shared libraries without which gameplay's does not load.
     needs: Vec<PathBuf>,
     /// From the last run of cargo, if that got as far as gameplay and was not stale.
-    recipe: Option<Recipe>,
+    recipe: Option<Arc<Recipe>>,
     shortcuts: Option<Shortcuts>,
 }
 
@@ -140,7 +141,7 @@ impl Bench {
         });
         self.recipe.take_if(|_| attempt.reading.is_stale());
         let inputs = self.report(attempt, outcome, Some("cargo"));
-        self.shortcuts = self.recipe.as_ref().map(Shortcuts::find);
+        self.shortcuts = self.recipe.as_deref().map(Shortcuts::find);
         inputs
     }
 
@@ -151,9 +152,9 @@ impl Bench {
         let progress = |line: &str| (self.news)(News::Progress(line.to_owned()));
         let report = Report::of(command, &self.job, reading, diagnostics, progress)?;
         let notes = self.wrapper.take_notes();
-        self.recipe = notes.recipe;
-        self.needs = needs(&report, self.recipe.as_ref());
-        sources::of_cargo(reading, &self.root, &report, self.recipe.as_ref());
+        self.recipe = notes.recipe.map(Arc::new);
+        self.needs = needs(&report, self.recipe.as_deref());
+        sources::of_cargo(reading, &self.root, &report, self.recipe.as_deref());
 
         let copy = match (notes.library, report.library().filter(|_| report.succeeded)) {
             (Some(kept), Some(_)) => LibraryCopy::renamed(&kept, &self.run_folder),
@@ -227,7 +228,8 @@ impl Bench {
         let Attempt { start, reading, diagnostics } = attempt;
         let (is_stale, inputs) = (reading.is_stale(), Arc::new(reading.end()));
         let steps = step.map(|step| (step, start.elapsed())).into_iter().collect();
-        let built = Built { outcome, diagnostics, steps, inputs: inputs.clone(), is_stale };
+        let recipe = self.recipe.clone();
+        let built = Built { outcome, diagnostics, steps, inputs: inputs.clone(), recipe, is_stale };
         (self.news)(News::Built(Box::new(built)));
         inputs
     }

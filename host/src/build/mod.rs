@@ -12,6 +12,7 @@ mod diagnostics;
 mod inputs;
 mod look;
 mod machine;
+mod preview;
 mod process;
 mod recipe;
 mod routes;
@@ -30,13 +31,16 @@ use std::time::Instant;
 pub use builder::{Built, News, Outcome};
 pub use cargo::cargo_in;
 pub use diagnostics::Diagnostic;
+pub use preview::{Places, Preview};
 pub use watcher::{Saved, Watch};
 pub use wrapper::wrap_compiler;
 
+use crate::platform;
 use crate::project::Project;
 use builder::Builder;
 use inputs::Inputs;
 use machine::{Action, Machine, Scope};
+use preview::Previewer;
 use watcher::Watcher;
 
 /// What the host reads for itself.
@@ -62,6 +66,7 @@ pub struct Reloader {
     machine: Machine,
     builder: Builder,
     watcher: Watcher,
+    previewer: Option<Previewer>,
     /// Of the last build.
     inputs: Arc<Inputs>,
     /// What has been saved during this build. Only its end can tell whether that came too late.
@@ -88,12 +93,23 @@ impl Reloader {
             machine: Machine::Idle,
             builder: Builder::start(root, origin, run_folder, news.clone()),
             watcher: Watcher::start(root, watch, saved, move |text| news(News::Warning(text))),
+            previewer: None,
             inputs: Arc::default(),
             meanwhile: None,
         };
         reloader.build(Scope::Everything, Instant::now());
         reloader.watch();
         Ok(reloader)
+    }
+
+    /// From now on, `report` gets a preview of each save that can have one.
+    pub fn start_previews(&mut self, run_folder: &Path, report: impl Fn(Preview) + Send + 'static) {
+        self.previewer = platform::HAS_PREVIEWS.then(|| Previewer::start(run_folder, report));
+    }
+
+    /// `None` if previews are off.
+    pub fn previewer(&self) -> Option<&Previewer> {
+        self.previewer.as_ref()
     }
 
     /// Whether a build is running.
@@ -104,9 +120,13 @@ impl Reloader {
     /// Builds, if any of the files goes into the library. True if that starts a build, rather than
     /// joining one that is running.
     pub fn saved(&mut self, saved: &Saved) -> bool {
+        let matters = |file: &PathBuf| self.inputs.is_outdated_by(file) || self.is_stray(file);
+        let matters = saved.files.iter().any(matters);
+        if let Some(previewer) = self.previewer.as_ref().filter(|_| matters) {
+            previewer.saved(saved.clone());
+        }
         if !self.is_busy() {
-            let matters = |file: &PathBuf| self.inputs.is_outdated_by(file) || self.is_stray(file);
-            return saved.files.iter().any(matters) && self.build(Scope::Changes, saved.at);
+            return matters && self.build(Scope::Changes, saved.at);
         }
         if saved.files.iter().any(|file| self.inputs.differs_at(file)) {
             self.builder.cancel();
@@ -142,6 +162,9 @@ impl Reloader {
             self.build(Scope::Changes, doubtful.at);
         }
         let action = self.machine.finished();
+        if let Some(previewer) = &mut self.previewer {
+            previewer.built(built, self.machine == Machine::Idle);
+        }
         self.act(action)
     }
 

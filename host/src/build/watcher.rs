@@ -26,7 +26,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(200);
 const AFTERMATH: Duration = Duration::from_millis(20);
 
 /// Files that were saved, made or deleted.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Saved {
     /// Their absolute paths.
     pub files: Vec<PathBuf>,

@@ -91,6 +91,10 @@ fn mark(status: &Status) -> Option<(String, Vec4)> {
         Code::Building(step) if step.is_empty() => return Some(("building".to_owned(), BUSY)),
         Code::Building(step) => return Some((format!("building: {step}"), BUSY)),
         Code::Running => return (status.warnings > 0).then_some((warnings, BUSY)),
+        Code::Previewed(early) => return Some((format!("previewed in {early} ms"), GOOD)),
+        Code::Reloaded { millis, previewed: Some(early), .. } => {
+            (format!("previewed in {early} ms, built in {millis}"), GOOD)
+        }
         Code::Reloaded { millis, .. } => (format!("reloaded in {millis} ms"), GOOD),
         Code::Failed => ("failed".to_owned(), BAD),
     };

@@ -26,8 +26,11 @@ pub enum Code {
     Running,
     /// With cargo's last line of progress.
     Building(String),
+    /// Running since this many milliseconds after the save, and still building.
+    Previewed(u64),
     Reloaded {
         millis: u64,
+        previewed: Option<u64>,
         until: Instant,
     },
     Failed,
@@ -61,8 +64,9 @@ impl Status {
     }
 
     pub fn reloaded(&mut self, millis: u64) {
+        let previewed = if let Code::Previewed(early) = self.code { Some(early) } else { None };
         (self.code, self.code_error) =
-            (Code::Reloaded { millis, until: Instant::now() + SHOWN_FOR }, None);
+            (Code::Reloaded { millis, previewed, until: Instant::now() + SHOWN_FOR }, None);
     }
 
     pub fn code_failed(&mut self, error: String) {

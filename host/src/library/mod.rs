@@ -16,6 +16,7 @@ use hotshot_api::boundary::{self, Call};
 use hotshot_world::schema::Schema;
 use hotshot_world::{Block, Code, Fault, FaultKind};
 
+use crate::build::Places;
 pub use copy::LibraryCopy;
 use loader::Loader;
 use remote::Remote;
@@ -56,6 +57,8 @@ pub struct Library {
     schema: Arc<Schema>,
     /// Kept so that the next library, whose schema is mostly the same, need not be parsed.
     schema_text: String,
+    /// Only a preview has these.
+    places: Option<Places>,
 }
 
 impl Library {
@@ -73,7 +76,8 @@ impl Library {
                 remote: Some(Remote::start(copy.path(), path)?),
             },
         };
-        let mut library = Self { runner, copy, schema: Arc::default(), schema_text: String::new() };
+        let mut library =
+            Self { runner, copy, schema: Arc::default(), schema_text: String::new(), places: None };
         block.begin(&Input::default(), 1.0);
         // SAFETY: this call needs no world.
         unsafe { library.call(Call::Describe, block) }
@@ -84,6 +88,11 @@ impl Library {
             _ => Arc::new(Schema::parse(&library.schema_text).map_err(|cause| anyhow!(cause))?),
         };
         Ok(library)
+    }
+
+    /// Makes it a preview, whose faults are traced to the source as it was saved.
+    pub fn previewing(self, places: Places) -> Self {
+        Self { places: Some(places), ..self }
     }
 
     /// The worker's process id, if one is running.
@@ -130,6 +139,7 @@ unsafe impl Code for Library {
             return Ok(());
         }
         let report = block.report().trim_end().to_owned();
+        let report = self.places.as_ref().map_or(report.clone(), |it| it.correct_report(&report));
         Err(match outcome {
             // A panic that cannot unwind aborts, after its hook has reported it.
             Err(fault) if !report.is_empty() => {

@@ -23,6 +23,30 @@ pub const WATCHES_FOLDERS_SINGLY: bool = cfg!(target_os = "linux");
 /// Whether a program is signed as it is linked, so that it will not start once a byte has changed.
 pub const SIGNS_PROGRAMS: bool = cfg!(target_vendor = "apple");
 
+/// Whether a patch can be linked and loaded in the way that previews do it.
+pub const HAS_PREVIEWS: bool = cfg!(all(target_os = "linux", target_env = "gnu"));
+
+/// Puts this thread, and the processes that it starts, behind all others. Only for previews.
+pub fn lower_priority() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: this only sets a number, which on Linux is the calling thread's own.
+    unsafe {
+        libc::setpriority(libc::PRIO_PROCESS, 0, 19)
+    };
+}
+
+/// Keeps a long job from outliving the thread that starts it, even if the host is killed. Likewise.
+pub fn end_with_this_thread(_command: &mut std::process::Command) {
+    #[cfg(target_os = "linux")]
+    // SAFETY: between fork and exec, this makes one system call.
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(_command, || {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+            Ok(())
+        })
+    };
+}
+
 /// A path as messages give it, with `/` on every system.
 pub fn with_slashes(path: &str) -> String {
     path.replace(std::path::MAIN_SEPARATOR, "/")

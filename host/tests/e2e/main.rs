@@ -13,6 +13,7 @@ mod inputs;
 mod inspector;
 mod layouts;
 mod libraries;
+mod previews;
 mod released;
 mod saves;
 mod shipping;

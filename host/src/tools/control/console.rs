@@ -70,6 +70,12 @@ impl Console {
         }
     }
 
+    pub fn previewed(&mut self, millis: u64) {
+        log::info!("previewed in {millis} ms");
+        (self.status.code, self.status.code_error) = (Code::Previewed(millis), None);
+        self.event(&Event::Previewed { millis });
+    }
+
     /// Announces a library that has taken over, this many milliseconds after its save.
     pub fn loaded(
         &mut self,

@@ -24,6 +24,9 @@ pub enum Event<'a> {
     BuildFailed {
         diagnostics: &'a [Diagnostic],
     },
+    Previewed {
+        millis: u64,
+    },
     Reloaded {
         generation: u32,
         millis: u64,

@@ -1,0 +1,236 @@
+//! The wait after a save, by the wall clock, from the write until the host says that the code runs.
+//!
+//! In each round the host takes an edit and comes to rest, and then a plain incremental `cargo build`
+//! with cargo's default profile builds the same edit. `SIZES=0` leaves out the larger crates, which
+//! take minutes to build the first time. It needs Xvfb, xdotool and Mesa.
+
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use benchmarks::plot::{self, Line};
+use benchmarks::{grouped, heading};
+use hotshot_harness::{Display, Host, Scratch, setting};
+
+const SHOOT: &str = "gameplay/src/shoot.rs";
+/// How many more copies of the arcade game each crate has.
+const COPIES: [usize; 3] = [0, 4, 13];
+
+/// Milliseconds, round by round.
+#[derive(Default)]
+struct Waits {
+    plain: Vec<f64>,
+    /// Until the edit runs, previewed or not.
+    running: Vec<f64>,
+    built: Vec<f64>,
+}
+
+fn main() -> anyhow::Result<()> {
+    benchmarks::build_host()?;
+    let rounds = setting("ROUNDS", 9);
+    let mut sizes = Vec::new();
+    for copies in COPIES.into_iter().take(1 + setting("SIZES", 2) as usize) {
+        let project = Scratch::game_with_copies(copies);
+        let files = project.files_under("gameplay/src");
+        let lines: usize = files.iter().map(|file| project.read(file).lines().count()).sum();
+        let waits = measure(&project, &mut headless(&project, &[]), rounds, one_line, |_| {});
+        if copies == 0 {
+            small_crate(&project, &waits, rounds);
+        }
+        sizes.push((lines, waits));
+    }
+
+    heading(&[
+        "lines",
+        "plain cargo",
+        "preview",
+        "over plain",
+        "over the first",
+        "real build",
+        "over plain",
+    ]);
+    for (lines, Waits { plain, running, built }) in &sizes {
+        let growth = median(running) / median(&sizes[0].1.running);
+        let (lines, early, late) = (grouped(*lines), cells(running, plain), cells(built, plain));
+        println!("| {lines} | {:.0} ms | {early} | {growth:.2} | {late} |", median(plain));
+    }
+    let line = |name, color, of: fn(&Waits) -> &Vec<f64>| {
+        let points = sizes.iter().map(|(lines, waits)| (*lines, median(of(waits))));
+        Line { name, color, points: points.collect() }
+    };
+    let lines = [
+        line("plain cargo build", "#d9822b", |waits| &waits.plain),
+        line("Hotshot's real build", "#8a94a6", |waits| &waits.built),
+        line("Hotshot: the edit runs", "#2a7ab9", |waits| &waits.running),
+    ];
+    if sizes.len() == COPIES.len() {
+        let svg = plot::lines("The wait after a one-line edit, by the size of the crate", &lines);
+        std::fs::write(benchmarks::project().join("docs/saves.svg"), svg)?;
+    }
+    Ok(())
+}
+
+fn small_crate(project: &Scratch, shoot: &Waits, rounds: u64) {
+    heading(&["edit", "until it runs", "over plain"]);
+    let row = |what: &str, waits: &Waits| {
+        println!("| {what} | {} |", cells(&waits.running, &waits.plain))
+    };
+    row("one line of `fn shoot`", shoot);
+    let off = ["--no-preview"];
+    for (what, flags, edit) in [
+        ("the same, with `--no-preview`", &off[..], one_line as fn(&str, u64) -> String),
+        ("a struct", &[], a_struct),
+        ("a struct, with `--no-preview`", &off, a_struct),
+    ] {
+        row(what, &measure(project, &mut headless(project, flags), rounds, edit, |_| {}));
+    }
+
+    let (all, previewed) = each_function(project, setting("FUNCTIONS", u64::MAX) as usize);
+    for (what, share) in [("median", 0.5), ("90th percentile", 0.9)] {
+        let (count, wait) = (all.len(), [percentile(&all, share)]);
+        let cells = cells(&wait, &[median(&shoot.plain)]);
+        println!("| each of {count} functions ({previewed} previewed): {what} | {cells} |");
+    }
+
+    let display = Display::start();
+    let mut host = Host::previewing(&project.root, |command| {
+        command.args(["--scene", "arcade"]).env("DISPLAY", &display.name)
+    });
+    host.event("ready");
+    display.focus_game();
+    let (frames, start) = (host.frames(), Instant::now());
+    host.await_previews();
+    let rate = (host.frames() - frames) as f64 / start.elapsed().as_secs_f64();
+    let waits = measure(project, &mut host, rounds, one_line, |host| {
+        // The frame being drawn now may be of the old code; the one after it is not.
+        let shown = host.frames() + 2;
+        while host.frames() < shown {
+            sleep(Duration::from_millis(2));
+        }
+    });
+    // Plain cargo is not held to having shared the machine with software GL.
+    row("`fn shoot`, until a frame is on screen", &Waits { plain: shoot.plain.clone(), ..waits });
+    println!("\nWhile a base is built, the game draws {rate:.1} frames a second.");
+}
+
+fn one_line(source: &str, round: u64) -> String {
+    source.replace("(angle) * speed;", &format!("(angle) * (speed + {round}.0);"))
+}
+
+fn a_struct(source: &str, round: u64) -> String {
+    source.replace("pub pierced: Entity,", &format!("pub pierced: Entity, pub spare{round}: u8,"))
+}
+
+fn headless(project: &Scratch, flags: &[&str]) -> Host {
+    let mut host = Host::previewing(&project.root, |command| {
+        command.args(["--headless", "--paused", "--scene", "arcade"]).args(flags)
+    });
+    host.event("ready");
+    host
+}
+
+/// Edits `shoot.rs` in each round. The clock runs on through `then`.
+fn measure(
+    project: &Scratch,
+    host: &mut Host,
+    rounds: u64,
+    edit: fn(&str, u64) -> String,
+    then: impl Fn(&mut Host),
+) -> Waits {
+    let mut cargo = project.cargo();
+    cargo.args(["build", "--quiet", "-p", "gameplay"]);
+    cargo.env("CARGO_TARGET_DIR", Scratch::target().join("plain"));
+    for (setting, default) in [("OPT_LEVEL", "0"), ("DEBUG", "true"), ("LTO", "false")] {
+        cargo.env(format!("CARGO_PROFILE_DEV_{setting}"), default);
+    }
+    assert!(cargo.status().unwrap().success());
+
+    let (source, mut waits) = (project.read(SHOOT), Waits::default());
+    for round in 1..=rounds {
+        rest(host);
+        let start = Instant::now();
+        project.write(SHOOT, edit(&source, round));
+        let is_previewed = runs(host);
+        then(host);
+        waits.running.push(millis(start));
+        if is_previewed {
+            host.event("reloaded");
+        }
+        waits.built.push(millis(start));
+
+        rest(host);
+        let start = Instant::now();
+        assert!(cargo.status().unwrap().success());
+        waits.plain.push(millis(start));
+    }
+    project.write(SHOOT, source);
+    host.skip_to("reloaded");
+    waits
+}
+
+/// Adds a statement to each function in turn. Returns the waits, and how many were previewed. The
+/// real build runs beside each preview, and is cut short by the next save.
+fn each_function(project: &Scratch, most: usize) -> (Vec<f64>, usize) {
+    let (mut host, mut waits, mut previewed) = (headless(project, &[]), Vec::new(), 0);
+    let is_test =
+        |file: &str| ["testing", "whole_game", "balance"].iter().any(|it| file.contains(it));
+    rest(&mut host);
+    for file in project.files_under("gameplay/src").into_iter().filter(|file| !is_test(file)) {
+        let source = project.read(&file);
+        let code = source.split("#[cfg(test)]\nmod tests").next().unwrap_or_default();
+        let heads = code.match_indices("fn ").filter(|(at, _)| !code[..*at].ends_with("test)]\n"));
+        let bodies = heads.filter_map(|(at, _)| Some(at + code[at..].find("{\n")? + 1));
+        let edits =
+            bodies.map(|at| format!("{}std::hint::black_box(1);{}", &source[..at], &source[at..]));
+        let edits: Vec<_> = edits.take(most - waits.len()).collect();
+        for text in edits.iter().chain(edits.first().map(|_| &source)) {
+            sleep(Duration::from_millis(120));
+            host.forget_events();
+            let start = Instant::now();
+            project.write(&file, text);
+            let is_previewed = runs(&mut host);
+            if *text != source {
+                waits.push(millis(start));
+                previewed += usize::from(is_previewed);
+            }
+        }
+    }
+    (waits, previewed)
+}
+
+/// Waits until a save runs, and says whether it does as a preview.
+fn runs(host: &mut Host) -> bool {
+    loop {
+        let event = host.next_event();
+        match event["event"].as_str() {
+            Some("build_started") => {}
+            Some(name @ ("previewed" | "reloaded")) => return name == "previewed",
+            _ => panic!("{event}"),
+        }
+    }
+}
+
+fn rest(host: &mut Host) {
+    host.await_previews();
+    // The compiler tidies its cache after it has handed over its library.
+    sleep(Duration::from_millis(300));
+}
+
+fn millis(start: Instant) -> f64 {
+    start.elapsed().as_secs_f64() * 1e3
+}
+
+/// The median wait, and the median of its ratios to plain cargo's.
+fn cells(waits: &[f64], plain: &[f64]) -> String {
+    let ratios: Vec<_> = waits.iter().zip(plain).map(|(wait, plain)| wait / plain).collect();
+    format!("{:.0} ms | {:.2}", median(waits), median(&ratios))
+}
+
+fn median(samples: &[f64]) -> f64 {
+    percentile(samples, 0.5)
+}
+
+fn percentile(samples: &[f64], share: f64) -> f64 {
+    let mut sorted = samples.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted[(sorted.len() as f64 * share) as usize]
+}

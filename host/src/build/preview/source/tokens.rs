@@ -1,0 +1,167 @@
+//! A file as a flat list of tokens, and the names that a run of them mentions.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+
+/// Punctuation that means something else with a space in it.
+const OPERATORS: [&str; 24] = [
+    "::", "->", "=>", "..", "..=", "...", "&&", "||", "==", "!=", "<=", ">=", "<<", ">>", "+=",
+    "-=", "*=", "/=", "%=", "^=", "&=", "|=", "<<=", ">>=",
+];
+
+/// One token, and the byte at which it starts.
+#[derive(Clone, Copy)]
+pub struct Token<'a> {
+    pub text: &'a str,
+    pub at: usize,
+}
+
+/// The tokens of a text, without its comments.
+pub struct Tokens<'a> {
+    text: &'a str,
+    list: Vec<Token<'a>>,
+}
+
+impl<'a> Tokens<'a> {
+    /// Also returns the text's outline: all but the bodies of its functions, which are most of it
+    /// and which nothing here needs parsed.
+    pub fn of(text: &'a str) -> Option<(Self, TokenStream)> {
+        // The lexer keeps every text that it has seen, for as long as its spans are good.
+        proc_macro2::extra::invalidate_current_thread_spans();
+        let mut tokens = Self { text, list: Vec::new() };
+        let outline = tokens.read(text.parse().ok()?);
+        Some((tokens, outline))
+    }
+
+    fn read(&mut self, stream: TokenStream) -> TokenStream {
+        let (mut outline, mut in_signature) = (Vec::new(), false);
+        for mut tree in stream {
+            let range = tree.span().byte_range();
+            let text = &self.text[range.clone()];
+            if text.starts_with("//") || text.starts_with("/*") {
+                continue;
+            }
+            if let TokenTree::Group(group) = &mut tree {
+                self.push(range.start..range.start + 1);
+                let inside = self.read(group.stream());
+                self.push(range.end - 1..range.end);
+                let is_body =
+                    group.delimiter() == Delimiter::Brace && std::mem::take(&mut in_signature);
+                let span = group.span();
+                *group = Group::new(
+                    group.delimiter(),
+                    if is_body { TokenStream::new() } else { inside },
+                );
+                group.set_span(span);
+            } else {
+                let names_function = matches!(tree, TokenTree::Ident(_))
+                    && self.list.last().is_some_and(|last| last.text == "fn");
+                in_signature = names_function || in_signature && text != ";";
+                self.push(range);
+            }
+            outline.push(tree);
+        }
+        outline.into_iter().collect()
+    }
+
+    /// The lexer gives `::` and `'a` in two pieces each.
+    fn push(&mut self, range: Range<usize>) {
+        if let Some(last) = self.list.last_mut() {
+            let joined = &self.text[last.at..range.end];
+            if last.text == "'" || OPERATORS.contains(&joined) {
+                return last.text = joined;
+            }
+        }
+        self.list.push(Token { at: range.start, text: &self.text[range] });
+    }
+
+    /// Those that start in a range of bytes.
+    pub fn within(&self, bytes: &Range<usize>) -> &[Token<'a>] {
+        let index = |byte| self.list.partition_point(|token| token.at < byte);
+        &self.list[index(bytes.start)..index(bytes.end)]
+    }
+
+    /// The same on one line, which is the same however they were laid out.
+    pub fn spell(&self, bytes: &Range<usize>) -> String {
+        self.within(bytes).iter().map(|token| token.text).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// Every name that some code may refer to. It errs toward too many: a local variable counts, and so
+/// does each word in a string, which a format string may capture.
+#[derive(Clone, Default)]
+pub struct Mentions {
+    /// `name`
+    pub plain: BTreeSet<String>,
+    /// `qualifier::name`, with the name first.
+    pub qualified: BTreeSet<(String, String)>,
+    /// `.name`
+    pub dotted: BTreeSet<String>,
+    /// `name!(..)`
+    pub macros: BTreeSet<String>,
+}
+
+impl Mentions {
+    pub fn add(&mut self, tokens: &[Token]) {
+        let text = |index: usize| tokens.get(index).map_or("", |token| token.text);
+        for (index, token) in tokens.iter().enumerate() {
+            let (before, after) = (text(index.wrapping_sub(1)), text(index + 1));
+            // These declare a name, or give a field its value.
+            if before == "fn" || after == ":" || token.text.starts_with('\'') {
+                continue;
+            }
+            let is_keyword = ["if", "while", "match", "return", "break"].contains(&token.text);
+            let is_macro = after == "!" && ["(", "[", "{"].contains(&text(index + 2));
+            for word in words(token.text).map(str::to_owned) {
+                if is_macro && !is_keyword {
+                    self.macros.insert(word.clone());
+                }
+                match before {
+                    "." => self.dotted.insert(word),
+                    "::" => {
+                        self.qualified.insert((word, unraw(text(index.wrapping_sub(2))).into()))
+                    }
+                    _ => self.plain.insert(word),
+                };
+            }
+        }
+    }
+
+    pub fn extend(&mut self, other: &Self) {
+        self.plain.extend(other.plain.iter().cloned());
+        self.qualified.extend(other.qualified.iter().cloned());
+    }
+
+    /// What comes before `::name`, each time.
+    pub fn qualifiers<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        let pairs = self.qualified.range((name.to_owned(), String::new())..);
+        pairs.take_while(move |pair| pair.0 == name).map(|pair| pair.1.as_str())
+    }
+
+    /// Whether they may refer to an item of a module by this name.
+    pub fn has_item(&self, name: &str) -> bool {
+        self.plain.contains(name) || self.qualifiers(name).next().is_some()
+    }
+
+    /// Whether they may refer to a field, a method or an associated constant by this name.
+    pub fn has_member(&self, name: &str) -> bool {
+        self.dotted.contains(name) || self.qualifiers(name).next().is_some()
+    }
+
+    /// Every name for which [`Self::has_item`] holds.
+    pub fn items(&self) -> impl Iterator<Item = &str> {
+        self.plain.iter().chain(self.qualified.iter().map(|pair| &pair.0)).map(String::as_str)
+    }
+}
+
+/// `type`, for `r#type`.
+pub fn unraw(name: &str) -> &str {
+    name.strip_prefix("r#").unwrap_or(name)
+}
+
+fn words(token: &str) -> impl Iterator<Item = &str> {
+    let is_gap = |letter: char| letter.is_ascii() && !letter.is_alphanumeric() && letter != '_';
+    unraw(token).split(is_gap).filter(|word| !word.is_empty())
+}

@@ -1,0 +1,136 @@
+//! An edit runs ahead of its build, and is early but never different.
+//!
+//! To look at a preview in peace, these tests hold cargo's lock, for which the real build waits.
+
+mod mutations;
+mod traps;
+
+use std::fmt::Debug;
+
+use crate::editing::stride;
+use crate::harness::{Host, Scratch, assert_says};
+
+/// A paused host with previews on.
+pub fn previewing(project: &Scratch, scene: &str) -> Host {
+    let mut host = Host::previewing(&project.root, |command| {
+        command.args(["--headless", "--paused", "--scene", scene])
+    });
+    host.event("ready");
+    host
+}
+
+/// What was seen under a save's preview, if it had one, and under its build, if it compiled.
+struct Outcome<T> {
+    early: Option<T>,
+    late: Option<T>,
+}
+
+/// Saves, and checks that `play` sees the same under the preview as under the real build.
+#[track_caller]
+fn compare<T: PartialEq + Debug>(
+    host: &mut Host,
+    save: impl FnOnce(),
+    play: impl Fn(&mut Host) -> T,
+) -> Outcome<T> {
+    let (hold, is_previewed) = host.save_and_hold(save);
+    let early = is_previewed.then(|| play(host));
+    drop(hold);
+    let mut events = std::iter::repeat_with(|| host.next_event()["event"].clone());
+    let end = events.find(|event| event == "reloaded" || event == "build_failed").unwrap();
+    let late = (end == "reloaded").then(|| play(host));
+    if early.is_some() && late.is_some() {
+        assert_eq!(early, late, "the preview differs from its build");
+    }
+    Outcome { early, late }
+}
+
+#[test]
+fn edits_run_one_after_another_before_their_build() {
+    let project = Scratch::probe();
+    let mut host = previewing(&project, "probe");
+    let (hold, is_previewed) = host.save_and_hold(|| project.save_probe(&[("= 1", "= 5")]));
+    assert!(is_previewed);
+    assert_eq!(stride(&mut host), 5);
+
+    // Two files at once, of which one is new.
+    project.write("gameplay/src/extra.rs", "pub fn bonus() -> u32 { 20 }");
+    project.save_probe(&[("// items", "mod extra;"), ("+= STRIDE", "+= STRIDE + extra::bonus()")]);
+    // The first may have had a preview of its own.
+    while stride(&mut host) != 21 {
+        assert!(host.event("previewed")["millis"].is_u64());
+    }
+    host.await_previews();
+    host.forget_events();
+
+    // Undone, but for a comment.
+    project.save_probe(&[("// items", "// A comment.\n")]);
+    host.event("previewed");
+    assert_eq!(stride(&mut host), 1);
+
+    drop(hold);
+    assert_eq!(host.event("reloaded")["generation"], 2);
+    assert_eq!(stride(&mut host), 1);
+
+    // What a function includes is part of it.
+    project.write("gameplay/src/stride.txt", "four");
+    let included = "+= include_str!(\"stride.txt\").len() as u32";
+    project.save_probe(&[("+= STRIDE", included)]);
+    host.event("reloaded");
+    let (hold, is_previewed) =
+        host.save_and_hold(|| project.write("gameplay/src/stride.txt", "seventh"));
+    assert!(!is_previewed);
+    drop(hold);
+    host.event("reloaded");
+    assert_eq!(stride(&mut host), 7);
+}
+
+#[test]
+fn a_preview_whose_build_fails_is_taken_back() {
+    let project = Scratch::probe();
+    let mut host = previewing(&project, "probe");
+    host.ok("step 3");
+    let before = host.world();
+    // Only the real build looks at lints.
+    let refused = "counter.count += 100; #[deny(unused_variables)] let unused = 1;";
+    let (hold, is_previewed) = host.save_and_hold(|| project.save_probe(&[("// update", refused)]));
+    assert!(is_previewed);
+    assert_eq!(stride(&mut host), 101);
+
+    drop(hold);
+    assert_says(&host.event("build_failed")["diagnostics"][0]["message"], "unused variable");
+    assert_eq!(host.world(), before);
+    assert_eq!(stride(&mut host), 1);
+}
+
+#[test]
+fn a_released_project_is_previewed() {
+    let project = Scratch::released();
+    let mut host = previewing(&project, "classic");
+    let play = |host: &mut Host| {
+        ["restart", "hold fire", "step 30"].iter().for_each(|command| drop(host.ok(command)));
+        host.world()["hash"].clone()
+    };
+    let before = play(&mut host);
+    let save = || project.edit("gameplay/src/shoot.rs", &[("* speed;", "* speed / 2.0;")]);
+    assert_ne!(compare(&mut host, save, play).early.unwrap(), before);
+}
+
+#[test]
+fn a_fault_in_a_preview_names_its_true_place() {
+    let project = Scratch::probe();
+    let items = "fn plain(n: u32) {\n    assert!(n != 1);\n}\n\
+                 fn generic<T>(_: T, n: u32) {\n    assert!(n != 2);\n}";
+    project.save_probe(&[("// items", items)]);
+    let mut host = previewing(&project, "probe");
+
+    for (moved, call) in ["plain(1);", "generic(0, 2);", "assert!(wind < -1.0);"].iter().enumerate()
+    {
+        let items = "\n".repeat(moved + 1) + &items.replace("    ", &" ".repeat(moved));
+        let save = || project.save_probe(&[("// items", &items), ("// update", call)]);
+        let fault = compare(&mut host, save, |host| {
+            host.ok("step");
+            host.skip_to("fault")["message"].clone()
+        });
+        assert_says(&fault.early.unwrap(), "\"gameplay/src/lib.rs:");
+    }
+}

@@ -1,0 +1,113 @@
+//! Edits that a patch could get wrong, made one after another to `trapped.rs`.
+
+use super::{Outcome, compare, previewing};
+use crate::harness::Scratch;
+
+const OTHER: &str = "\
+pub fn value() -> u32 {
+    crate::consts::SPEED + checked(1400)
+}
+
+#[track_caller]
+fn checked(number: u32) -> u32 {
+    number + 1401
+}
+";
+
+/// What is edited, from what to what, and whether that is previewed.
+const TRAPS: &[(&str, &str, &str, bool)] = &[
+    ("a user of a static", "fetch_add(10,", "fetch_add(11,", true),
+    ("a static's first value", "new(100)", "new(101)", true),
+    ("a function with a static of its own", "CALLS.fetch_add(1", "CALLS.fetch_add(2", false),
+    ("a user of a thread-local", "LOCAL.get() + 1", "LOCAL.get() + 2", false),
+    ("a function under a condition", "2001", "2011", false),
+    ("conditions in a body", "2003", "2013", true),
+    ("a user of a local macro", "3001", "3011", false),
+    ("a constant that a format string captures", "= 3000", "= 30000", true),
+    ("a function whose parameter is hidden", "4001", "4011", true),
+    ("a closure that hides a function", "4002", "4012", true),
+    (
+        "a new function that hides the prelude's",
+        "    fn hidden(",
+        "    fn drop(it: &mut u32) { *it = 0 }\n    fn hidden(",
+        true,
+    ),
+    ("a caller that cannot see a private method", "5004", "5014", true),
+    ("a private method beside a trait's", "5002", "5012", true),
+    ("an associated constant", "5001", "5011", true),
+    ("a caller that can see both methods", "5003", "5013", true),
+    (
+        "a private method made public",
+        "fn weight(&self) -> u32 {\n                5012",
+        "pub fn weight(&self) -> u32 {\n                5012",
+        false,
+    ),
+    ("a private field beside its target's", "6002", "6012", false),
+    ("a binding named as a private constant", "7001", "7011", false),
+    ("an import of another function", "use near::pick", "use far::pick", true),
+    (
+        "an import of a trait that wins a call",
+        "use near::Near;",
+        "use {far::Far, near::Near};",
+        true,
+    ),
+    ("patterns as parameters", "* 9000", "* 9010", true),
+    (
+        "a parameter made mutable",
+        "count: u32) -> u32 {",
+        "mut count: u32) -> u32 { count += 1;",
+        true,
+    ),
+    ("recursion, and through a pointer", "1001", "1011", true),
+    ("a closure in a static", "1000", "1010", true),
+    ("a constant that another constant and another file read", "1100", "1110", true),
+    ("a const fn", "number * 2", "number * 3", true),
+    ("a constant in a signature", "usize = 3", "usize = 4", true),
+    ("a function that gives a field its default", "1102", "1112", false),
+    ("a public generic method", "1200", "1210", false),
+    ("a generic function", "1201", "1211", true),
+    ("a function that returns impl Trait", "1202", "1212", true),
+    ("a trait's method", "1300", "1310", true),
+    ("a function that tracks its caller", "1401", "1411", true),
+    ("a new use of line!", "[1212]", "[line!()]", false),
+    ("a comment that moves line!", "mod generics {", "\nmod generics {", false),
+    ("a new use of the caller's place", "1411", "std::panic::Location::caller().line()", false),
+    (
+        "a comment that moves that caller",
+        "pub fn value() -> u32 {\n    crate",
+        "\npub fn value() -> u32 {\n    crate",
+        false,
+    ),
+];
+
+#[test]
+fn no_trap_makes_a_preview_differ_from_its_build() {
+    let project = Scratch::probe();
+    let files = [Scratch::CODE, "gameplay/src/other.rs"];
+    project.write(files[0], include_str!("trapped.rs"));
+    project.write(files[1], OTHER);
+    project.write("gameplay/src/included.txt", "one");
+    project.write("assets/scenes/probe.toml", "prefabs = []");
+    for data in ["prefabs", "tuning"] {
+        std::fs::remove_file(project.root.join(format!("assets/{data}/probe.toml"))).unwrap();
+    }
+    let mut host = previewing(&project, "probe");
+    let play = |host: &mut crate::harness::Host| {
+        host.ok("restart");
+        host.ok("step 3");
+        host.ok("state")["resources"].clone()
+    };
+
+    let (mut last, mut surprises) = (play(&mut host), Vec::new());
+    for &(what, old, new, is_previewed) in TRAPS {
+        let file = files.iter().find(|file| project.read(file).contains(old)).expect(what);
+        println!("{what}");
+        let Outcome { early, late } =
+            compare(&mut host, || project.edit(file, &[(old, new)]), play);
+        surprises.extend((early.is_some() != is_previewed).then_some(what));
+        let late = late.expect(what);
+        assert_ne!(late, last, "{what} made no difference");
+        last = late;
+    }
+    assert_eq!(surprises, [""; 0], "these were previewed or not, against what the table says");
+}
