@@ -1,6 +1,7 @@
 //! The command line.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 
@@ -86,9 +87,18 @@ pub struct Arguments {
     #[arg(long)]
     pub in_process: bool,
 
+    /// A tick or a frame that takes this long is a hang; `start` may take ten times as long
+    #[arg(long, value_name = "SECONDS", default_value = "1.5", value_parser = seconds)]
+    pub tick_limit: Duration,
+
     /// Build gameplay with this cargo profile [default: edit; release under `cargo run --release`]
     #[arg(long, value_name = "NAME", conflicts_with = "library")]
     pub profile: Option<String>,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.1..=86_400.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds from 0.1 to 86400")
 }
 
 /// Something to do other than play.

@@ -14,7 +14,7 @@ use crate::build::{Origin, wrap_compiler};
 use crate::cli::{Arguments, Task};
 use crate::display::render::{Art, Offscreen};
 use crate::display::{Stage, window};
-use crate::library::worker;
+use crate::library::{Limits, output, worker};
 use crate::package::{self, ReadyGame};
 use crate::player::Opening;
 use crate::project::Project;
@@ -36,6 +36,7 @@ pub fn main() -> ExitCode {
         }
         .map(|()| ExitCode::SUCCESS)
     });
+    output::flush();
     outcome.unwrap_or_else(|error| {
         log::error!("{error:#}");
         ExitCode::FAILURE
@@ -109,6 +110,7 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
         isolate: watch && !arguments.in_process,
         // Each preview needs a process of its own, in which its base is as good as new.
         previews: watch && !arguments.in_process && !arguments.no_preview,
+        limits: Limits { tick: arguments.tick_limit },
     };
     let (sender, inbox) = mpsc::channel();
     if !arguments.has_window() {

@@ -1,5 +1,6 @@
 //! The library's side of the boundary: the one exported function.
 
+use std::backtrace::Backtrace;
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicPtr, Ordering};
@@ -93,10 +94,29 @@ fn report_panics() {
                 eprintln!("{message}");
             } else {
                 // SAFETY: a call on this block is in progress.
-                unsafe { report(block, &(message + "\n")) };
+                unsafe {
+                    report(block, &(message.replace('\0', "\\0") + "\n"));
+                    report_stack(block);
+                }
             }
         }));
     });
+}
+
+/// Adds this thread's innermost frames to the report, as std prints them, between two zero bytes.
+///
+/// # Safety
+///
+/// `block` must start with an [`Exchange`] that nothing else is using.
+#[doc(hidden)]
+pub unsafe fn report_stack(block: *mut u8) {
+    // The stack of an endless recursion would not fit, and writing stops where this is full.
+    let mut text = vec![0; 64 << 10];
+    write!(text.as_mut_slice(), "{}", Backtrace::force_capture()).ok();
+    let text = String::from_utf8_lossy(&text);
+    let (whole_lines, _) = text.rsplit_once('\n').unwrap_or_default();
+    // SAFETY: the caller vouches for the exchange.
+    unsafe { report(block, &format!("\0{whole_lines}\0")) };
 }
 
 /// Adds as much of `text` to the report as fits, and says whether all of it did. It adds rather

@@ -15,6 +15,9 @@ impl App {
         if !self.reloader.is_busy() {
             self.console.build_started();
         }
+        if self.reloader.is_busy() {
+            self.locator.outdate();
+        }
         let saved = self.reloader.reload();
         self.files_saved(&saved);
     }

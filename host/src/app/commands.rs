@@ -92,6 +92,7 @@ impl App {
                 let start = Instant::now();
                 let swapped =
                     simulation.revert().map_err(|refusal| format!("cannot go back: {refusal}"))?;
+                self.locator.follow(None);
                 self.library_swapped(&swapped, start, &[]);
                 self.console
                     .status

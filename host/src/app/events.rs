@@ -12,6 +12,7 @@ impl App {
         while let Some(event) = self.simulation.next_event() {
             self.tell(event);
         }
+        self.tell_misses();
         self.player
             .take_messages()
             .into_iter()
@@ -22,19 +23,7 @@ impl App {
         let console = &mut self.console;
         match event {
             Happened::Request(request) => self.serve(request),
-            Happened::Fault { fault, tick } => {
-                log::error!("gameplay stopped on tick {tick} with a {fault}");
-                console.event(&Event::Fault { kind: fault.kind, message: &fault.message, tick });
-                self.display.needs_frame = true;
-                // Nobody could see it, fix it or answer it.
-                if self.display.stage.window().is_none()
-                    && !self.options.watch
-                    && !self.options.control
-                    && self.has_world()
-                {
-                    self.end(Err(anyhow!("the game cannot go on after that fault")));
-                }
-            }
+            Happened::Fault { fault, tick } => self.faulted(fault, tick),
             Happened::NonFinite { found, prefab, tick } => {
                 let (field, value) = (&found.field, found.value.to_string());
                 let owner = prefab

@@ -10,6 +10,7 @@ mod assets;
 mod clock;
 mod commands;
 mod events;
+mod faults;
 mod frames;
 mod interrupt;
 mod keys;
@@ -20,18 +21,20 @@ use std::sync::LazyLock;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use hotshot_world::{Catalog, Problem, Recording, Run, Setup, Simulation};
+use hotshot_api::abi::Miss;
+use hotshot_world::{Catalog, Fault, Problem, Recording, Run, Setup, Simulation};
 
 use crate::build::{News, Origin, Preview, Reloader, Saved, Watch};
 use crate::display::render::Art;
 use crate::display::{Display, Stage, window};
-use crate::library::{Isolation, Library, RunFolder};
+use crate::library::{Isolation, Library, Limits, RunFolder};
 use crate::platform;
 use crate::player::input::{Control, pads};
 use crate::player::{Opening, Player, Saves};
 use crate::project::Project;
 use crate::tools::Tools;
 use crate::tools::control::{self, Console, Line};
+use crate::tools::locator::Locator;
 use clock::Clock;
 
 /// How to run.
@@ -58,6 +61,8 @@ pub struct Options {
     pub isolate: bool,
     /// Whether saves run ahead of their builds.
     pub previews: bool,
+    /// When a call there counts as a hang.
+    pub limits: Limits,
     /// Whether this is a finished game, such as a bundle.
     pub is_shipped: bool,
 }
@@ -71,6 +76,8 @@ pub enum Message {
     Saved(Saved),
     Build(News),
     Preview(Preview),
+    /// A fault again, with as good a backtrace as can be had.
+    Located(Fault),
     /// Ctrl-C, or the like.
     Interrupt,
 }
@@ -85,7 +92,10 @@ pub struct App {
     display: Display,
     console: Console,
     tools: Tools,
+    locator: Locator,
+    told_misses: Vec<Miss>,
     clock: Clock,
+    inbox: Sender<Message>,
     /// Set when it is time to go.
     ending: Option<anyhow::Result<()>>,
     /// Last, so that the worker and the compiler have stopped when their files are deleted.
@@ -121,7 +131,8 @@ impl App {
         interrupt::watch(sender(inbox, |()| Message::Interrupt))?;
 
         let folder = RunFolder::new()?;
-        let (isolation, block) = Isolation::with_block(options.isolate, folder.path())?;
+        let (isolation, block) =
+            Isolation::with_block(options.isolate.then_some(options.limits), folder.path())?;
         let keeps_history = options.watch || options.control && options.ticks.is_none();
         let setup = Setup {
             scene: options.scene.clone(),
@@ -156,6 +167,7 @@ impl App {
         }
 
         let mut app = Self {
+            locator: Locator::new(folder.path(), options.limits),
             options,
             simulation,
             reloader,
@@ -165,7 +177,9 @@ impl App {
             display,
             console,
             tools: Tools::new(has_window),
+            told_misses: Vec::new(),
             clock: Clock::default(),
+            inbox: inbox.clone(),
             ending: None,
             _folder: folder,
         };
@@ -220,6 +234,7 @@ impl App {
             Message::Build(News::Warning(text)) => self.console.status.warn(text),
             Message::Build(News::Built(built)) => self.build_finished(*built),
             Message::Preview(preview) => self.preview_finished(preview),
+            Message::Located(fault) => self.located(&fault),
             Message::Interrupt => self.end(Ok(())),
         }
     }

@@ -7,6 +7,7 @@ use hotshot_world::{Refusal, Swapped};
 
 use super::App;
 use crate::build::{Built, Outcome, Preview};
+use crate::display::status::Code;
 use crate::library::Library;
 use crate::player::Opening;
 use crate::tools::control::Event;
@@ -20,6 +21,7 @@ impl App {
         let (block, running) = self.simulation.block();
         let library = Library::open(preview.library, &self.isolation, block, running);
         if library.is_ok_and(|it| self.simulation.preview(it.previewing(preview.places)).is_ok()) {
+            self.told_misses.clear();
             self.console.previewed(preview.saved_at.elapsed().as_millis() as u64);
             self.draw(1.0);
         }
@@ -35,7 +37,8 @@ impl App {
 
     pub(super) fn build_finished(&mut self, built: Built) {
         let Some(saved_at) = self.reloader.finished(&built) else { return };
-        let Built { outcome, diagnostics, mut steps, .. } = built;
+        let Built { outcome, diagnostics, mut steps, with_lines, .. } = built;
+        self.locator.follow(with_lines);
         diagnostics.print();
         let is_first_try = !self.has_world() && self.console.status.code_error.is_none();
         self.console.status.warnings = diagnostics.warnings;
@@ -81,6 +84,9 @@ impl App {
     ) {
         let (generation, millis) =
             (self.simulation.generation(), saved_at.elapsed().as_millis() as u64);
+        if !matches!(self.console.status.code, Code::Previewed(_)) {
+            self.told_misses.clear();
+        }
         let is_first = !std::mem::replace(&mut self.console.is_ready, true);
         if is_first {
             if let Err(error) = self.open_files() {

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::cargo::{self, Report};
 use super::diagnostics::Diagnostics;
 use super::inputs::{Inputs, Reader, Reading};
+use super::lines::LineBuild;
 use super::look::Tree;
 use super::machine::Scope;
 use super::process::{Job, Patience};
@@ -35,6 +36,8 @@ pub struct Built {
     pub diagnostics: Diagnostics,
     /// How long each of its steps took.
     pub steps: Vec<(&'static str, Duration)>,
+    /// How to build the same with line tables, unless someone else builds it.
+    pub with_lines: Option<LineBuild>,
     pub(super) inputs: Arc<Inputs>,
     pub(super) recipe: Option<Arc<Recipe>>,
     /// Whether an input changed under it, so that it has to be done again.
@@ -229,7 +232,17 @@ impl Bench {
         let (is_stale, inputs) = (reading.is_stale(), Arc::new(reading.end()));
         let steps = step.map(|step| (step, start.elapsed())).into_iter().collect();
         let recipe = self.recipe.clone();
-        let built = Built { outcome, diagnostics, steps, inputs: inputs.clone(), recipe, is_stale };
+        let with_lines =
+            recipe.clone().map(|recipe| LineBuild { recipe, needs: self.needs.clone() });
+        let built = Built {
+            outcome,
+            diagnostics,
+            steps,
+            with_lines,
+            inputs: inputs.clone(),
+            recipe,
+            is_stale,
+        };
         (self.news)(News::Built(Box::new(built)));
         inputs
     }

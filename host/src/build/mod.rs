@@ -10,6 +10,7 @@ mod builder;
 mod cargo;
 mod diagnostics;
 mod inputs;
+mod lines;
 mod look;
 mod machine;
 mod preview;
@@ -31,7 +32,9 @@ use std::time::Instant;
 pub use builder::{Built, News, Outcome};
 pub use cargo::cargo_in;
 pub use diagnostics::Diagnostic;
+pub use lines::LineBuild;
 pub use preview::{Places, Preview};
+pub use process::Job;
 pub use watcher::{Saved, Watch};
 pub use wrapper::wrap_compiler;
 

@@ -16,6 +16,7 @@ const SIZE: f32 = 12.0;
 const LINE: f32 = SIZE * LINE_HEIGHT;
 const MARGIN: f32 = 12.0;
 const COLUMNS: usize = ((FIELD.x - 4.0 * MARGIN) / (SIZE * MONO_ADVANCE)) as usize;
+const MAX_STACK_LINES: usize = 8;
 const MAX_PANEL_LINES: usize = 24;
 
 const BACKING: Vec4 = vec4(0.02, 0.02, 0.06, 0.86);
@@ -113,6 +114,7 @@ fn problems(status: &Status, hints: &Hints) -> Vec<(String, Vec4)> {
     if let Some((fault, tick)) = hints.fault {
         add(&format!("{}: the game is paused on tick {tick}, with nothing lost", fault.kind), BAD);
         add(&fault.message, PLAIN);
+        fault.whereabouts().lines().take(MAX_STACK_LINES).for_each(|line| add(line, PLAIN));
         if hints.is_watching {
             let revert =
                 hints.revert_key.map(|key| format!(", or press {key} for the last good code"));

@@ -5,6 +5,8 @@ use std::path::Path;
 use anyhow::{Context, anyhow};
 use hotshot_api::abi::{self, Call, ENTRY_SYMBOL, Entry};
 
+use crate::platform;
+
 /// A loaded library whose side of the boundary is ours, or an earlier version of it.
 pub struct Loader {
     entry: Entry,
@@ -29,19 +31,22 @@ impl Loader {
         let identity = unsafe { entry(Call::Identify as u32, std::ptr::null_mut()) };
         let loader = Self { entry, version: abi::admit(identity).map_err(|cause| anyhow!(cause))? };
         // SAFETY: nor does this one.
-        unsafe { loader.call(Call::StartLogging, &mut []) };
+        unsafe { loader.call(Call::StartLogging, &mut [], false) };
         Ok(loader)
     }
 
-    /// Makes a call, unless the library is too old to know it.
+    /// Makes a call, unless the library is too old to know it. What a muted one prints is dropped.
     ///
     /// # Safety
     ///
     /// `block` must be laid out as [`abi`] says, for this library's schema.
-    pub unsafe fn call(&self, call: Call, block: &mut [u8]) -> u64 {
+    pub unsafe fn call(&self, call: Call, block: &mut [u8], is_muted: bool) -> u64 {
         if call.since() > self.version {
             return abi::DONE;
         }
+        // The lock makes the host's other threads wait, so that their lines are not lost.
+        let _lock = is_muted.then(|| std::io::stderr().lock());
+        let _muted = is_muted.then(platform::mute_output);
         // SAFETY: the caller vouches for the block, and `open` checked that both sides agree on it.
         unsafe { (self.entry)(call as u32, block.as_mut_ptr()) }
     }

@@ -3,7 +3,9 @@
 mod copy;
 mod loader;
 mod needs;
+pub mod output;
 mod remote;
+mod report;
 mod run_folder;
 pub mod worker;
 
@@ -12,15 +14,18 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
 use hotshot_api::Input;
-use hotshot_api::boundary::{self, Call};
+use hotshot_api::abi::{self, Call, Miss};
 use hotshot_world::schema::Schema;
-use hotshot_world::{Block, Code, Fault, FaultKind};
+use hotshot_world::{Block, Code, Fault};
 
 use crate::build::Places;
 pub use copy::LibraryCopy;
 use loader::Loader;
+pub use remote::Limits;
 use remote::Remote;
 pub use run_folder::RunFolder;
+
+const MAX_MISSES: usize = 32;
 
 /// Where a library's code runs.
 #[derive(Clone, Debug)]
@@ -28,15 +33,15 @@ pub enum Isolation {
     /// In the host. Only a panic is survived, but a debugger sees everything.
     InProcess,
     /// In a worker, which maps the block at this path. Anything is survived.
-    Worker(PathBuf),
+    Worker(PathBuf, Limits),
 }
 
 impl Isolation {
-    /// A block, which with `is_isolated` workers can map.
-    pub fn with_block(is_isolated: bool, run_folder: &Path) -> std::io::Result<(Self, Block)> {
-        let (file, path) =
-            is_isolated.then(|| crate::platform::shared_file(run_folder)).transpose()?.unzip();
-        Ok((path.map_or(Self::InProcess, Self::Worker), Block::new(file)?))
+    /// A block. Given the `worker`'s limits, it is one that workers can map.
+    pub fn with_block(worker: Option<Limits>, folder: &Path) -> std::io::Result<(Self, Block)> {
+        let Some(limits) = worker else { return Ok((Self::InProcess, Block::new(None)?)) };
+        let (file, path) = crate::platform::shared_file(folder)?;
+        Ok((Self::Worker(path, limits), Block::new(Some(file))?))
     }
 }
 
@@ -45,6 +50,7 @@ enum Runner {
     /// A worker that has died is started again for the next call.
     Worker {
         block: PathBuf,
+        limits: Limits,
         remote: Option<Remote>,
     },
 }
@@ -59,6 +65,8 @@ pub struct Library {
     schema_text: String,
     /// Only a preview has these.
     places: Option<Places>,
+    is_muted: bool,
+    misses: Vec<Miss>,
 }
 
 impl Library {
@@ -71,13 +79,21 @@ impl Library {
     ) -> anyhow::Result<Self> {
         let runner = match isolation {
             Isolation::InProcess => Runner::InProcess(Loader::open(copy.path())?),
-            Isolation::Worker(path) => Runner::Worker {
+            Isolation::Worker(path, limits) => Runner::Worker {
                 block: path.clone(),
-                remote: Some(Remote::start(copy.path(), path)?),
+                limits: *limits,
+                remote: Some(Remote::start(copy.path(), path, *limits)?),
             },
         };
-        let mut library =
-            Self { runner, copy, schema: Arc::default(), schema_text: String::new(), places: None };
+        let mut library = Self {
+            runner,
+            copy,
+            schema: Arc::default(),
+            schema_text: String::new(),
+            places: None,
+            is_muted: false,
+            misses: Vec::new(),
+        };
         block.begin(&Input::default(), 1.0);
         // SAFETY: this call needs no world.
         unsafe { library.call(Call::Describe, block) }
@@ -93,6 +109,11 @@ impl Library {
     /// Makes it a preview, whose faults are traced to the source as it was saved.
     pub fn previewing(self, places: Places) -> Self {
         Self { places: Some(places), ..self }
+    }
+
+    /// The first names that it has looked for in its input and not found, each once.
+    pub fn misses(&self) -> &[Miss] {
+        &self.misses
     }
 
     /// The worker's process id, if one is running.
@@ -114,6 +135,10 @@ unsafe impl Code for Library {
         matches!(self.runner, Runner::Worker { .. })
     }
 
+    fn mute(&mut self, is_muted: bool) {
+        self.is_muted = is_muted;
+    }
+
     fn rest(&mut self) {
         if let Runner::Worker { remote, .. } = &mut self.runner {
             // A worker takes a millisecond to die, which the next code need not wait for.
@@ -123,30 +148,35 @@ unsafe impl Code for Library {
 
     unsafe fn call(&mut self, call: Call, block: &mut Block) -> Result<(), Fault> {
         let outcome = match &mut self.runner {
-            // SAFETY: the caller vouches for the block.
-            Runner::InProcess(loader) => Ok(unsafe { loader.call(call, block.memory()) }),
-            Runner::Worker { block: path, remote } => {
-                let worker =
-                    remote.take().map_or_else(|| Remote::start(self.copy.path(), path), Ok);
+            Runner::InProcess(loader) => {
+                // SAFETY: the caller vouches for the block.
+                Ok(unsafe { loader.call(call, block.memory(), self.is_muted) })
+            }
+            Runner::Worker { block: path, limits, remote } => {
+                let worker = remote
+                    .take()
+                    .map_or_else(|| Remote::start(self.copy.path(), path, *limits), Ok);
                 worker.map_err(|error| Fault::crash(format!("{error:#}"))).and_then(|mut worker| {
-                    let outcome = worker.call(call, block.memory().len())?;
+                    let outcome = worker.call(call, block.memory().len(), self.is_muted)?;
                     *remote = Some(worker);
                     Ok(outcome)
                 })
             }
         };
-        if matches!(outcome, Ok(boundary::DONE)) {
-            return Ok(());
-        }
-        let report = block.report().trim_end().to_owned();
-        let report = self.places.as_ref().map_or(report.clone(), |it| it.correct_report(&report));
-        Err(match outcome {
-            // A panic that cannot unwind aborts, after its hook has reported it.
-            Err(fault) if !report.is_empty() => {
-                Fault { message: format!("{report}; {}", fault.message), ..fault }
+        for miss in block.misses() {
+            if self.misses.len() < MAX_MISSES && !self.misses.contains(miss) {
+                self.misses.push(*miss);
             }
-            Err(fault) => fault,
-            Ok(_) => Fault { kind: FaultKind::Panic, message: report },
-        })
+        }
+        match outcome {
+            Ok(abi::DONE) => Ok(()),
+            outcome => {
+                let mut fault = report::read(&block.report(), outcome.err());
+                if let Some(places) = &self.places {
+                    fault.message = places.correct_report(&fault.message);
+                }
+                Err(fault)
+            }
+        }
     }
 }

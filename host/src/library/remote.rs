@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::Duration;
@@ -11,13 +11,42 @@ use anyhow::{Context, bail};
 use hotshot_api::boundary::Call;
 use hotshot_world::{Fault, FaultKind};
 
-use super::worker::{self, MAX_HEAP_BYTES, Order};
+use super::output;
+use super::worker::{self, DYING, Order};
 use crate::platform;
 
-/// A call that takes 1.5 s is a hang. The wait is counted in slices, so that a machine that was
-/// suspended, or stopped with Ctrl-Z, does not look like one.
-const SLICE: Duration = Duration::from_millis(100);
-const SLICES: u32 = 15;
+/// A wait is counted in slices, so that a machine that was suspended, or stopped with Ctrl-Z, does
+/// not look like a hang.
+const SLICE: Duration = Duration::from_millis(50);
+/// How long a dying worker may take to say where it was. An endless recursion has many frames.
+const LAST_BREATH: Duration = Duration::from_secs(10);
+
+/// How long gameplay may take before that counts as a hang.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// For a tick or a frame.
+    pub tick: Duration,
+}
+
+impl Limits {
+    /// For `start`, which may generate a level.
+    fn start(self) -> Duration {
+        self.tick * 10
+    }
+
+    /// For loading a library, which the system may scan first, and for reading its schema.
+    fn load(self) -> Duration {
+        self.start().max(Duration::from_secs(30))
+    }
+
+    fn of(self, call: Call) -> Duration {
+        match call {
+            Call::Update | Call::Draw => self.tick,
+            Call::Start => self.start(),
+            _ => self.load(),
+        }
+    }
+}
 
 enum Answer {
     Refused(String),
@@ -27,6 +56,7 @@ enum Answer {
 /// A running worker. Dropping this kills it.
 pub struct Remote {
     child: Child,
+    limits: Limits,
     orders: ChildStdin,
     answers: Receiver<Answer>,
     /// Gets the cause of death, if Rust's runtime printed one, once the worker's stderr has closed.
@@ -35,7 +65,7 @@ pub struct Remote {
 
 impl Remote {
     /// Starts a worker, and waits until it has loaded the library.
-    pub fn start(library: &Path, block: &Path) -> anyhow::Result<Self> {
+    pub fn start(library: &Path, block: &Path, limits: Limits) -> anyhow::Result<Self> {
         let mut command = Command::new(platform::own_program()?);
         command.arg(worker::FLAG).args([library, block]).arg(std::process::id().to_string());
         // Printing a backtrace of a failed allocation would only delay the news.
@@ -56,10 +86,10 @@ impl Remote {
         let (answer, answers) = mpsc::sync_channel(1);
         let (words, last_words) = mpsc::sync_channel(1);
         thread::spawn(move || pass_answers(stdout, &answer));
-        thread::spawn(move || words.send(pass_output(stderr)));
+        thread::spawn(move || words.send(output::pass_on(stderr)));
 
-        let mut remote = Self { child, orders, answers, last_words };
-        match remote.wait().context("the library failed while it was being loaded")? {
+        let mut remote = Self { child, limits, orders, answers, last_words };
+        match remote.wait(limits.load()).context("the library failed while it was being loaded")? {
             Answer::Refused(cause) => bail!(cause),
             Answer::Outcome(_) => Ok(remote),
         }
@@ -69,33 +99,46 @@ impl Remote {
         self.child.id()
     }
 
-    /// After an error the worker is dead or stuck, and must be dropped.
-    pub fn call(&mut self, call: Call, block_len: usize) -> Result<u64, Fault> {
-        let order: Order = [call as u64, block_len as u64];
+    /// After an error the worker is dead or stuck, and must be dropped. The block's report then
+    /// has its stack, if that could be had.
+    pub fn call(&mut self, call: Call, block_len: usize, is_muted: bool) -> Result<u64, Fault> {
+        let order: Order = [call as u64, block_len as u64, is_muted.into()];
         // If the worker has died, `wait` says how.
         self.orders.write_all(bytemuck::bytes_of(&order)).ok();
-        match self.wait()? {
-            Answer::Outcome(outcome) => Ok(outcome),
-            Answer::Refused(cause) => Err(Fault::crash(cause)),
+        match self.wait(self.limits.of(call)) {
+            Ok(Answer::Outcome(DYING)) => Err(self.cause_of_death(LAST_BREATH)),
+            Ok(Answer::Outcome(outcome)) => Ok(outcome),
+            Ok(Answer::Refused(cause)) => Err(Fault::crash(cause)),
+            Err(fault) => {
+                if fault.kind == FaultKind::Hang
+                    && platform::interrupt(&self.child)
+                    && self.answers.recv_timeout(SLICE * 10).is_ok()
+                {
+                    self.last_words.recv_timeout(LAST_BREATH).ok();
+                }
+                Err(fault)
+            }
         }
     }
 
-    fn wait(&mut self) -> Result<Answer, Fault> {
-        for _ in 0..SLICES {
+    fn wait(&mut self, limit: Duration) -> Result<Answer, Fault> {
+        for _ in 0..limit.as_millis().div_ceil(SLICE.as_millis()) {
             match self.answers.recv_timeout(SLICE) {
                 Ok(answer) => return Ok(answer),
                 Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return Err(self.cause_of_death()),
+                Err(RecvTimeoutError::Disconnected) => return Err(self.cause_of_death(SLICE * 2)),
             }
         }
-        let message =
-            format!("no answer for {:?}: an endless loop, or a call that blocks", SLICE * SLICES);
-        Err(Fault { kind: FaultKind::Hang, message })
+        let message = format!(
+            "no answer for {limit:?}: an endless loop, or a call that blocks; if it only needs \
+             longer, raise --tick-limit"
+        );
+        Err(Fault::new(FaultKind::Hang, message))
     }
 
-    fn cause_of_death(&mut self) -> Fault {
+    fn cause_of_death(&mut self, patience: Duration) -> Fault {
         // A process that is already ending keeps its own status; one that only closed the pipe does not.
-        let words = self.last_words.recv_timeout(SLICE).unwrap_or_default();
+        let words = self.last_words.recv_timeout(patience).unwrap_or_default();
         self.child.kill().ok();
         Fault::crash(match self.child.wait() {
             _ if !words.is_empty() => words,
@@ -127,23 +170,4 @@ fn pass_answers(stdout: ChildStdout, answers: &SyncSender<Answer>) -> Option<()>
         stdout.read_exact(&mut outcome).ok()?;
         answer = Answer::Outcome(u64::from_ne_bytes(outcome));
     }
-}
-
-/// Copies what gameplay prints to our stderr. Returns why Rust's runtime aborted, if it said.
-fn pass_output(mut stderr: ChildStderr) -> String {
-    let (mut chunk, mut tail) = ([0; 4096], Vec::new());
-    while let Ok(len @ 1..) = stderr.read(&mut chunk) {
-        std::io::stderr().write_all(&chunk[..len]).ok();
-        tail.drain(..tail.len().saturating_sub(1024));
-        tail.extend_from_slice(&chunk[..len]);
-    }
-    let tail = String::from_utf8_lossy(&tail);
-    if tail.contains("has overflowed its stack") {
-        return "stack overflow: look for a function that calls itself without end".to_owned();
-    }
-    let failure = tail.rfind("memory allocation of").and_then(|start| tail[start..].lines().next());
-    let limit = MAX_HEAP_BYTES >> 30;
-    failure
-        .map(|line| format!("{line}; gameplay may allocate {limit} GiB in all"))
-        .unwrap_or_default()
 }

@@ -2,10 +2,13 @@
 //!
 //! It answers first with a line that is empty or says why the library cannot be loaded. Then, for
 //! each `Order` on stdin, it makes that call on the shared block and answers with the outcome.
+//! If a call brings it down, it answers `DYING`, and leaves its stack in the block's report.
 
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicPtr, Ordering};
 
 use anyhow::Context;
 use hotshot_api::boundary::Call;
@@ -21,15 +24,23 @@ pub const FLAG: &str = "--worker";
 /// Where a runaway allocation fails, long before the machine starts to swap.
 pub(super) const MAX_HEAP_BYTES: u64 = 1 << 30;
 
-/// The number of a [`Call`], and the length of the block.
-pub(super) type Order = [u64; 2];
+/// The number of a [`Call`], the length of the block, and whether to drop what the call prints.
+pub(super) type Order = [u64; 3];
+
+/// An outcome that no library gives.
+pub(super) const DYING: u64 = u64::MAX;
+
+/// The block of the call in progress, and null between calls.
+static BLOCK: AtomicPtr<u8> = AtomicPtr::new(std::ptr::null_mut());
+static ANSWERS: OnceLock<File> = OnceLock::new();
 
 /// Serves the host until it closes the pipe.
 pub fn serve(library: &Path, block: &Path, host: u32) -> anyhow::Result<()> {
     platform::die_with_host(host);
     platform::limit_memory(MAX_HEAP_BYTES);
     // So that a `println!` or a `read_line` in gameplay cannot get mixed up with our pipes.
-    let (mut orders, mut answers) = (platform::take_stdin()?, platform::take_stdout()?);
+    let (mut orders, answers) = (platform::take_stdin()?, platform::take_stdout()?);
+    let mut answers = ANSWERS.get_or_init(|| answers);
 
     let file =
         File::options().read(true).write(true).open(block).context("cannot open the block")?;
@@ -40,18 +51,34 @@ pub fn serve(library: &Path, block: &Path, host: u32) -> anyhow::Result<()> {
         Ok(loader) => loader,
         Err(error) => return Ok(writeln!(answers, "{}", format!("{error:#}").replace('\n', " "))?),
     };
+    platform::before_death(say_where);
     writeln!(answers)?;
 
-    let mut order: Order = [0; 2];
+    let mut order: Order = [0; 3];
     while orders.read_exact(bytemuck::bytes_of_mut(&mut order)).is_ok() {
-        let [call, len] = order;
+        let [call, len, is_muted] = order;
         if len != memory.len() as u64 {
             memory = map()?;
         }
         let call = Call::from_number(call as u32).context("the host sent an unknown call")?;
+        BLOCK.store(memory.as_mut_ptr(), Ordering::SeqCst);
         // SAFETY: the host laid the block out for this library.
-        let outcome = unsafe { loader.call(call, &mut memory) };
+        let outcome = unsafe { loader.call(call, &mut memory, is_muted != 0) };
+        BLOCK.store(std::ptr::null_mut(), Ordering::SeqCst);
         answers.write_all(&outcome.to_ne_bytes())?;
     }
     Ok(())
+}
+
+/// Runs on the thread that crashed or is stuck. It allocates, which a signal handler should not, but
+/// the process is lost anyway and the host waits only so long.
+fn say_where() {
+    let block = BLOCK.swap(std::ptr::null_mut(), Ordering::SeqCst);
+    if let (false, Some(mut answers)) = (block.is_null(), ANSWERS.get()) {
+        answers.write_all(&DYING.to_ne_bytes()).ok();
+        // Gameplay may have used up the heap.
+        platform::limit_memory(2 * MAX_HEAP_BYTES);
+        // SAFETY: the call on this block will never go on.
+        unsafe { hotshot_api::entry::report_stack(block) };
+    }
 }

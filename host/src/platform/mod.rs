@@ -1,6 +1,8 @@
 //! What the host needs from the operating system and std does not offer.
 
 #[cfg(unix)]
+mod last_act;
+#[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
@@ -8,6 +10,8 @@ mod windows;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+#[cfg(unix)]
+pub use last_act::*;
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]

@@ -29,6 +29,18 @@ fn take_stream(stream: impl AsFd, stand_in: impl AsFd) -> io::Result<File> {
     Ok(original.into())
 }
 
+/// Sends stdout and stderr nowhere, until the result is dropped.
+pub fn mute_output() -> io::Result<impl Drop> {
+    struct Muted(File, File);
+    impl Drop for Muted {
+        fn drop(&mut self) {
+            take_stream(io::stdout(), &self.0).and(take_stream(io::stderr(), &self.1)).ok();
+        }
+    }
+    let nowhere = File::create("/dev/null")?;
+    Ok(Muted(take_stream(io::stdout(), &nowhere)?, take_stream(io::stderr(), &nowhere)?))
+}
+
 /// A file for the host and its workers to map, and the path by which a worker opens it.
 #[cfg(target_os = "linux")]
 pub fn shared_file(_folder: &Path) -> io::Result<(File, PathBuf)> {
@@ -88,11 +100,14 @@ pub fn die_with_host(host: u32) {
 
 /// Makes allocations fail past `bytes`, and keeps a crash from writing a core file.
 pub fn limit_memory(bytes: u64) {
-    for (resource, limit) in [(libc::RLIMIT_DATA, bytes), (libc::RLIMIT_CORE, 0)] {
-        let limit =
-            libc::rlimit { rlim_cur: limit as libc::rlim_t, rlim_max: limit as libc::rlim_t };
-        // SAFETY: the pointer is to a whole `rlimit`. If a lower limit is in force, that one stays.
-        unsafe { libc::setrlimit(resource, &limit) };
+    for (resource, wanted) in [(libc::RLIMIT_DATA, bytes), (libc::RLIMIT_CORE, 0)] {
+        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: both pointers are to a whole `rlimit`.
+        unsafe {
+            libc::getrlimit(resource, &mut limit);
+            limit.rlim_cur = limit.rlim_max.min(wanted as libc::rlim_t);
+            libc::setrlimit(resource, &limit);
+        }
     }
 }
 

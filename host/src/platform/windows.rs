@@ -9,7 +9,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::SystemTime;
 
 use windows_sys::Win32::System::Console::{
-    STD_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, SetStdHandle,
+    STD_ERROR_HANDLE, STD_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, SetStdHandle,
 };
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
@@ -38,6 +38,34 @@ fn take_stream(stream: impl AsHandle, which: STD_HANDLE, stand_in: RawHandle) ->
         return Err(io::Error::last_os_error());
     }
     Ok(original.into())
+}
+
+/// Sends stdout and stderr nowhere, until the result is dropped.
+pub fn mute_output() -> io::Result<impl Drop> {
+    struct Muted([RawHandle; 2], File);
+    fn point_at(handles: [RawHandle; 2]) {
+        for (which, handle) in [STD_OUTPUT_HANDLE, STD_ERROR_HANDLE].into_iter().zip(handles) {
+            // SAFETY: the handle stays open for as long as it is the stream.
+            unsafe { SetStdHandle(which, handle) };
+        }
+    }
+    impl Drop for Muted {
+        fn drop(&mut self) {
+            point_at(self.0);
+        }
+    }
+    let streams = [io::stdout().as_raw_handle(), io::stderr().as_raw_handle()];
+    let muted = Muted(streams, File::create("NUL")?);
+    point_at([muted.1.as_raw_handle(); 2]);
+    Ok(muted)
+}
+
+/// Here only a panic says where it was.
+pub fn before_death(_act: fn()) {}
+
+/// Whether a child could be ended by way of its last act.
+pub fn interrupt(_child: &Child) -> bool {
+    false
 }
 
 /// A file for the host and its workers to map, and the path by which a worker opens it.

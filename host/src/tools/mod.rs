@@ -3,6 +3,7 @@
 pub mod control;
 pub mod hitboxes;
 pub mod inspector;
+pub mod locator;
 pub mod stats;
 pub mod trails;
 

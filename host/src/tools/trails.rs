@@ -189,7 +189,7 @@ mod tests {
             trails.advance(Some(Instant::now()), |state, _| {
                 state.set_tick(state.tick() + 1);
                 if state.tick() == hang_at {
-                    return Err(Fault { kind: FaultKind::Hang, message: String::new() });
+                    return Err(Fault::new(FaultKind::Hang, ""));
                 }
                 let x = json!(state.tick() as f32 * speed);
                 state.set("Body", Some(rock), "position.0", &x).unwrap();

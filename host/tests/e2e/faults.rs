@@ -59,12 +59,13 @@ fn every_fault_in_start_update_and_draw_leaves_the_world_whole() {
             ("pub speed: f32,", "pub speed: f32, pub fault: i32,"),
         ]);
         host.event("reloaded");
-        // The two hangs take their time, so each place gets one.
-        let skipped =
-            if place == "// update" { usize::MAX } else { 8 + usize::from(place == "// draw") };
-        for (number, (code, kind, message)) in
-            FAULTS.iter().enumerate().filter(|(number, _)| *number != skipped)
-        {
+        // A hang takes its time, and ten times as long in `start`, which has a test of its own.
+        let tried = match place {
+            "// start" => 8,
+            "// draw" => 9,
+            _ => 10,
+        };
+        for (number, (code, kind, message)) in FAULTS.iter().enumerate().take(tried) {
             choose_fault(&project, &mut host, Some(number));
             let before = host.world();
             host.send(command);

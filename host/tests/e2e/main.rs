@@ -5,6 +5,7 @@
 #![cfg(target_os = "linux")]
 
 mod assets;
+mod backtraces;
 mod command_line;
 mod differential;
 mod editing;

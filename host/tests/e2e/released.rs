@@ -4,6 +4,8 @@
 
 use std::path::PathBuf;
 
+use serde_json::{Value, json};
+
 use crate::harness::{Host, Picture, Scratch, repository};
 
 /// A scene, some ticks of flying and firing with seed 7, and the hash that they lead to.
@@ -26,7 +28,7 @@ fn play(project: &Scratch, arguments: &[&str]) -> Host {
 }
 
 #[track_caller]
-fn hash_after(host: &mut Host, held: &str, ticks: u32) -> serde_json::Value {
+fn hash_after(host: &mut Host, held: &str, ticks: u32) -> Value {
     host.ok(&format!("hold {held}"));
     host.ok(&format!("step {ticks}"));
     host.ok("stats")["hash"].take()
@@ -96,4 +98,19 @@ fn its_saves_and_replays_open_whole() {
 fn its_save_opens_in_todays_game() {
     let mut host = Host::prebuilt(&["--load", fixture("arcade.save").to_str().unwrap()]);
     assert_eq!(host.ok("step 60")["tick"], 660);
+}
+
+#[test]
+#[ignore = "needs git's history"]
+fn its_panics_say_where_though_its_api_crate_does_not() {
+    let project = Scratch::released();
+    let bad = "_ = glam::Vec2::X[speed as usize]; physics.velocity =";
+    project.edit("gameplay/src/shoot.rs", &[("physics.velocity =", bad)]);
+    let mut host = play(&project, &["--scene", "classic"]);
+    host.ok("hold fire");
+    let fault = &host.ok("step 9")["fault"];
+    let innermost =
+        json!({ "function": "shoot::shoot", "file": "gameplay/src/shoot.rs", "line": 35 });
+    assert_eq!((&fault["kind"], &fault["backtrace"][0]), (&json!("panic"), &innermost));
+    assert_eq!(fault["backtrace"].as_array().unwrap().last().unwrap()["function"], "update");
 }

@@ -39,7 +39,7 @@ pub use problem::{Problem, unknown};
 pub use sandbox::Sandbox;
 pub use simulation::{
     Average, Code, Event, Fault, FaultKind, Mode, Past, Playback, Refusal, Run, Setup, Simulation,
-    Stretch, Swapped, Timings,
+    StackFrame, Stretch, Swapped, Timings,
 };
 pub use state::{NonFinite, State};
 pub use text_file::{read_bytes, read_text};

@@ -26,7 +26,8 @@ pub struct Exchange {
     pub requests: Span,
     /// How many of them are filled in.
     pub request_count: u32,
-    /// UTF-8 from the library: its schema, or why it panicked.
+    /// UTF-8 from the library: its schema, or why it panicked. Since version 2, the stack may
+    /// follow a panic, between two zero bytes.
     pub report: Span,
     /// How many bytes of it are filled in.
     pub report_len: u32,

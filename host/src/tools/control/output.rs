@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use hotshot_world::FaultKind;
+use hotshot_world::Fault;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -38,8 +38,8 @@ pub enum Event<'a> {
         error: &'a str,
     },
     Fault {
-        kind: FaultKind,
-        message: &'a str,
+        #[serde(flatten)]
+        fault: &'a Fault,
         tick: u64,
     },
     NonFinite {

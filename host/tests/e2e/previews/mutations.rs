@@ -53,8 +53,9 @@ fn previews_of_the_real_game_equal_its_builds() {
         let play = |host: &mut Host| {
             host.ok("hold thrust fire left");
             let start = host.send("restart")["error"].clone();
-            let fault =
-                host.send(if scene == "swarm" { "step 30" } else { "step 600" })["fault"].clone();
+            // Not its backtrace: an endless loop is interrupted wherever it happens to be.
+            let steps = if scene == "swarm" { "step 30" } else { "step 600" };
+            let fault = host.send(steps)["fault"]["message"].clone();
             let state = host.ok("state");
             let picture =
                 (fault.is_null() && start.is_null()).then(|| digest(&host.screenshot().pixels));

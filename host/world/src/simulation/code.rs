@@ -32,6 +32,9 @@ pub unsafe trait Code {
         false
     }
 
+    /// Drops what it prints from now on, or stops doing so.
+    fn mute(&mut self, _is_muted: bool) {}
+
     /// Frees what it can: it will not be called for a while, if ever.
     fn rest(&mut self) {}
 }

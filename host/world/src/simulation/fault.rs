@@ -1,6 +1,15 @@
 //! The ways in which a call can fail.
 
+use std::fmt;
+use std::sync::Arc;
+
+use hotshot_api::Input;
+use hotshot_api::abi::Call;
 use serde::Serialize;
+
+use super::Code;
+use super::present::call_on;
+use crate::{Block, State};
 
 /// A call that did not end well.
 #[derive(Clone, Debug, Serialize, thiserror::Error)]
@@ -10,6 +19,29 @@ pub struct Fault {
     pub kind: FaultKind,
     /// What is known, starting with the file and line where there is one.
     pub message: String,
+    /// Gameplay's own frames, innermost first, as far as they are known.
+    pub backtrace: Vec<StackFrame>,
+    #[serde(skip)]
+    incident: Option<Arc<Incident>>,
+}
+
+/// A function that was running.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct StackFrame {
+    /// Its path within the crate, such as `homing::steer`.
+    pub function: String,
+    /// Known only for code that was built with line tables.
+    pub file: Option<String>,
+    /// The same.
+    pub line: Option<u32>,
+}
+
+/// All that a call was given. A call is pure, so this is enough to make it fail again.
+struct Incident {
+    call: Call,
+    state: State,
+    input: Input,
+    blend: f32,
 }
 
 /// How a call failed.
@@ -28,8 +60,59 @@ pub enum FaultKind {
 }
 
 impl Fault {
+    /// A fault of which no more is known.
+    pub fn new(kind: FaultKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), backtrace: Vec::new(), incident: None }
+    }
+
     /// A crash.
     pub fn crash(message: impl Into<String>) -> Self {
-        Self { kind: FaultKind::Crash, message: message.into() }
+        Self::new(FaultKind::Crash, message)
+    }
+
+    /// Notes the call that failed.
+    pub(super) fn during(self, call: Call, state: &State, input: &Input, blend: f32) -> Self {
+        let incident = |state| Arc::new(Incident { call, state, input: *input, blend });
+        Self { incident: state.try_clone().ok().map(incident), ..self }
+    }
+
+    /// Whether a call failed, which [`repeat`](Self::repeat) could make again.
+    pub fn can_repeat(&self) -> bool {
+        self.incident.is_some()
+    }
+
+    /// Whether both come from the very same call.
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        self.incident.as_ref().map(Arc::as_ptr) == other.incident.as_ref().map(Arc::as_ptr)
+    }
+
+    /// Makes the same call of other code. `None` if that ends well, or the code has other types.
+    pub fn repeat(&self, code: &mut dyn Code, block: &mut Block) -> Option<Self> {
+        let Incident { call, state, input, blend } = self.incident.as_deref()?;
+        (state.schema() == &**code.schema()).then_some(())?;
+        let outcome = call_on(state, block, code, *call, input, *blend);
+        block.discard();
+        outcome.err()
+    }
+
+    /// The backtrace in words, a line for each frame.
+    pub fn whereabouts(&self) -> String {
+        let innermost = if self.kind == FaultKind::Hang { "stuck in" } else { "in" };
+        let links = std::iter::once(innermost).chain(std::iter::repeat("called from"));
+        links.zip(&self.backtrace).map(|(link, frame)| format!("  {link} {frame}\n")).collect()
+    }
+}
+
+impl fmt::Display for StackFrame {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "`{}`", self.function)?;
+        let place = self.file.as_ref().zip(self.line);
+        place.map_or(Ok(()), |(file, line)| write!(out, ", at {file}:{line}"))
+    }
+}
+
+impl fmt::Debug for Incident {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{:?} on tick {}", self.call, self.state.tick())
     }
 }

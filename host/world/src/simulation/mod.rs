@@ -31,7 +31,7 @@ use crate::{Timeline, Tweak};
 pub use code::Code;
 use code::Versions;
 pub use event::Event;
-pub use fault::{Fault, FaultKind};
+pub use fault::{Fault, FaultKind, StackFrame};
 pub use playback::Playback;
 use present::Present;
 pub use stretch::Stretch;

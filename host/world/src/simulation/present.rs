@@ -52,9 +52,15 @@ impl Present {
         input: &Input,
         blend: f32,
     ) -> Result<(), Fault> {
-        call_on(&self.state, &mut self.block, code, call, input, blend).inspect_err(|_| {
-            self.recover(code).ok();
-        })
+        let outcome = call_on(&self.state, &mut self.block, code, call, input, blend);
+        match outcome {
+            // Only now is there a copy of the world that the call was made on.
+            Err(fault) if !self.is_settled() => {
+                self.recover(code).ok();
+                Err(fault.during(call, &self.state, input, blend))
+            }
+            outcome => outcome,
+        }
     }
 
     /// Keeps the tick that has just run. With `may_wait`, the copy may be put off.
@@ -88,9 +94,9 @@ impl Present {
     /// Does the same without the block, which cannot be trusted, by running the ticks again.
     pub fn recover(&mut self, code: &mut dyn Code) -> Result<(), Fault> {
         self.block.discard();
-        self.ahead.drain(..).try_for_each(|input| {
-            advance(&mut self.state, &mut self.block, code, Call::Update, &input)
-        })
+        self.ahead
+            .drain(..)
+            .try_for_each(|input| rehearse(&mut self.state, &mut self.block, code, &input))
     }
 
     /// Goes on from another world. The ticks that only the block has are lost.
@@ -113,6 +119,19 @@ pub fn advance(
     commit(state, block, code)
 }
 
+/// Runs a tick that is not being played, so that what it prints would only mislead.
+pub fn rehearse(
+    state: &mut State,
+    block: &mut Block,
+    code: &mut dyn Code,
+    input: &Input,
+) -> Result<(), Fault> {
+    code.mute(true);
+    let outcome = advance(state, block, code, Call::Update, input);
+    code.mute(false);
+    outcome
+}
+
 pub fn call_on(
     state: &State,
     block: &mut Block,
@@ -130,7 +149,10 @@ pub fn call_on(
     block.load(state).map_err(|error| Fault::crash(format!("no memory for the world: {error}")))?;
     block.begin(input, blend);
     // SAFETY: the block holds `state`, whose schema was just checked.
-    unsafe { code.call(call, block) }.inspect_err(|_| block.discard())
+    unsafe { code.call(call, block) }.map_err(|fault| {
+        block.discard();
+        fault.during(call, state, input, blend)
+    })
 }
 
 pub fn commit(state: &mut State, block: &mut Block, code: &dyn Code) -> Result<(), Fault> {

@@ -4,7 +4,7 @@ use hotshot_api::abi::Call;
 use hotshot_api::{Input, Request, SceneId};
 
 use super::code::Record;
-use super::present::{advance, call_on, commit};
+use super::present::{call_on, commit, rehearse};
 use super::swap::seed_after;
 use super::{Code, Event, Fault, Mode, Refusal, Run, Simulation};
 use crate::{Block, Frame, MarkKind, Problem, Recorder, State};
@@ -140,7 +140,7 @@ impl<C: Code> Simulation<C> {
     pub fn rehearse(&mut self, other: &mut State, input: &Input) -> Result<bool, Fault> {
         self.settle();
         let Some(code) = self.code.running() else { return Ok(false) };
-        advance(other, &mut self.present.block, code, Call::Update, input)?;
+        rehearse(other, &mut self.present.block, code, input)?;
         Ok(scene_asked_of(&self.present.block).is_none())
     }
 
@@ -163,6 +163,15 @@ impl<C: Code> Simulation<C> {
         self.timeline.mark(tick, MarkKind::Fault, &fault.to_string());
         self.events.push_back(Event::Fault { fault: fault.clone(), tick });
         self.run = Run::Faulted { fault, tick, in_draw, is_paused };
+    }
+
+    /// Takes a better backtrace for the fault that has stopped the game, if it still has.
+    pub fn locate_fault(&mut self, located: &Fault) {
+        if let Run::Faulted { fault, .. } = &mut self.run
+            && fault.is_same_as(located)
+        {
+            fault.backtrace.clone_from(&located.backtrace);
+        }
     }
 
     /// Writes a replay from the present on.

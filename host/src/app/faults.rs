@@ -1,0 +1,71 @@
+//! Gameplay's mistakes: a fault and where it was, and names that its input does not have.
+
+use std::sync::mpsc;
+use std::time::Duration;
+
+use anyhow::anyhow;
+use hotshot_api::Input;
+use hotshot_api::abi::Miss;
+use hotshot_world::{Fault, unknown};
+
+use super::{App, Message};
+use crate::library::Library;
+use crate::tools::control::Event;
+
+/// How long a script's `fault` event waits for its lines.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+impl App {
+    pub(super) fn faulted(&mut self, mut fault: Fault, tick: u64) {
+        log::error!("gameplay stopped on tick {tick} with a {fault}");
+        // A person sees the fault at once, and its lines a moment later. A script gets one event.
+        let has_window = self.display.stage.window().is_some();
+        if has_window && !self.options.control {
+            let inbox = self.inbox.clone();
+            if !self.locator.locate(&fault, move |it| drop(inbox.send(Message::Located(it)))) {
+                self.located(&fault);
+            }
+        } else {
+            let (done, located) = mpsc::channel();
+            self.locator.locate(&fault, move |it| drop(done.send(it)));
+            fault = located.recv_timeout(PATIENCE).unwrap_or(fault);
+            self.located(&fault);
+            self.console.event(&Event::Fault { fault: &fault, tick });
+        }
+        self.display.needs_frame = true;
+        // Nobody could see it, fix it or answer it.
+        if !has_window && !self.options.watch && !self.options.control && self.has_world() {
+            self.end(Err(anyhow!("the game cannot go on after that fault")));
+        }
+    }
+
+    pub(super) fn located(&mut self, fault: &Fault) {
+        fault.whereabouts().lines().for_each(|line| log::info!("{line}"));
+        self.simulation.locate_fault(fault);
+    }
+
+    /// Each is told once for each save.
+    pub(super) fn tell_misses(&mut self) {
+        for miss in self.simulation.code().map_or(&[][..], Library::misses) {
+            if !self.told_misses.contains(miss) {
+                self.told_misses.push(*miss);
+                if let Some(warning) = warning_for(miss, self.player.gather()) {
+                    self.console.status.warn(warning);
+                }
+            }
+        }
+    }
+}
+
+/// `None` if today's input has the name: a replay may be older than an action.
+fn warning_for(Miss { kind, name }: &Miss, input: &Input) -> Option<String> {
+    let (file, mut known): (_, Vec<_>) = match kind.as_str() {
+        "action" => ("assets/keys.toml", input.actions.iter().map(|it| it.name.as_str()).collect()),
+        _ => ("assets/settings.toml", input.settings.iter().map(|it| it.name.as_str()).collect()),
+    };
+    known.retain(|name| !name.is_empty());
+    let is_unknown = !known.contains(&name.as_str());
+    is_unknown.then(|| {
+        format!("gameplay asks {file} for an {}", unknown(kind.as_str(), name.as_str(), known))
+    })
+}
