@@ -15,9 +15,6 @@ impl App {
         if !self.reloader.is_busy() {
             self.console.build_started();
         }
-        if self.reloader.is_busy() {
-            self.locator.outdate();
-        }
         let saved = self.reloader.reload();
         self.files_saved(&saved);
     }
@@ -25,6 +22,9 @@ impl App {
     pub(super) fn files_saved(&mut self, saved: &Saved) {
         if self.reloader.saved(saved) {
             self.console.build_started();
+        }
+        if self.reloader.is_busy() {
+            self.locator.outdate();
         }
         let root = self.options.project.root.clone();
         let files: Vec<&Path> =

@@ -49,6 +49,14 @@ fn a_panic_in_a_dependency_a_crash_and_a_hang_name_gameplays_lines() {
     }
     assert_says(&host.log(), "stuck in `homing::steer`, at gameplay/src/lib.rs:");
     assert_says(&host.log(), "called from `update`");
+
+    // The lines are those of the last save, though the fault is of the same kind as before.
+    let moved = format!("\n\n{code}").replace(FAULTS[2].0, "std::process::exit(4)");
+    project.write(Scratch::CODE, &moved);
+    host.skip_to("reloaded");
+    host.ok("set Counter - fired 3");
+    let innermost = &host.ok("step 1")["fault"]["backtrace"][0];
+    assert_eq!(*innermost, frame("homing::steer", &moved, "exit(4)"));
 }
 
 #[test]
