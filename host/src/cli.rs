@@ -27,9 +27,9 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR", global = true)]
     pub project: Option<PathBuf>,
 
-    /// Start in assets/scenes/NAME.toml
-    #[arg(long, value_name = "NAME", default_value = "title")]
-    pub scene: String,
+    /// Start in assets/scenes/NAME.toml [default: the first_scene of assets/game.toml]
+    #[arg(long, value_name = "NAME")]
+    pub scene: Option<String>,
 
     /// Seed the random generator [default: 1 when headless or controlled, or else the time]
     #[arg(long, value_name = "N")]

@@ -8,6 +8,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, ensure};
 use clap::Parser;
+use hotshot_world::GameFile;
 
 use crate::app::{App, Message, Options};
 use crate::build::{Origin, wrap_compiler};
@@ -90,12 +91,15 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
     // A save's own scene is started first, for what `start` asks of the host, such as its music.
     let saved_scene = opening.world().map(|(_, state)| &state.blueprint().scene);
     let scene = saved_scene.filter(|scene| project.check_scene(scene).is_ok());
-    let scene = scene.unwrap_or(&arguments.scene).clone();
+    let game = GameFile::read(&project.root)?;
+    let scene =
+        scene.or(arguments.scene.as_ref()).cloned().unwrap_or_else(|| project.first_scene(&game));
     project.check_scene(&scene)?;
 
     let options = Options {
         origin: ready_library.map_or_else(|| origin(arguments), |it| Ok(Origin::File(it)))?,
         project,
+        game,
         scene,
         opening,
         bad_sprites: problems,

@@ -9,7 +9,7 @@
 //! tools         the control protocol, the inspector, trails and hitboxes
 //! build         watching and building        library   the loader and the worker
 //! display       window, GL, sound, overlay   player    controls, options, scores, saves
-//! project       platform
+//! project       platform                     v1        what the first release assumed
 //! ```
 
 mod app;
@@ -26,5 +26,6 @@ mod project;
 #[cfg(test)]
 mod testing;
 mod tools;
+mod v1;
 
 pub use launch::main;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use hotshot_world::{Catalog, unknown};
+use hotshot_world::{Catalog, GameFile, unknown};
 
 /// A folder with `assets/` and `shaders/`, and with `gameplay/` unless the library comes ready-made.
 #[derive(Clone, Debug)]
@@ -39,6 +39,12 @@ impl Project {
             bail!("{root} has no gameplay/Cargo.toml; restore it, or play with --library");
         }
         Ok(())
+    }
+
+    /// Where the game starts: where it says, or in its only scene.
+    pub fn first_scene(&self, game: &GameFile) -> String {
+        let only = <[_; 1]>::try_from(Catalog::scene_names(&self.root)).ok().map(|[only]| only);
+        game.first_scene.clone().or(only).unwrap_or_else(|| crate::v1::FIRST_SCENE.to_owned())
     }
 
     /// Refuses an unknown scene now, rather than after a build.

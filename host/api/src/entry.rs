@@ -14,9 +14,13 @@ use crate::{Canvas, Text, World, describe, logger};
 /// - `fn start(world: &mut World)`, run once when a scene has been filled from its data file;
 /// - `fn update(world: &mut World)`, run 60 times a second;
 /// - `fn draw(world: &World, canvas: &mut Canvas)`, run for every frame.
+///
+/// A fourth is optional: `fn reloaded(world: &mut World)` runs when the code or a file under
+/// `assets/` has changed since the world last ran, and after a load. It is the place to rebuild what
+/// was made from a file, such as a level.
 #[macro_export]
 macro_rules! export {
-    ($start:expr, $update:expr, $draw:expr) => {
+    ($start:expr, $update:expr, $draw:expr $(, $reloaded:expr)? $(,)?) => {
         /// The host's way in.
         ///
         /// # Safety
@@ -27,8 +31,9 @@ macro_rules! export {
             // Makes cargo compile this crate whenever the host asks. Cargo goes by modification
             // times, and would call a file that was restored from a backup up to date.
             let _ = option_env!("HOTSHOT_BUILD");
+            let reloaded = None$(.or(Some($reloaded as fn(&mut $crate::World))))?;
             // SAFETY: the host passes a block that it laid out for this library's schema.
-            unsafe { $crate::entry::enter(call, block, $start, $update, $draw) }
+            unsafe { $crate::entry::enter_with(call, block, $start, $update, $draw, reloaded) }
         }
     };
 }
@@ -46,9 +51,27 @@ static BLOCK: AtomicPtr<u8> = AtomicPtr::new(std::ptr::null_mut());
 pub unsafe fn enter(
     call: u32,
     block: *mut u8,
+    start: fn(&mut World),
+    update: fn(&mut World),
+    draw: fn(&World, &mut Canvas),
+) -> u64 {
+    // SAFETY: the caller's promise.
+    unsafe { enter_with(call, block, start, update, draw, None) }
+}
+
+/// The same for a library that may have a hook.
+///
+/// # Safety
+///
+/// As for [`enter`].
+#[doc(hidden)]
+pub unsafe fn enter_with(
+    call: u32,
+    block: *mut u8,
     mut start: fn(&mut World),
     mut update: fn(&mut World),
     mut draw: fn(&World, &mut Canvas),
+    reloaded: Option<fn(&mut World)>,
 ) -> u64 {
     let call = Call::from_number(call).unwrap_or(Call::Identify);
     match call {
@@ -67,10 +90,12 @@ pub unsafe fn enter(
         match call {
             Call::Identify | Call::StartLogging => {}
             Call::Describe => {
+                (*block.cast::<Exchange>()).has_hook = reloaded.is_some().into();
                 let whole = report(block, &describe::schema());
                 assert!(whole, "the schema is too large: the limit is 32 MiB of JSON");
             }
             Call::Start => World::new(block).run_start(&mut start),
+            Call::Reloaded => World::new(block).run_start(&mut reloaded.unwrap_or(|_| {})),
             Call::Update => World::new(block).run_tick(&mut update),
             Call::Draw => World::new(block).run_draw(&mut draw),
         }

@@ -62,7 +62,7 @@ pub use abi::text::{PrefabId, SceneId, SoundId, SpriteId, Text};
 pub use abi::{describe, store};
 pub use canvas::Canvas;
 pub use data::{Component, Data, Effect, Resource, Tuning};
-pub use hotshot_derive::{Component, Data, Effect, Resource, Tuning};
+pub use hotshot_derive::{Component, Data, Effect, Persistent, Resource, Tuning};
 pub use query::{Each, EachMut, Entities, Query};
 pub use world::World;
 pub use {glam, log};

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use hotshot_world::{Catalog, Problem};
+use hotshot_world::{Catalog, GameFile, Problem};
 
 use super::App;
 use crate::build::{Saved, is_part_of_host};
@@ -34,13 +34,26 @@ impl App {
                 format!("{file} is part of the host; rebuild and restart the host to use it");
             self.console.status.warn(warning);
         }
+        let mut for_gameplay = Vec::new();
         for file in &files {
             let of_player = self.player.reload(&root, file).inspect(|_| self.apply_settings());
-            match of_player.or_else(|| self.display.reload(&root, file)) {
+            let of_host = of_player.or_else(|| self.reload_game(&root, file));
+            let outcome = of_host.or_else(|| self.display.reload(&root, file));
+            // Gameplay can read any asset, and alone knows what to make of those that nobody else does.
+            let is_gameplays = file.starts_with("assets")
+                && !Catalog::owns(file)
+                && self.has_world()
+                && (outcome.is_none() || self.simulation.reads_files());
+            for_gameplay.extend(is_gameplays.then(|| file.to_string_lossy()));
+            match outcome.or(is_gameplays.then_some(Ok(()))) {
                 Some(Ok(())) => self.console.file_reloaded(file, &[]),
                 Some(Err(problem)) => self.console.file_failed(&root, file, &problem.to_string()),
                 None => {}
             }
+        }
+        if !for_gameplay.is_empty() {
+            self.simulation.reload_files(&for_gameplay.join(", "));
+            self.tell_events();
         }
         let data: Vec<PathBuf> =
             files.iter().filter(|file| Catalog::owns(file)).map(PathBuf::from).collect();
@@ -49,6 +62,31 @@ impl App {
             || files.iter().any(|file| Art::owns(file)) && !self.simulation.failing().is_empty()
         {
             self.reload_data(&data, saved.at);
+        }
+    }
+
+    fn reload_game(&mut self, root: &Path, file: &Path) -> Option<Result<(), Problem>> {
+        let game = (file == Path::new(GameFile::FILE)).then(|| GameFile::read(root))?;
+        Some(game.map(|game| {
+            if game.file_name() != self.game.file_name() {
+                self.console
+                    .status
+                    .say("from the next start, the player's files go by that name".to_owned());
+            }
+            if let Some(Err(error)) =
+                game.first_scene.as_ref().map(|it| self.options.project.check_scene(it))
+            {
+                self.console.status.warn(format!("{}: {error}", GameFile::FILE));
+            }
+            self.game = game;
+            self.apply_game();
+        }))
+    }
+
+    /// Acts on the game's identity.
+    pub(super) fn apply_game(&mut self) {
+        if let Some(window) = self.display.stage.window() {
+            window.set_title(self.game.name.as_deref().unwrap_or(crate::v1::NAME));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use anyhow::anyhow;
 use hotshot_api::Request;
-use hotshot_world::Event as Happened;
+use hotshot_world::{Event as Happened, State};
 
 use super::App;
 use crate::tools::control::Event;
@@ -88,8 +88,35 @@ impl App {
             }
             Request::Rebind(action) => self.player.controls.rebind(action),
             Request::ResetBindings => self.player.controls.reset_bindings(),
+            Request::Save(slot) | Request::Load(slot) => {
+                if let Err(error) =
+                    self.use_slot(slot.as_str(), matches!(request, Request::Save(_)))
+                {
+                    self.console.status.warn(error);
+                }
+            }
             _ => {}
         }
+    }
+
+    fn use_slot(&mut self, slot: &str, is_save: bool) -> Result<(), String> {
+        let [to_write, to_read] = self.saves.slot(slot)?;
+        if is_save {
+            return self
+                .simulation
+                .present()
+                .save(&to_write)
+                .map_err(|problem| problem.to_string());
+        }
+        if !to_read.exists() {
+            return Err(format!("nothing is saved in the slot `{slot}`"));
+        }
+        let save = State::load(&to_read).map_err(|problem| problem.to_string())?;
+        let loaded = self.simulation.load(&save, slot);
+        let changes =
+            loaded.map_err(|refusal| format!("cannot load the slot `{slot}`: {refusal}"))?;
+        changes.iter().for_each(|change| log::info!("{change}"));
+        Ok(())
     }
 
     /// A warning for someone who is watching, and the end of a run that nobody is.

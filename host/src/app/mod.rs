@@ -22,7 +22,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use hotshot_api::abi::Miss;
-use hotshot_world::{Catalog, Fault, Problem, Recording, Run, Setup, Simulation};
+use hotshot_world::{Catalog, Fault, GameFile, Problem, Recording, Run, Setup, Simulation};
 
 use crate::build::{News, Origin, Preview, Reloader, Saved, Watch};
 use crate::display::render::Art;
@@ -41,6 +41,8 @@ use clock::Clock;
 pub struct Options {
     pub project: Project,
     pub origin: Origin,
+    /// The game's identity as it was at the start.
+    pub game: GameFile,
     pub scene: String,
     pub seed: u64,
     pub opening: Opening,
@@ -84,6 +86,7 @@ pub enum Message {
 
 pub struct App {
     options: Options,
+    game: GameFile,
     simulation: Simulation<Library>,
     reloader: Reloader,
     isolation: Isolation,
@@ -112,8 +115,11 @@ impl App {
     ) -> anyhow::Result<Self> {
         let (root, has_window) = (&options.project.root, stage.window().is_some());
         let mut console = Console::new(options.control)?;
-        let player = Player::load(root, has_window)?;
-        let (saves, lineage) = Saves::open(&options.project, has_window);
+        let player = Player::load(root, &options.game, has_window)?;
+        let mut warnings = Vec::new();
+        let (saves, lineage) =
+            Saves::open(&options.project, &options.game, has_window, &mut warnings);
+        warnings.into_iter().for_each(|warning| console.status.warn(warning));
         let (display, bad_sounds) = Display::new(root, art, stage);
 
         if has_window {
@@ -137,6 +143,7 @@ impl App {
         let setup = Setup {
             scene: options.scene.clone(),
             seed: options.seed,
+            persistent: saves.stored_progress().and_then(|(stored, _)| stored.try_clone().ok()),
             recording: if keeps_history { Recording::Auto } else { Recording::Off },
             checks_numbers: options.watch,
             stopwatch,
@@ -168,6 +175,7 @@ impl App {
 
         let mut app = Self {
             locator: Locator::new(folder.path(), options.limits),
+            game: options.game.clone(),
             options,
             simulation,
             reloader,
@@ -184,6 +192,7 @@ impl App {
             _folder: folder,
         };
         app.apply_settings();
+        app.apply_game();
         app.tell_events();
         Ok(app)
     }

@@ -111,7 +111,8 @@ impl App {
     /// Does what the command line asked for, once the first library runs.
     fn open_files(&mut self) -> Result<(), String> {
         let opening = std::mem::take(&mut self.options.opening);
-        let loaded = opening.world().map_or(Ok(()), |(file, state)| self.load(file, state));
+        let save = opening.world().filter(|_| !matches!(opening, Opening::Replay(..)));
+        let loaded = save.map_or(Ok(()), |(file, state)| self.load(file, state));
         let mut resumed = None;
         match (opening, loaded) {
             (Opening::NotResumed(cause), _) | (Opening::Autosave(..), Err(cause)) => {
@@ -121,9 +122,15 @@ impl App {
             }
             (_, Err(cause)) => return Err(cause),
             (Opening::Autosave(file, _), _) => resumed = Some(file),
-            (Opening::Replay(_, _, replay), _) => {
+            (Opening::Replay(file, first, replay), _) => {
                 replay.cut().into_iter().for_each(|cut| self.console.status.warn(cut.to_string()));
-                self.simulation.play(*replay);
+                let changes = self.simulation.play(&first, *replay).map_err(|refusal| {
+                    format!(
+                        "{}: today's code and data cannot take this world: {refusal}",
+                        file.display()
+                    )
+                })?;
+                self.console.world_changed(changes);
             }
             (Opening::Fresh | Opening::Save(..), _) => {}
         }
@@ -135,7 +142,12 @@ impl App {
 
     pub(super) fn library_refused(&mut self, refusal: Refusal) {
         self.tell_events();
-        let error = refusal.to_string();
+        let error = match (&refusal, self.saves.stored_progress()) {
+            (Refusal::Migration(cause), Some((_, file))) if !self.has_world() => {
+                format!("{}: {cause}; to start afresh, delete that file", file.display())
+            }
+            _ => refusal.to_string(),
+        };
         let advice = match refusal {
             Refusal::Fault(_) => {
                 self.console.status.code_failed(String::new());

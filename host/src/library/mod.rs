@@ -67,6 +67,7 @@ pub struct Library {
     places: Option<Places>,
     is_muted: bool,
     misses: Vec<Miss>,
+    has_hook: bool,
 }
 
 impl Library {
@@ -93,12 +94,13 @@ impl Library {
             places: None,
             is_muted: false,
             misses: Vec::new(),
+            has_hook: false,
         };
         block.begin(&Input::default(), 1.0);
         // SAFETY: this call needs no world.
         unsafe { library.call(Call::Describe, block) }
             .context("the library failed to describe its data")?;
-        library.schema_text = block.report();
+        (library.schema_text, library.has_hook) = (block.report(), block.has_hook());
         library.schema = match known {
             Some(known) if known.schema_text == library.schema_text => known.schema.clone(),
             _ => Arc::new(Schema::parse(&library.schema_text).map_err(|cause| anyhow!(cause))?),
@@ -137,6 +139,10 @@ unsafe impl Code for Library {
 
     fn mute(&mut self, is_muted: bool) {
         self.is_muted = is_muted;
+    }
+
+    fn has_hook(&self) -> bool {
+        self.has_hook
     }
 
     fn rest(&mut self) {

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Context;
-use hotshot_world::{Catalog, write_atomically};
+use hotshot_world::{Catalog, GameFile, write_atomically};
 
 use super::checkout::Checkout;
 use super::licenses::{self, Notices};
@@ -19,7 +19,8 @@ const README: &str = include_str!("templates/bundle-README.txt");
 /// Builds the project for release, tries it, and writes the archive to `out`.
 pub fn bundle(project: &Project, out: Option<&Path>) -> anyhow::Result<()> {
     let root = &project.root;
-    let name = root.file_name().map_or("game".into(), |name| name.to_string_lossy());
+    let folder = root.file_name().map_or("game".into(), |name| name.to_string_lossy());
+    let name = GameFile::read(root)?.file_name().unwrap_or(folder.into_owned());
     let usual = root.join(format!("{name}-{OS}-{ARCH}.tar.gz"));
     let out = std::path::absolute(out.unwrap_or(&usual))?;
     let cannot_write = || format!("cannot write {}", out.display());
@@ -29,7 +30,7 @@ pub fn bundle(project: &Project, out: Option<&Path>) -> anyhow::Result<()> {
     // The trial runs the host from here, which a temporary folder may not allow.
     let bench = RunFolder::new()?;
     let parent = bench.path().join("bundle");
-    let stage = parent.join(&*name);
+    let stage = parent.join(&name);
     let program = stage.join(format!("hotshot{EXE_SUFFIX}"));
     let mut notices = Notices::default();
     add_game(root, &stage, &mut notices)?;

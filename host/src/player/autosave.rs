@@ -13,6 +13,9 @@ use hotshot_world::{State, write_atomically};
 
 const PERIOD: Duration = Duration::from_secs(3);
 
+/// For a file that is small, and whose every change matters.
+const PROMPT_PERIOD: Duration = Duration::from_millis(250);
+
 /// How many earlier runs' autosaves are kept, as `autosave-1.save` and so on.
 const EARLIER_RUNS: u32 = 3;
 
@@ -25,6 +28,7 @@ pub struct Autosave {
     /// The revision of the world that needs no saving.
     saved: u64,
     due: Instant,
+    period: Duration,
 }
 
 impl Autosave {
@@ -33,9 +37,18 @@ impl Autosave {
     /// Nothing is written until the world differs from `start`. Unless this run was `resumed` from
     /// the file, what is there then belongs to another run, and is set aside.
     pub fn new(file: PathBuf, start: &State, resumed: bool) -> Self {
+        Self::start(file, resumed, start.revision(), PERIOD)
+    }
+
+    /// One that replaces its file, several times a second if need be.
+    pub fn prompt(file: PathBuf) -> Self {
+        Self::start(file, true, 0, PROMPT_PERIOD)
+    }
+
+    fn start(file: PathBuf, is_ours: bool, saved: u64, period: Duration) -> Self {
         let (worlds, inbox) = mpsc::sync_channel::<State>(1);
         let (failure, failures) = mpsc::sync_channel(1);
-        let mut writer = Writer { file: file.clone(), is_ours: resumed };
+        let mut writer = Writer { file: file.clone(), is_ours };
         let is_failing = Arc::new(AtomicBool::new(false));
         let was_failing = is_failing.clone();
         let writer = thread::spawn(move || {
@@ -51,8 +64,16 @@ impl Autosave {
                 }
             }
         });
-        let (saved, due) = (start.revision(), Instant::now() + PERIOD);
-        Self { file, worlds, failures, is_failing, writer, saved, due }
+        Self {
+            file,
+            worlds,
+            failures,
+            is_failing,
+            writer,
+            saved,
+            due: Instant::now() + period,
+            period,
+        }
     }
 
     pub fn file(&self) -> &Path {
@@ -66,7 +87,7 @@ impl Autosave {
 
     /// Saves the world. Never waits for the disk.
     pub fn save(&mut self, state: &State, now: Instant) {
-        self.due = now + PERIOD;
+        self.due = now + self.period;
         if state.try_clone().is_ok_and(|copy| self.worlds.try_send(copy).is_ok()) {
             self.saved = state.revision();
         }

@@ -2,6 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use hotshot_world::GameFile;
+
+use crate::v1;
+
 /// A player's folders. They may not exist yet.
 #[derive(Clone, Debug)]
 pub struct Folders {
@@ -19,6 +23,14 @@ impl Folders {
         let own =
             |folder: &Path| if has_window { folder.to_owned() } else { folder.join("headless") };
         Some(Self { config: own(folders.config_dir()), data: own(folders.data_dir()) })
+    }
+
+    /// The same for a game, which has folders of its own if it has a name of its own.
+    pub fn of_game(game: &GameFile, has_window: bool) -> Option<Self> {
+        let Self { config, data } = Self::of_run(has_window)?;
+        let name = game.file_name().filter(|name| *name != v1::NAME.to_lowercase());
+        let own = name.map(|name| Path::new("games").join(name)).unwrap_or_default();
+        Some(Self { config: config.join(&own), data: data.join(&own) })
     }
 
     /// The folder for one kind of a project's files. The name is for people, and the hash tells two

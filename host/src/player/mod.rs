@@ -6,16 +6,16 @@ pub mod input;
 mod opening;
 mod options;
 mod profile;
+mod progress;
 mod saves;
-mod scores;
-mod stored;
+pub(crate) mod stored;
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
 
 use hotshot_api::Input;
-use hotshot_world::Problem;
+use hotshot_world::{GameFile, Problem};
 
 pub use folders::Folders;
 use input::Controls;
@@ -37,9 +37,10 @@ pub(crate) struct Player {
 
 impl Player {
     /// With no window there is no player: such a run starts from their files, and writes its own.
-    pub fn load(root: &Path, has_window: bool) -> Result<Self, Problem> {
+    pub fn load(root: &Path, game: &GameFile, has_window: bool) -> Result<Self, Problem> {
         let mut controls = Controls::load(root)?;
-        let profile = Profile::open(root, Folders::of_run(has_window), Folders::of_run(true));
+        let profile =
+            Profile::open(root, Folders::of_game(game, has_window), Folders::of_game(game, true));
         controls.set_overrides(profile.overrides().clone());
         Ok(Self { controls, profile, affordable_quality: 1.0, input: Input::default() })
     }

@@ -7,9 +7,9 @@ use hotshot_world::{Problem, TomlFile};
 
 use super::Folders;
 use super::options::{Change, Options, read_settings};
-use super::scores::Scores;
 use super::stored::Stored;
 use crate::player::input::Overrides;
+use crate::v1::scores::Scores;
 
 /// A player's options and scores. Each change is written at once. When it cannot be, it still
 /// holds for this run, and [`Self::take_messages`] says why.

@@ -1,5 +1,5 @@
-//! What is kept of a project from one run to the next: its autosave, its quick-save, and the record
-//! of its edits by which those are opened.
+//! What is kept of a project from one run to the next: its autosave, quick-save, slots and persistent
+//! resources, and the record of edits by which those are opened.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,11 +7,12 @@ use std::thread::{self, JoinHandle};
 use std::time::Instant;
 use std::{fs, io};
 
-use hotshot_world::{Catalog, Code, Lineage, Mode, Simulation};
+use hotshot_world::{Catalog, Code, GameFile, Lineage, Mode, Simulation, State};
 use hotshot_world::{clear_half_written, read_bytes, write_atomically};
 
 use super::Folders;
 use super::autosave::Autosave;
+use super::progress::Progress;
 use crate::project::Project;
 
 const NO_HOME: &str = "there is no home folder to keep saves in";
@@ -19,7 +20,10 @@ const MAX_RECORD_BYTES: u64 = 64 << 20;
 
 pub struct Saves {
     folder: Option<PathBuf>,
+    /// For what gameplay stores: this run's folder, and the player's.
+    game_folders: Option<[PathBuf; 2]>,
     autosave: Option<Autosave>,
+    progress: Option<Progress>,
     /// Where the lineage is kept. Runs with a window and without share it.
     record: Option<PathBuf>,
     recorded: Lineage,
@@ -28,7 +32,20 @@ pub struct Saves {
 
 impl Saves {
     /// Clears up after a killed run, and reads what is known of the project's edits.
-    pub fn open(project: &Project, has_window: bool) -> (Self, Lineage) {
+    pub fn open(
+        project: &Project,
+        game: &GameFile,
+        has_window: bool,
+        warnings: &mut Vec<String>,
+    ) -> (Self, Lineage) {
+        // Games with no name share their options and scores, but must not share their progress.
+        let game_folder = |has_window| match game.name {
+            Some(_) => Some(Folders::of_game(game, has_window)?.data),
+            None => Self::folder(&project.identity, has_window),
+        };
+        let game_folders = game_folder(has_window).zip(game_folder(true)).map(<[_; 2]>::from);
+        let progress =
+            game_folders.as_ref().and_then(|[own, model]| Progress::open(own, model, warnings));
         let folder = Self::folder(&project.identity, has_window);
         let edits = Folders::of_run(true).map(|it| it.of_project("edits", &project.identity));
         let data = Catalog::FOLDERS.map(|folder| project.root.join(folder));
@@ -46,13 +63,24 @@ impl Saves {
             let lineage = bytes.and_then(|bytes| Lineage::parse(&bytes));
             lineage
                 .inspect_err(|cause| {
-                    log::warn!("{}: {cause}; earlier edits will be guessed at", file.display())
+                    warnings.push(format!(
+                        "{}: {cause}; earlier edits will be guessed at",
+                        file.display()
+                    ))
                 })
                 .ok()
         });
         let recorded = read.unwrap_or_else(|| Lineage::new(Arc::default()));
         (
-            Self { folder, autosave: None, record, recorded: recorded.clone(), recording: None },
+            Self {
+                folder,
+                game_folders,
+                progress,
+                autosave: None,
+                record,
+                recorded: recorded.clone(),
+                recording: None,
+            },
             recorded,
         )
     }
@@ -78,11 +106,31 @@ impl Saves {
         Ok(folder.join("quick.save"))
     }
 
+    /// The persistent resources as the last run left them, and their file.
+    pub fn stored_progress(&self) -> Option<(&State, &Path)> {
+        self.progress.as_ref().and_then(|progress| Some((progress.stored()?, progress.file())))
+    }
+
+    /// The file to write for one of gameplay's slots, and the one to read.
+    pub fn slot(&self, name: &str) -> Result<[PathBuf; 2], String> {
+        if name.is_empty() || !name.chars().all(|it| it.is_alphanumeric() || " -_".contains(it)) {
+            return Err(format!(
+                "{name:?} is no name for a slot; use letters, digits, spaces, - and _"
+            ));
+        }
+        let folders = self.game_folders.as_ref().ok_or(NO_HOME)?;
+        fs::create_dir_all(&folders[0]).ok();
+        let [own, model] =
+            folders.each_ref().map(|folder| folder.join(format!("slot-{name}.save")));
+        Ok([own.clone(), if own.exists() || !model.exists() { own } else { model }])
+    }
+
     /// Starts to autosave a game, which may have been `resumed` from a file.
     pub fn start(&mut self, simulation: &mut Simulation<impl Code>, resumed: Option<&Path>) {
         // Watching a replay must not cost the user their own game.
-        if let (Some(folder), false) = (&self.folder, matches!(simulation.mode(), Mode::Replay(_)))
-        {
+        if matches!(simulation.mode(), Mode::Replay(_)) {
+            self.progress = None;
+        } else if let Some(folder) = &self.folder {
             let file = folder.join(Autosave::FILE);
             let is_ours = resumed == Some(&file);
             self.autosave = Some(Autosave::new(file, simulation.present(), is_ours));
@@ -95,25 +143,31 @@ impl Saves {
 
     /// When [`keep_up`](Self::keep_up) will have a world to write.
     pub fn due(&self, simulation: &Simulation<impl Code>) -> Option<Instant> {
-        self.autosave.as_ref()?.due(|revision| simulation.is_at(revision))
+        let autosave = self.autosave.as_ref()?.due(|revision| simulation.is_at(revision));
+        let progress = self.progress.as_ref().filter(|_| is_for_real(simulation));
+        autosave.into_iter().chain(progress.and_then(|it| it.due(simulation.recent()))).min()
     }
 
     /// Writes what has changed, on other threads. Returns an earlier failure.
     pub fn keep_up(&mut self, simulation: &mut Simulation<impl Code>) -> Option<String> {
         self.record(simulation.catalog().lineage());
-        let (now, due) = (Instant::now(), self.due(simulation));
-        let autosave = self.autosave.as_mut()?;
-        if due.is_some_and(|due| due <= now) {
+        let (now, autosave) = (Instant::now(), self.autosave.as_mut()?);
+        if autosave.due(|revision| simulation.is_at(revision)).is_some_and(|due| due <= now) {
             autosave.save(simulation.present(), now);
         }
-        autosave.failure()
+        let progress = self.progress.as_mut().filter(|_| is_for_real(simulation));
+        progress.and_then(|it| it.keep(simulation.recent(), now)).or_else(|| autosave.failure())
     }
 
     /// Writes the last world, and waits until everything is on disk.
     pub fn finish(&mut self, simulation: &mut Simulation<impl Code>) {
         self.record(simulation.catalog().lineage());
         self.recording.take().map(JoinHandle::join);
-        if let Some(Err(error)) = self.autosave.take().map(|it| it.finish(simulation.present())) {
+        let Some(autosave) = self.autosave.take() else { return };
+        let (is_for_real, present) = (is_for_real(simulation), simulation.present());
+        let progress = self.progress.take().map(|it| it.finish(is_for_real.then_some(present)));
+        for error in progress.into_iter().chain([autosave.finish(present)]).filter_map(Result::err)
+        {
             log::warn!("{error}");
         }
     }
@@ -137,4 +191,9 @@ impl Saves {
             }
         }));
     }
+}
+
+/// What a loop plays again leaves nothing behind.
+fn is_for_real(simulation: &Simulation<impl Code>) -> bool {
+    matches!(simulation.mode(), Mode::Live)
 }

@@ -13,7 +13,7 @@ use super::profile::Messages;
 const VERSION: u64 = 1;
 
 /// The contents of one of a player's files.
-pub(super) trait Contents: Clone + Default + PartialEq {
+pub(crate) trait Contents: Clone + Default + PartialEq {
     const FILE: &str;
     type Change;
 
@@ -139,16 +139,21 @@ fn take<T: Contents>(folder: &Path, messages: &mut Messages) -> io::Result<Optio
         Found::Nothing => Ok(None),
         Found::Good(value) => Ok(Some(value)),
         Found::Damaged(problem) => {
-            let aside = (1..u32::MAX)
-                .map(|number| folder.join(format!("{}.damaged-{number}", T::FILE)))
-                .find(|path| path.symlink_metadata().is_err())
-                .ok_or(ErrorKind::AlreadyExists)?;
-            fs::rename(folder.join(T::FILE), &aside)?;
+            let aside = set_aside(&folder.join(T::FILE))?;
             messages
                 .say(format!("{problem}; the damaged file is set aside as {}", aside.display()));
             Ok(None)
         }
     }
+}
+
+/// Renames a file to `NAME.damaged-1`, or the next free number.
+pub(super) fn set_aside(file: &Path) -> io::Result<PathBuf> {
+    let aside = (1..u32::MAX)
+        .map(|number| file.with_added_extension(format!("damaged-{number}")))
+        .find(|path| path.symlink_metadata().is_err())
+        .ok_or(ErrorKind::AlreadyExists)?;
+    fs::rename(file, &aside).map(|()| aside)
 }
 
 /// Keeps other games out of `folder` until the result is dropped.

@@ -117,3 +117,55 @@ fn a_large_state_is_written_as_it_is_made() {
         peak(&host)
     );
 }
+
+#[test]
+fn a_named_game_keeps_its_progress_and_its_slots_and_reads_its_level() {
+    let (project, home) = (Scratch::probe(), tempfile::tempdir().unwrap());
+    project.write("assets/game.toml", "name = \"Cave Diver\"");
+    project.save_probe(&[
+        ("update, draw)", "update, draw, reloaded)"),
+        (
+            "// items",
+            "#[derive(Clone, Copy, hotshot_api::Persistent)] pub struct Progress { pub coins: u32, pub walls: u32 }
+             fn reloaded(world: &mut World) {
+                 world.resource_mut::<Progress>().walls = world.file(\"one.txt\").map_or(0, |it| it.len() as u32);
+             }",
+        ),
+        (
+            "// update",
+            "world.resource_mut::<Progress>().coins += 1;
+             if input.pressed(\"fire\") { world.request(hotshot_api::Request::Save(\"one\".into())) }
+             if input.pressed(\"bomb\") { world.request(hotshot_api::Request::Load(\"one\".into())) }",
+        ),
+    ]);
+    let start = || {
+        Host::start(&project.root, |command| {
+            command.args(["--headless", "--paused"]).env("XDG_DATA_HOME", home.path())
+        })
+    };
+    let progress = |host: &mut Host| host.world()["resources"]["Progress"].take();
+    let file = home.path().join("hotshot/headless/games/cave-diver/persistent.save");
+    let mut host = start();
+    for command in ["step 2", "hold fire", "step 5"] {
+        host.ok(command);
+    }
+    project.write("assets/one.txt", "###");
+    assert_eq!(host.skip_to("asset_reloaded")["path"], "assets/one.txt");
+    let expected = json!({"coins": 7, "walls": 3});
+    eventually("progress on disk", || {
+        State::load(&file).is_ok_and(|it| it.to_json(true)["resources"]["Progress"] == expected)
+    });
+    host.kill();
+
+    let mut host = start();
+    assert_eq!(progress(&mut host), expected);
+    host.ok("hold bomb");
+    assert_eq!(host.ok("step 1")["tick"], 3);
+    assert_eq!(progress(&mut host), json!({"coins": 3, "walls": 3}));
+    assert!(host.close().success());
+
+    fs::write(&file, "HOTSHOTS").unwrap();
+    let mut host = start();
+    assert_eq!(progress(&mut host)["coins"], 0);
+    assert_says(&host.log(), "set aside as");
+}

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use hotshot_api::abi::{Drawing, Exchange, Miss, Span};
@@ -15,6 +16,7 @@ use crate::{Frame, State};
 const MAX_REQUESTS: usize = 256;
 const MAX_MISSES: usize = 16;
 const REPORT_BYTES: usize = 32 << 20;
+const FILE_BYTES: usize = 64 << 20;
 const DEBUG_QUADS: usize = 8192;
 /// Room for a HUD and a backdrop, on top of what the scene's capacities call for.
 const SPARE_QUADS: usize = 16_384;
@@ -31,6 +33,10 @@ pub struct Block {
     exchange: Exchange,
     /// The revision of the world that the working copy equals, if any.
     holds: Option<u64>,
+    /// The folder that gameplay reads files from.
+    assets: String,
+    /// Whether it had read any when they were last forgotten.
+    had_files: bool,
 }
 
 impl Block {
@@ -38,7 +44,8 @@ impl Block {
     pub fn new(file: Option<File>) -> io::Result<Self> {
         let exchange = plan(0, 0);
         let memory = map(file.as_ref(), exchange.world as usize)?;
-        let mut block = Self { file, memory, exchange, holds: None };
+        let mut block =
+            Self { file, memory, exchange, holds: None, assets: String::new(), had_files: false };
         block.begin(&Input::default(), 1.0);
         Ok(block)
     }
@@ -52,7 +59,9 @@ impl Block {
         let exchange = plan(blueprint.entity_capacity(), blueprint.effect_capacity());
         let end = exchange.world as usize + state.bytes().len();
         if end > self.memory.len() {
+            self.had_files = self.reads_files();
             self.memory = map(self.file.as_ref(), end)?;
+            self.forget_files();
             bytes::prefer_huge_pages(&self.memory, exchange.world as usize..end);
         }
         self.memory[exchange.world as usize..end].copy_from_slice(state.bytes());
@@ -92,6 +101,33 @@ impl Block {
     pub fn commit(&mut self, state: &mut State) {
         state.copy_live(self.world());
         self.holds = Some(state.revision());
+    }
+
+    /// Lets gameplay read the files in a project's `assets/`.
+    pub fn set_project(&mut self, root: &Path) {
+        self.assets = root.join("assets").to_string_lossy().into_owned();
+        self.forget_files();
+    }
+
+    /// Makes gameplay read them afresh.
+    pub fn forget_files(&mut self) {
+        self.had_files = self.reads_files();
+        let (path, area) = (self.assets.as_bytes(), self.exchange.files);
+        let used = if path.is_empty() { 0 } else { 8 + path.len() as u32 };
+        let area: &mut [u8] = bytes::array_mut(&mut self.memory, area);
+        area[..12].copy_from_slice(bytemuck::bytes_of(&[used, 0, path.len() as u32]));
+        area[12..][..path.len()].copy_from_slice(path);
+    }
+
+    /// Whether gameplay has ever asked for a file.
+    pub fn reads_files(&self) -> bool {
+        let used: u32 = *bytes::one(&self.memory, self.exchange.files.offset);
+        self.had_files || used as usize > 8 + self.assets.len()
+    }
+
+    /// Whether the library that has just given its schema wants to be told of reloads.
+    pub fn has_hook(&self) -> bool {
+        bytes::one::<Exchange>(&self.memory, 0).has_hook != 0
     }
 
     /// Forgets the working copy, after a call that did not end well.
@@ -160,6 +196,7 @@ fn plan(entities: usize, effects: usize) -> Exchange {
         requests: cursor.array::<Request>(MAX_REQUESTS),
         misses: cursor.array::<Miss>(MAX_MISSES),
         report: cursor.array::<u8>(REPORT_BYTES),
+        files: cursor.array::<u8>(FILE_BYTES),
         debug: drawing(&mut cursor, DEBUG_QUADS),
         frame: drawing(&mut cursor, SPARE_QUADS + 2 * (entities + effects)),
         scratch: cursor.array::<u8>(SPARE_SCRATCH_BYTES + 64 * entities),

@@ -30,7 +30,7 @@ mod toml_file;
 
 pub use block::Block;
 pub use blueprint::{Blueprint, PrefabPlan};
-pub use catalog::{Catalog, Failing, Tweak};
+pub use catalog::{Catalog, Failing, GameFile, Tweak};
 pub use files::{Cue, Divergence, Recorder, Replay, clear_half_written, write_atomically};
 pub use frame::Frame;
 pub use history::{History, Mark, MarkKind, Recording, Timeline};

@@ -139,7 +139,7 @@ impl Sandbox {
             panic!("no memory for the replay")
         };
         let mut game = Self::migrated_to(catalog.clone(), &first);
-        game.simulation.play(replay);
+        game.simulation.play(&first, replay).unwrap_or_else(|refusal| panic!("{refusal}"));
         loop {
             game.step(&mut update);
             while let Some(event) = game.simulation.next_event() {
@@ -164,7 +164,7 @@ impl Sandbox {
     /// A world that has this binary's [`schema`](Self::schema).
     #[track_caller]
     pub fn of(state: State) -> Self {
-        Self::with(Catalog::new(Path::new(""), Arc::default()), state)
+        Self::with(Catalog::new(&find_project_root().unwrap_or_default(), Arc::default()), state)
     }
 
     #[track_caller]
@@ -282,9 +282,12 @@ impl Sandbox {
     }
 }
 
-/// Cargo runs a test in its crate's folder, which lies somewhere below the project's.
 fn project_root() -> PathBuf {
-    let here = std::env::current_dir().expect("a working directory");
-    let root = here.ancestors().find(|folder| folder.join("assets/scenes").is_dir());
-    root.expect("a folder with assets/scenes/, here or further up").to_owned()
+    find_project_root().expect("a folder with assets/scenes/, here or further up")
+}
+
+/// Cargo runs a test in its crate's folder, which lies somewhere below the project's.
+fn find_project_root() -> Option<PathBuf> {
+    let here = std::env::current_dir().ok()?;
+    here.ancestors().find(|folder| folder.join("assets/scenes").is_dir()).map(Path::to_owned)
 }

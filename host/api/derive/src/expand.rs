@@ -21,8 +21,14 @@ pub fn expand(input: &DeriveInput, kind: Option<&str>) -> Result<TokenStream> {
         let why = "game state cannot be generic or borrow: the host knows each type by one name";
         return Err(Error::new_spanned(&input.generics, why));
     }
+    // To the host, a persistent resource is one whose fields have that role.
+    let (kind, role) = if kind == Some("Persistent") {
+        (Some("Resource"), Some("persistent"))
+    } else {
+        (kind, None)
+    };
     let Bodies { initial, describe, gather } = match (&input.data, kind) {
-        (syn::Data::Struct(data), _) => structure(&data.fields)?,
+        (syn::Data::Struct(data), _) => structure(&data.fields, role)?,
         (syn::Data::Enum(data), None) => enumeration(input, data)?,
         _ => {
             let why =
@@ -56,8 +62,8 @@ pub fn expand(input: &DeriveInput, kind: Option<&str>) -> Result<TokenStream> {
     })
 }
 
-fn structure(fields: &Fields) -> Result<Bodies> {
-    let (values, notes, members) = (values(fields)?, notes(fields)?, fields.members());
+fn structure(fields: &Fields, role: Option<&str>) -> Result<Bodies> {
+    let (values, notes, members) = (values(fields)?, notes(fields, role)?, fields.members());
     let parts = quote!(&[#(&value.#members),*]);
     Ok(Bodies {
         initial: quote!(Self #values),
@@ -84,7 +90,7 @@ fn enumeration(input: &DeriveInput, data: &DataEnum) -> Result<Bodies> {
             return Err(Error::new_spanned(number, why));
         }
         let (ident, fields) = (&variant.ident, &variant.fields);
-        let (values, notes, members) = (values(fields)?, notes(fields)?, fields.members());
+        let (values, notes, members) = (values(fields)?, notes(fields, None)?, fields.members());
         let heading = format!("{},{}", ident.unraw(), attributes::was(&variant.attrs)?);
         let parts: Vec<_> = (0..fields.len()).map(|place| format_ident!("part{place}")).collect();
         let (pattern, tag) = (quote!(Self::#ident { #(#members: #parts),* }), index as u8);
@@ -124,7 +130,7 @@ fn values(fields: &Fields) -> Result<TokenStream> {
 }
 
 /// All that a value cannot tell about its fields, as the one string that `describe` reads.
-fn notes(fields: &Fields) -> Result<String> {
+fn notes(fields: &Fields, role: Option<&str>) -> Result<String> {
     let mut notes = String::new();
     for (field, member) in fields.iter().zip(fields.members()) {
         let name = match member {
@@ -132,7 +138,8 @@ fn notes(fields: &Fields) -> Result<String> {
             Member::Unnamed(index) => index.index.to_string(),
         };
         let default = attributes::find(&field.attrs, "default").map_or("", |_| "default");
-        let (was, role) = (attributes::was(&field.attrs)?, attributes::role(&field.attrs));
+        let (was, role) =
+            (attributes::was(&field.attrs)?, role.unwrap_or(attributes::role(&field.attrs)));
         notes += &format!("{name},{was},{role},{default}\n");
     }
     Ok(notes)

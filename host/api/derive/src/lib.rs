@@ -33,6 +33,15 @@ pub fn resource(input: TokenStream) -> TokenStream {
     derive(input, Some("Resource"))
 }
 
+/// Makes a struct a resource that outlives the scene and the run.
+///
+/// Each new scene starts with its last value, and so does each run. In all else it is a resource:
+/// it is rewound, replayed, saved and migrated with the world.
+#[proc_macro_derive(Persistent, attributes(default, was))]
+pub fn persistent(input: TokenStream) -> TokenStream {
+    derive(input, Some("Persistent"))
+}
+
 /// Fills a struct from `assets/tuning/`.
 #[proc_macro_derive(Tuning, attributes(default, was))]
 pub fn tuning(input: TokenStream) -> TokenStream {

@@ -41,6 +41,10 @@ pub struct Exchange {
     // Since version 2.
     /// The [`Miss`]es of this call, each once. Unused places come last, and have no kind.
     pub misses: Span,
+    /// The files that [`World::file`](crate::World::file) has read. They stay from call to call.
+    pub files: Span,
+    /// Set with the schema: 1 if [`Call::Reloaded`](super::Call::Reloaded) does anything.
+    pub has_hook: u32,
 }
 
 /// Where a canvas keeps what is drawn on it.

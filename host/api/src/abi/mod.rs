@@ -78,13 +78,15 @@ pub enum Call {
     Draw = 4,
     /// Send what gameplay writes with the `log` crate to stderr, without touching the block.
     StartLogging = 5,
+    /// Let gameplay bring the world up to date, after a change of code or data.
+    Reloaded = 6,
 }
 
 impl Call {
     /// The call with this number.
     pub fn from_number(number: u32) -> Option<Self> {
         use Call::*;
-        let all = [Identify, Describe, Start, Update, Draw, StartLogging];
+        let all = [Identify, Describe, Start, Update, Draw, StartLogging, Reloaded];
         all.into_iter().find(|call| *call as u32 == number)
     }
 
@@ -92,7 +94,7 @@ impl Call {
     pub fn since(self) -> u32 {
         match self {
             Self::Identify | Self::Describe | Self::Start | Self::Update | Self::Draw => 1,
-            Self::StartLogging => 2,
+            Self::StartLogging | Self::Reloaded => 2,
         }
     }
 }

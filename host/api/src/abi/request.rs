@@ -1,6 +1,6 @@
 //! What gameplay can ask of the host.
 
-use crate::{ActionId, Data, SceneId, Score, SettingId, SoundId};
+use crate::{ActionId, Data, SceneId, Score, SettingId, SoundId, Text};
 
 /// Something for the host to do once the tick has ended well. Any answer comes back as
 /// [`Input`](crate::Input).
@@ -34,4 +34,8 @@ pub enum Request {
     Rebind(ActionId),
     /// Go back to the bindings in `assets/keys.toml`.
     ResetBindings,
+    /// Save the world in the slot of this name: letters, digits, spaces, `-` and `_`.
+    Save(Text<24>),
+    /// Go on from the world in that slot. If it is empty, the game goes on as it is.
+    Load(Text<24>),
 }

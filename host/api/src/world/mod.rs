@@ -1,5 +1,6 @@
 //! The world as gameplay sees it: a safe, typed view of the host's memory.
 
+mod files;
 mod values;
 
 use std::cell::Cell;

@@ -1,17 +1,39 @@
-//! The gameplay library, loaded and ticked as the host's engine does it.
+//! The gameplay library, in a simulation like the host's.
 
+use std::fs;
 use std::sync::Arc;
 
-use anyhow::{Error, bail, ensure};
-use benchmarks::timing::cpu_nanos;
-use hotshot_api::boundary::{self, Call, ENTRY_SYMBOL, Entry, Slot};
+use anyhow::{Error, ensure};
+use hotshot_api::abi::{self, Call, ENTRY_SYMBOL, Entry, Slot};
 use hotshot_api::{Entity, Input};
 use hotshot_world::schema::Schema;
-use hotshot_world::{Block, Catalog, Frame, State};
+use hotshot_world::{Block, Catalog, Code, Fault, Recording, Setup, Simulation, State};
+use tempfile::TempDir;
 
+#[derive(Clone)]
 pub struct Library {
     entry: Entry,
-    catalog: Catalog,
+    schema: Arc<Schema>,
+    /// Whether its worlds are checked, as they are while the host watches for edits.
+    is_watched: bool,
+}
+
+// SAFETY: it is the project's own gameplay, which has no unsafe code.
+unsafe impl Code for Library {
+    fn schema(&self) -> &Arc<Schema> {
+        &self.schema
+    }
+
+    unsafe fn call(&mut self, call: Call, block: &mut Block) -> Result<(), Fault> {
+        // SAFETY: the caller vouches for the block.
+        let outcome = unsafe { (self.entry)(call as u32, block.memory().as_mut_ptr()) };
+        assert_eq!(outcome, abi::DONE, "{}", block.report());
+        Ok(())
+    }
+
+    fn is_isolated(&self) -> bool {
+        self.is_watched
+    }
 }
 
 impl Library {
@@ -24,51 +46,61 @@ impl Library {
             let entry = *library.get::<Entry>(ENTRY_SYMBOL)?;
             (entry, entry(Call::Identify as u32, std::ptr::null_mut()))
         };
-        ensure!(identity == boundary::identity(), "the library was built for another API");
-        let mut block = Block::new(None)?;
-        call(entry, Call::Describe, &mut block);
-        let schema = Schema::parse(&block.report()).map_err(Error::msg)?;
-        let (catalog, problems) = Catalog::load(benchmarks::project(), Arc::new(schema));
-        if let Some(problem) = problems.first() {
-            bail!("{problem}");
+        ensure!(identity == abi::identity(), "the library was built for another API");
+        let (mut library, mut block) =
+            (Self { entry, schema: Arc::default(), is_watched: false }, Block::new(None)?);
+        // SAFETY: this call needs no world.
+        unsafe { library.call(Call::Describe, &mut block) }?;
+        library.schema = Arc::new(Schema::parse(&block.report()).map_err(Error::msg)?);
+        Ok(library)
+    }
+
+    /// The scene of a [`project`], before `start`.
+    pub fn scene(&self, project: &TempDir) -> anyhow::Result<State> {
+        Ok(Catalog::load(project.path(), self.schema.clone()).0.populate("swarm", 1)?)
+    }
+
+    pub fn start(&self, project: &TempDir, is_watched: bool) -> anyhow::Result<Game> {
+        let recording = if is_watched { Recording::Auto } else { Recording::Off };
+        let setup = Setup {
+            scene: "swarm".into(),
+            recording,
+            checks_numbers: is_watched,
+            ..Setup::default()
+        };
+        let mut simulation = Simulation::new(
+            Catalog::new(project.path(), Arc::default()),
+            Block::new(None)?,
+            &setup,
+        );
+        simulation.swap(Self { is_watched, ..self.clone() }, &Input::default())?;
+        Ok(Game(simulation, Input::default()))
+    }
+}
+
+/// A copy of the data files, in which the swarm has so many tenths of its bullets and raiders.
+pub fn project(tenths: u32) -> anyhow::Result<TempDir> {
+    let copy = tempfile::tempdir()?;
+    for folder in Catalog::FOLDERS.into_iter().chain(["assets/sprites"]) {
+        fs::create_dir_all(copy.path().join(folder))?;
+        let files = fs::read_dir(benchmarks::project().join(folder))?.flatten();
+        for file in files.filter(|file| file.path().is_file()) {
+            fs::copy(file.path(), copy.path().join(folder).join(file.file_name()))?;
         }
-        Ok(Self { entry, catalog })
     }
-
-    /// The swarm as its file gives it, with so many tenths of its bullets and raiders.
-    pub fn scene(&self, tenths: u32) -> anyhow::Result<State> {
-        let mut blueprint = Arc::unwrap_or_clone(self.catalog.blueprint("swarm")?);
-        for prefab in &mut blueprint.prefabs[1..] {
-            prefab.capacity = prefab.capacity * tenths / 10;
-        }
-        let mut scaled = State::new(Arc::new(blueprint), 1).map_err(Error::msg)?;
-        scaled.spawn("beacon", Some(hotshot_api::FIELD / 2.0)).map_err(Error::msg)?;
-        Ok(scaled)
-    }
-
-    pub fn start(&self, mut state: State) -> anyhow::Result<Game> {
-        let (mut block, input) = (Block::new(None)?, Input::default());
-        block.load(&state)?;
-        block.begin(&input, 1.0);
-        call(self.entry, Call::Start, &mut block);
-        block.commit(&mut state);
-        Ok(Game { entry: self.entry, block, state, input, debug: Frame::default() })
-    }
+    let scale = |line: &str| {
+        let number = line.strip_prefix("capacity = ")?.split(' ').next()?.replace('_', "");
+        let capacity = number.parse::<u32>().ok().filter(|capacity| *capacity > 1)?;
+        Some(format!("capacity = {}", capacity * tenths / 10))
+    };
+    let file = copy.path().join("assets/prefabs/swarm.toml");
+    let text = fs::read_to_string(&file)?;
+    let lines: Vec<_> = text.lines().map(|line| scale(line).unwrap_or(line.to_owned())).collect();
+    fs::write(file, lines.join("\n"))?;
+    Ok(copy)
 }
 
-fn call(entry: Entry, call: Call, block: &mut Block) {
-    // SAFETY: every block here is laid out for this library's schema.
-    let outcome = unsafe { entry(call as u32, block.memory().as_mut_ptr()) };
-    assert_eq!(outcome, boundary::DONE, "{}", block.report());
-}
-
-pub struct Game {
-    entry: Entry,
-    block: Block,
-    pub state: State,
-    input: Input,
-    debug: Frame,
-}
+pub struct Game(Simulation<Library>, Input);
 
 /// In bytes.
 pub struct Memory {
@@ -79,36 +111,33 @@ pub struct Memory {
 }
 
 impl Game {
-    /// Returns the nanoseconds of the call, of the copy back, and of the check between them.
-    pub fn tick(&mut self) -> [f64; 3] {
-        let update = cpu_nanos(|| {
-            self.block.load(&self.state).expect("memory");
-            self.block.begin(&self.input, 1.0);
-            call(self.entry, Call::Update, &mut self.block);
-            self.block.copy_debug(&mut self.debug);
-        });
-        let check = cpu_nanos(|| assert!(self.state.handles_agree(self.block.world())));
-        [update, cpu_nanos(|| self.block.commit(&mut self.state)), check]
+    pub fn tick(&mut self) {
+        assert_eq!(self.0.tick(&self.1), Ok(true));
+        while self.0.next_event().is_some() {}
     }
 
-    pub fn live(&self) -> usize {
-        let prefabs = 0..self.state.blueprint().prefabs.len();
-        prefabs.map(|prefab| self.state.entities(prefab).len()).sum()
+    pub fn state(&mut self) -> &State {
+        self.0.present()
+    }
+
+    pub fn live(&mut self) -> usize {
+        let state = self.state();
+        (0..state.blueprint().prefabs.len()).map(|prefab| state.entities(prefab).len()).sum()
     }
 
     pub fn memory(&mut self) -> Memory {
         const PAGE: usize = 4096;
-        let pools = 0..self.state.schema().pools.len();
-        let components = pools.flat_map(|pool| self.state.rows(pool)).map(|(_, row)| row.len());
-        let capacity = self.state.blueprint().entity_capacity();
+        let state = self.state();
+        let rows = (0..state.schema().pools.len()).flat_map(|pool| state.rows(pool));
+        let components = rows.map(|(_, row)| row.len()).sum();
+        let handles =
+            state.blueprint().entity_capacity() * (size_of::<Slot>() + size_of::<Entity>());
         // The world counts whole. Before it, a page of zeros was never written to, and costs nothing.
-        let world = self.block.world().len();
-        let memory = self.block.memory();
+        let block = self.0.block().0;
+        let world = block.world().len();
+        let memory = block.memory();
         let pages = memory[..memory.len() - world].chunks(PAGE);
-        Memory {
-            components: components.sum(),
-            handles: capacity * (size_of::<Slot>() + size_of::<Entity>()),
-            in_use: world + pages.filter(|page| page.iter().any(|byte| *byte != 0)).count() * PAGE,
-        }
+        let in_use = world + pages.filter(|page| page.iter().any(|byte| *byte != 0)).count() * PAGE;
+        Memory { components, handles, in_use }
     }
 }

@@ -5,7 +5,7 @@ mod peers;
 mod scene;
 
 use anyhow::ensure;
-use benchmarks::timing::{Samples, cpu_nanos, interleave};
+use benchmarks::timing::{cpu_nanos, interleave};
 use benchmarks::{grouped, heading};
 use hotshot::Library;
 use scene::Scene;
@@ -14,48 +14,45 @@ use scene::Scene;
 const SCALES: [u32; 3] = [1, 10, 100];
 /// By then the raiders have closed in, and as many fall as arrive.
 const WARM_UP: usize = 240;
-const ROUNDS: usize = 25;
-const TICKS_A_TURN: usize = 5;
+const ROUNDS: usize = 9;
+/// A large world is copied once in this many ticks, so each turn pays for exactly one copy.
+const TICKS_A_TURN: usize = 30;
 
 fn main() -> anyhow::Result<()> {
     let library = Library::build()?;
     let mut contestants = Vec::new();
     for scale in SCALES {
-        let empty = library.scene(scale)?;
+        let project = hotshot::project(scale)?;
+        let empty = library.scene(&project)?;
         let (hecs, bevy) = (Scene::<peers::Hecs>::new(&empty)?, Scene::<peers::Bevy>::new(&empty)?);
-        contestants.push((library.start(empty)?, hecs, bevy));
+        contestants.push((
+            library.start(&project, false)?,
+            library.start(&project, true)?,
+            hecs,
+            bevy,
+        ));
     }
-    for (ours, hecs, bevy) in &mut contestants {
-        (0..WARM_UP).for_each(|_| _ = ours.tick());
-        (0..WARM_UP).for_each(|_| hecs.tick());
-        (0..WARM_UP).for_each(|_| bevy.tick());
-    }
-
-    // By scale: gameplay's update, the copy back, and the check of the handle tables.
-    let mut parts: [[Samples; 3]; 3] = Default::default();
-    let ticks = interleave::<9>(ROUNDS, |_, who| {
-        let (ours, hecs, bevy) = &mut contestants[who / 3];
-        let mut tick = || match who % 3 {
+    let mut run = |who: usize, ticks: usize| {
+        let (ours, watched, hecs, bevy) = &mut contestants[who / 4];
+        (0..ticks).for_each(|_| match who % 4 {
             0 => ours.tick(),
-            1 => [cpu_nanos(|| hecs.tick()), 0.0, 0.0],
-            _ => [cpu_nanos(|| bevy.tick()), 0.0, 0.0],
-        };
+            1 => watched.tick(),
+            2 => hecs.tick(),
+            _ => bevy.tick(),
+        })
+    };
+    (0..12).for_each(|who| run(who, WARM_UP));
+    let ticks = interleave::<12>(ROUNDS, |_, who| {
         // The first tick brings this contestant's memory back into the caches.
-        tick();
-        let times = [(); TICKS_A_TURN].map(|()| tick());
-        let millis = |part: usize| times.iter().map(|it| it[part]).sum::<f64>() / 1e6;
-        let means = [0, 1, 2].map(|part| millis(part) / TICKS_A_TURN as f64);
-        if who % 3 == 0 {
-            parts[who / 3].iter_mut().zip(means).for_each(|(all, mean)| all.0.push(mean));
-        }
-        means[0] + means[1]
+        run(who, 1);
+        cpu_nanos(|| run(who, TICKS_A_TURN)) / 1e6 / TICKS_A_TURN as f64
     });
 
     let mut sizes = Vec::new();
-    for (ours, hecs, bevy) in &mut contestants {
-        let expected = scene::checksum(&ours.state)?;
+    for (ours, watched, hecs, bevy) in &mut contestants {
+        let expected = scene::checksum(ours.state())?;
         ensure!(
-            [hecs.checksum(), bevy.checksum()] == [expected; 2],
+            [scene::checksum(watched.state())?, hecs.checksum(), bevy.checksum()] == [expected; 3],
             "the peers' worlds differ from Hotshot's: bring benches/swarm/scene.rs up to date"
         );
         sizes.push(grouped(ours.live()));
@@ -65,23 +62,17 @@ fn main() -> anyhow::Result<()> {
     let row = |name: &str, cell: &dyn Fn(usize) -> String| {
         println!("| {name} | {} |", [0, 1, 2].map(cell).join(" | "));
     };
-    let millis = |samples: &Samples| format!("{:.3}", samples.median());
-    let peer = |scale: usize| ticks[3 * scale + 1].faster(&ticks[3 * scale + 2]);
-    row("Hotshot: `update`", &|scale| millis(&parts[scale][0]));
-    row("Hotshot: the copy back", &|scale| {
-        let share = 100.0 * parts[scale][1].over(&ticks[3 * scale]);
-        format!("{} ({share:.0}%)", millis(&parts[scale][1]))
-    });
-    row("**Hotshot: the whole tick**", &|scale| format!("**{}**", millis(&ticks[3 * scale])));
-    row("hecs", &|scale| millis(&ticks[3 * scale + 1]));
-    row("bevy_ecs", &|scale| millis(&ticks[3 * scale + 2]));
-    row("`update` over the faster peer", &|it| format!("{:.2}", parts[it][0].over(peer(it))));
-    row("the whole tick over it", &|it| format!("{:.2}", ticks[3 * it].over(peer(it))));
-    row("the whole tick over the last size's", &|scale| match scale {
-        0 => String::new(),
-        _ => format!("{:.1}", ticks[3 * scale].over(&ticks[3 * scale - 3])),
-    });
-    row("in a worker, checking the handles adds", &|scale| millis(&parts[scale][2]));
+    for (who, name) in
+        ["Hotshot", "Hotshot, while editing", "hecs", "bevy_ecs"].into_iter().enumerate()
+    {
+        row(name, &|scale| format!("{:.3}", ticks[4 * scale + who].median()));
+    }
+    for (who, name) in
+        ["Hotshot over the faster peer", "the same, while editing"].into_iter().enumerate()
+    {
+        let peer = |scale: usize| ticks[4 * scale + 2].faster(&ticks[4 * scale + 3]);
+        row(name, &|scale| format!("{:.2}", ticks[4 * scale + who].over(peer(scale))));
+    }
 
     let memory: Vec<_> = contestants.iter_mut().map(|(ours, ..)| ours.memory()).collect();
     heading(&["MB", &format!("{} entities", sizes[0]), &sizes[1], &sizes[2]]);

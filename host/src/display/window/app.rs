@@ -222,6 +222,7 @@ impl ApplicationHandler<Command> for App {
                 let size = if has_area { surface.size } else { FIELD.as_uvec2() };
                 reply.send(surface.renderer.capture(&view, size)).ok();
             }
+            Command::SetTitle(title) => surface.window.set_title(&title),
             Command::SetFullscreen(fullscreen) => {
                 surface.window.set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
             }

@@ -21,6 +21,7 @@ pub(super) enum Command {
     SetArt(Art, Sender<Result<(), Problem>>),
     Capture(Box<View>, Sender<anyhow::Result<Screenshot>>),
     SetFullscreen(bool),
+    SetTitle(String),
     /// The game has returned.
     Exit,
 }
@@ -51,6 +52,11 @@ impl Handle {
     /// Fills the monitor, or goes back to a window.
     pub fn set_fullscreen(&self, fullscreen: bool) {
         self.send(Command::SetFullscreen(fullscreen));
+    }
+
+    /// Names the window.
+    pub fn set_title(&self, title: &str) {
+        self.send(Command::SetTitle(title.to_owned()));
     }
 
     /// How drawing is going.

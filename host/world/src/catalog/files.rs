@@ -38,6 +38,7 @@ pub struct PrefabEntry {
 pub struct SceneEntry {
     /// The names of the prefab files that it uses.
     pub prefab_files: Vec<String>,
+    pub view: Option<Vec2>,
     /// Pool numbers and capacities.
     pub effects: Vec<(usize, u32)>,
     pub resources: Vec<Patch>,
@@ -98,12 +99,13 @@ pub fn read_prefabs(reader: &mut Reader, schema: &Schema, file: &Map<String, Val
 }
 
 pub fn read_scene(reader: &mut Reader, schema: &Schema, file: &Map<String, Value>) -> Content {
-    const KEYS: [&str; 4] = ["prefabs", "effects", "resources", "entities"];
+    const KEYS: [&str; 5] = ["prefabs", "view", "effects", "resources", "entities"];
     let mut scene = SceneEntry::default();
     for (key, value) in file {
         reader.inside(key.as_str().into(), |reader| {
             match KEYS[reader.choose("key", key, KEYS.into_iter())?] {
                 "prefabs" => scene.prefab_files = list(reader, value, file_name),
+                "view" => scene.view = Some(read_view(reader, value)),
                 "resources" => {
                     let resources = table(reader, value)?;
                     scene.resources = patches(reader, schema, Kind::Resource, resources, &[]);
@@ -130,6 +132,16 @@ pub fn read_scene(reader: &mut Reader, schema: &Schema, file: &Map<String, Value
         reader.fail("the scene is empty; it needs at least `prefabs = []`".to_owned());
     }
     Content::Scene(scene)
+}
+
+pub fn read_view(reader: &mut Reader, value: &Value) -> Vec2 {
+    let (mistakes, view) = (reader.mistakes.len(), Vec2::from(plain::<[f32; 2]>(reader, value)));
+    if reader.mistakes.len() == mistakes
+        && !(view.min_element() >= 1.0 && view.max_element() <= 16_384.0)
+    {
+        reader.expected("a width and a height, each from 1 to 16384", value);
+    }
+    view
 }
 
 fn placement(reader: &mut Reader, schema: &Schema, entity: &Value) -> Option<Placement> {

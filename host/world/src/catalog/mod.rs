@@ -4,6 +4,7 @@
 //! TOML, the game goes on with the values that the file gives under the former name.
 
 mod files;
+mod game_file;
 mod mend;
 mod patch;
 mod rules;
@@ -21,6 +22,7 @@ use crate::migrate::{Apart, Plan};
 use crate::schema::{Mistake, Reader, Schema};
 use crate::{Lineage, Problem, TomlFile, read_text};
 use files::{Content, DataFile};
+pub use game_file::GameFile;
 pub(crate) use rules::Rules;
 pub use take_in::Failing;
 pub use tweaks::Tweak;
@@ -60,6 +62,11 @@ impl Catalog {
         let problems =
             catalog.paths().iter().filter_map(|file| catalog.read(file).err()).flatten().collect();
         (catalog, problems)
+    }
+
+    /// The project's folder.
+    pub fn root(&self) -> &Path {
+        &self.root
     }
 
     /// The schema that the files were read through.

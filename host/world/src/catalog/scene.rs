@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use hotshot_api::glam::Vec2;
+
 use super::files::{Content, DataFile, SceneEntry};
 use super::{Catalog, PREFABS, SCENES, path_of};
 use crate::migrate::Heritage;
@@ -41,6 +43,11 @@ impl Catalog {
             }
         }
         Ok(Arc::new(blueprint))
+    }
+
+    /// What the window shows of a scene, if the scene has a view of its own.
+    pub fn view(&self, scene: &str) -> Option<Vec2> {
+        self.scene(scene).ok()?.1.view
     }
 
     /// A world with the scene's entities in it, before gameplay's `start` has run.

@@ -23,6 +23,8 @@ pub struct Heritage {
     /// The highest generation of any slot that it has given up. New slots count on from there, so
     /// that a stale handle stays stale.
     pub spent_generation: u32,
+    /// Which version of the code and data gameplay has last seen the world under, in this run.
+    pub rules: u64,
     /// Oldest first.
     pub remnants: Vec<Arc<Remnant>>,
 }
@@ -117,6 +119,10 @@ impl Heritage {
 }
 
 impl Remnant {
+    pub fn is_persistent(&self) -> bool {
+        self.pool.is_persistent()
+    }
+
     /// How to convert the values, if they are of this pool.
     fn plan_for(&self, pool: &PoolType, lineage: &Lineage) -> Option<PoolPlan> {
         let steps = lineage.since(self.edition)?;

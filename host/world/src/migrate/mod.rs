@@ -47,8 +47,7 @@ impl Lineage {
     /// Builds the world that `old` becomes under `blueprint`, which has today's types, by the edits
     /// that were made in between. If those are not known, each guess is among the changes.
     pub fn migrate(&self, old: &State, blueprint: Arc<Blueprint>) -> Result<Migrated, String> {
-        let edition = self.edition_of(old);
-        let apart = edition.and_then(|it| self.since(it)).map_or(Apart::Unknown, Apart::Known);
+        let (edition, apart) = self.place(old);
         let plan = Plan::new(old.schema(), &blueprint.schema, apart);
         let Migrated { mut state, mut changes } = move_world(old, blueprint, &plan, apart)?;
 
@@ -60,6 +59,18 @@ impl Lineage {
         }
         state.set_heritage(Arc::new(heritage));
         Ok(Migrated { state, changes })
+    }
+
+    /// The names of today's pools that `old` has, by whatever name.
+    pub(crate) fn pools_from(&self, old: &State) -> Vec<&str> {
+        let plan = Plan::new(old.schema(), self.schema(), self.place(old).1);
+        let pools = self.schema().pools.iter().zip(plan.pools);
+        pools.filter_map(|(pool, plan)| plan.map(|_| pool.name.as_str())).collect()
+    }
+
+    fn place(&self, old: &State) -> (Option<u64>, Apart<'_>) {
+        let edition = self.edition_of(old);
+        (edition, edition.and_then(|it| self.since(it)).map_or(Apart::Unknown, Apart::Known))
     }
 
     /// Notes the prefabs that `new`, which `old` has just become, has under other names.

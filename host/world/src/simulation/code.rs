@@ -35,6 +35,11 @@ pub unsafe trait Code {
     /// Drops what it prints from now on, or stops doing so.
     fn mute(&mut self, _is_muted: bool) {}
 
+    /// Whether [`Call::Reloaded`] does anything.
+    fn has_hook(&self) -> bool {
+        false
+    }
+
     /// Frees what it can: it will not be called for a while, if ever.
     fn rest(&mut self) {}
 }
@@ -61,6 +66,8 @@ pub struct Versions<C> {
     /// Earlier code that never faulted, oldest first.
     pub good: Vec<C>,
     pub generation: u32,
+    /// Counts the changes of code and data, from 1.
+    pub rules: u64,
     /// Whether the running code has been seen to drift, which is said once.
     pub has_drifted: bool,
 }
@@ -79,6 +86,7 @@ impl<C> Default for Versions<C> {
             waiting: None,
             good: Vec::new(),
             generation: 0,
+            rules: 1,
             has_drifted: false,
         }
     }
@@ -116,6 +124,13 @@ impl<C: Code> Versions<C> {
         let outgoing = self.replace(Version { code, record: Record::Untried });
         if self.real.is_none() {
             self.real = outgoing.map(|version| BeforePreview { version, tick: None });
+        }
+    }
+
+    /// Notes that the running code is about to change the world of this tick.
+    pub fn touch(&mut self, tick: u64) {
+        if let Some(real) = &mut self.real {
+            real.tick = real.tick.into_iter().chain([tick]).min();
         }
     }
 

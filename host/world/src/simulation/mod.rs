@@ -11,6 +11,7 @@
 mod code;
 mod event;
 mod fault;
+mod hook;
 mod playback;
 mod present;
 mod rewind;
@@ -44,6 +45,8 @@ pub struct Setup {
     pub scene: String,
     /// Its seed.
     pub seed: u64,
+    /// The [persistent resources](State::persistent_part) of an earlier run.
+    pub persistent: Option<State>,
     /// Which ticks go into the history.
     pub recording: Recording,
     /// Whether to look for NaN after each tick.
@@ -57,6 +60,7 @@ impl Default for Setup {
         Self {
             scene: String::new(),
             seed: 1,
+            persistent: None,
             recording: Recording::Off,
             checks_numbers: false,
             stopwatch: Duration::default,
@@ -66,7 +70,7 @@ impl Default for Setup {
 
 /// Code, data and a world, which change together or not at all, and the world's past.
 ///
-/// Until its first [`swap`](Self::swap), its world is empty.
+/// Until its first [`swap`](Self::swap), its world has no scene.
 pub struct Simulation<C> {
     code: Versions<C>,
     rules: Rules,
@@ -136,11 +140,16 @@ impl<C: Code> Simulation<C> {
     /// A simulation that waits for code. The catalog need not have read anything.
     pub fn new(catalog: Catalog, block: Block, setup: &Setup) -> Self {
         let empty = Arc::new(Blueprint::empty(Arc::default(), &setup.scene));
-        let state = State::new(empty, setup.seed).expect("memory for an empty world");
+        let state = match &setup.persistent {
+            Some(stored) => stored.persistent_part(&setup.scene, setup.seed),
+            None => State::new(empty, setup.seed),
+        };
+        let state = state.expect("memory for an empty world");
         Self::around(state, catalog, block, setup)
     }
 
-    pub(crate) fn around(state: State, catalog: Catalog, block: Block, setup: &Setup) -> Self {
+    pub(crate) fn around(state: State, catalog: Catalog, mut block: Block, setup: &Setup) -> Self {
+        block.set_project(catalog.root());
         Self {
             code: Versions::default(),
             rules: Rules::new(catalog),
@@ -195,6 +204,11 @@ impl<C: Code> Simulation<C> {
     /// The world that the next tick would run on, if nobody were looking at the past.
     pub fn present(&mut self) -> &State {
         self.settle();
+        &self.present.state
+    }
+
+    /// The present, or in a large world what it was at most half a second ago. This costs nothing.
+    pub fn recent(&self) -> &State {
         &self.present.state
     }
 

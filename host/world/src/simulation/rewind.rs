@@ -65,8 +65,8 @@ impl<C: Code> Simulation<C> {
         inputs
     }
 
-    fn past_of(&self, state: State, is_edited: bool) -> Past {
-        let today = self.rules.adopt(&state).map_err(|refusal| {
+    fn past_of(&mut self, state: State, is_edited: bool) -> Past {
+        let today = self.adopt(&state).map_err(|refusal| {
             format!(
                 "today's code and data cannot take the world of tick {}: {refusal}",
                 state.tick()
@@ -126,6 +126,7 @@ impl<C: Code> Simulation<C> {
 
     /// Follows each change of the code or the data.
     pub(super) fn rules_changed(&mut self, what: &str) {
+        self.hook_present();
         self.past = self.past.take().map(|past| self.past_of(past.state, past.is_edited));
         self.timeline.rules_changed(&self.present.state, what);
         self.events.push_back(Event::Changed);
@@ -136,8 +137,15 @@ impl<C: Code> Simulation<C> {
 
     /// Goes on from a save, and returns what it took to suit today's code and data.
     pub fn load(&mut self, save: &State, name: &str) -> Result<Vec<String>, Refusal> {
-        let Migrated { state, changes } = self.rules.adopt(save)?;
         self.settle();
+        let Migrated { mut state, changes } = self.rules.adopt(save)?;
+        // A save from before a persistent resource was declared must not reset it.
+        let lineage = &self.rules.catalog.lineage;
+        let had = lineage.pools_from(save);
+        state
+            .inherit(&self.present.state, lineage, |pool| had.contains(&pool))
+            .map_err(Refusal::Migration)?;
+        self.run_hook(&mut state).map_err(Refusal::Fault)?;
         let keeps_history = self.timeline.leads_to(&state);
         self.go_live();
         self.replace_world(state, keeps_history, &format!("loaded {name}"));
@@ -149,12 +157,16 @@ impl<C: Code> Simulation<C> {
     pub fn undo(&mut self) -> Result<Vec<String>, String> {
         self.settle();
         let (world, timeline) =
-            self.abandoned.last_mut().ok_or("there is no restart or load to undo")?;
-        let Migrated { state, changes } = (self.rules.adopt(world))
-            .map_err(|refusal| format!("today's code and data cannot take that game: {refusal}"))?;
-        *world = self.present.replace(state);
-        std::mem::swap(timeline, &mut self.timeline);
-        self.abandoned.rotate_right(1);
+            self.abandoned.pop().ok_or("there is no restart or load to undo")?;
+        let Migrated { state, changes } = match self.adopt(&world) {
+            Ok(migrated) => migrated,
+            Err(refusal) => {
+                self.abandoned.push((world, timeline));
+                return Err(format!("today's code and data cannot take that game: {refusal}"));
+            }
+        };
+        let left = (self.present.replace(state), std::mem::replace(&mut self.timeline, timeline));
+        self.abandoned.insert(0, left);
         self.timeline.rules_changed(&self.present.state, "undo");
         self.go_live();
         self.world_replaced();
@@ -167,6 +179,7 @@ impl<C: Code> Simulation<C> {
     }
 
     pub(super) fn replace_world(&mut self, state: State, keeps_history: bool, what: &str) {
+        self.settle();
         let mut timeline = self.timeline.another();
         if !keeps_history {
             std::mem::swap(&mut timeline, &mut self.timeline);
@@ -212,9 +225,12 @@ impl<C: Code> Simulation<C> {
         }
     }
 
-    /// Plays the rest of a replay, whose first world has been [loaded](Self::load).
-    pub fn play(&mut self, replay: Replay) {
+    /// Plays the rest of a replay from its first world, to which nothing is added.
+    pub fn play(&mut self, first: &State, replay: Replay) -> Result<Vec<String>, Refusal> {
+        let Migrated { state, changes } = self.rules.adopt(first)?;
+        self.replace_world(state, false, "replay");
         self.mode = Mode::Replay(Box::new(Playback::new(replay)));
+        Ok(changes)
     }
 
     pub(super) fn go_live(&mut self) {
@@ -226,19 +242,19 @@ impl<C: Code> Simulation<C> {
     /// The input of the next tick, after going wherever a loop or a replay has to go first. `None`
     /// if there is none to run: a replay has ended, or holds the tick's outcome instead.
     pub(super) fn next_input(&mut self, player: &Input) -> Result<Option<Input>, String> {
-        match &mut self.mode {
+        if let Mode::Loop(stretch) = &mut self.mode
+            && stretch.inputs_after(self.present.tick()).is_empty()
+        {
+            let start = stretch.begin_lap().try_clone()?;
+            let again =
+                self.adopt(&start).map_err(|it| format!("the loop cannot start again: {it}"))?;
+            self.timeline.go_back_to(start.tick());
+            self.present.replace(again.state);
+        }
+        match &self.mode {
             Mode::Live => Ok(Some(*player)),
+            Mode::Loop(stretch) => Ok(stretch.inputs_after(self.present.tick()).first().copied()),
             Mode::Replay(_) => self.replay_input(),
-            Mode::Loop(stretch) => {
-                if stretch.inputs_after(self.present.tick()).is_empty() {
-                    let again = self.rules.adopt(stretch.begin_lap());
-                    let again = again
-                        .map_err(|refusal| format!("the loop cannot start again: {refusal}"))?;
-                    self.timeline.go_back_to(stretch.from());
-                    self.present.replace(again.state);
-                }
-                Ok(stretch.inputs_after(self.present.tick()).first().copied())
-            }
         }
     }
 

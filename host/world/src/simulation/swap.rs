@@ -9,6 +9,7 @@ use hotshot_api::{Input, Request, Rng};
 use serde_json::Value;
 
 use super::code::Record;
+use super::hook::mark_seen;
 use super::present::advance;
 use super::tick::{pass_on, scene_asked_of};
 use super::{Code, Event, Fault, Mode, Simulation};
@@ -130,6 +131,7 @@ impl<C: Code> Simulation<C> {
             _ => {}
         }
         self.settle();
+        self.present.block.forget_files();
         let (rules, migrated) = self.rules.with_files(files, &self.present.state)?;
         let changes = self.accept(rules, migrated);
         // The data may have been what gameplay tripped over.
@@ -177,7 +179,7 @@ impl<C: Code> Simulation<C> {
         let (is_first, present) = (self.code().is_none(), self.present());
         let (scene, seed) = (present.blueprint().scene.clone(), present.seed());
         let mut newest = self.code.waiting.take();
-        let begun = self.begin(newest.as_mut(), &scene, seed, 0, input);
+        let begun = self.begin(newest.as_mut(), None, &scene, seed, input);
         self.code.waiting = newest;
         let begun = begun.inspect_err(|refusal| match refusal {
             Refusal::Fault(fault) if self.code.waiting.is_some() => self.stop(fault.clone(), false),
@@ -221,33 +223,39 @@ impl<C: Code> Simulation<C> {
         let Some(code) = self.code.waiting.take() else { return Swapped::default() };
         self.code.install(code);
         self.forgive();
-        if self.generation() > 1 {
-            self.rules_changed(&format!("code, generation {}", self.generation()));
+        match self.generation() {
+            1 => self.code.rules += 1,
+            generation => self.rules_changed(&format!("code, generation {generation}")),
         }
         Swapped { new_code: true, changes }
     }
 
     /// Starts a scene under `newest`, or else under the running code, and then each scene that
-    /// `start` asks for.
+    /// `start` asks for. It goes on from the tick of the world that asked for it, or else from 0.
     pub(super) fn begin(
         &mut self,
         newest: Option<&mut C>,
+        asker: Option<&State>,
         scene: &str,
         seed: u64,
-        tick: u64,
         input: &Input,
     ) -> Result<Begun, Refusal> {
+        let (tick, version) =
+            (asker.map_or(0, State::tick), self.code.rules + u64::from(newest.is_some()));
         let code = newest.map(|code| code as &mut dyn Code).or(self.code.running());
         let code = code.ok_or_else(|| Refusal::Code("no library is running yet".to_owned()))?;
         let (block, mut requests) = (&mut self.present.block, Vec::new());
-        let mut start = |rules: &Rules, scene: &str, seed: u64| {
+        let mut start = |rules: &Rules, last: &State, scene: &str, seed: u64| {
             let (rules, mut state) = rules.with_scene(code.schema(), scene, seed)?;
+            state.inherit(last, &rules.catalog.lineage, |_| false).map_err(Refusal::Migration)?;
             state.set_tick(tick);
+            mark_seen(&mut state, version);
             advance(&mut state, block, code, Call::Start, input).map_err(Refusal::Fault)?;
             requests.extend(block.requests());
             Ok((rules, state, scene_asked_of(block)))
         };
-        let (mut rules, mut state, mut asked) = start(&self.rules, scene, seed)?;
+        let (mut rules, mut state, mut asked) =
+            start(&self.rules, asker.unwrap_or(&self.present.state), scene, seed)?;
         let (mut refusal, mut chain) = (None, 1..MAX_SCENE_CHAIN);
         while let Some(scene) = asked.take() {
             let endless = || {
@@ -256,7 +264,10 @@ impl<C: Code> Simulation<C> {
                 ))
             };
             let seed = seed_after(state.rng(), tick);
-            match chain.next().ok_or_else(endless).and_then(|_| start(&rules, scene.as_str(), seed))
+            match chain
+                .next()
+                .ok_or_else(endless)
+                .and_then(|_| start(&rules, &state, scene.as_str(), seed))
             {
                 Ok(next) => (rules, state, asked) = next,
                 Err(fault @ Refusal::Fault(_)) => return Err(fault),

@@ -34,9 +34,7 @@ impl<C: Code> Simulation<C> {
         if let Some(input) = self.next_input(input)? {
             self.last.input = input;
             self.record(Recorder::before_tick);
-            if let Some(real) = &mut self.code.real {
-                real.tick = real.tick.into_iter().chain([self.present.tick()]).min();
-            }
+            self.code.touch(self.present.tick());
             match self.update(stand_in) {
                 Ok(ticked) => self.after_tick(ticked)?,
                 Err(fault) => self.faulted(fault, false),
@@ -69,8 +67,9 @@ impl<C: Code> Simulation<C> {
         let mut after = self.present.state.try_clone().map_err(Fault::crash)?;
         let requests: Vec<_> = self.present.block.requests().collect();
         let begun = commit(&mut after, &mut self.present.block, code).map_err(Refusal::Fault);
-        let (seed, tick) = (seed_after(rng, after.tick()), after.tick());
-        let begun = begun.and_then(|()| self.begin(None, scene.as_str(), seed, tick, &input));
+        let seed = seed_after(rng, after.tick());
+        let begun =
+            begun.and_then(|()| self.begin(None, Some(&after), scene.as_str(), seed, &input));
         if let Err(Refusal::Fault(fault)) = begun {
             self.code.running().map(|code| self.present.recover(code));
             return Err(fault);

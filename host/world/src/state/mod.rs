@@ -7,6 +7,7 @@ pub(crate) mod hash;
 mod inspect;
 mod json;
 mod layout;
+mod persistent;
 
 use std::ops::Range;
 use std::sync::Arc;

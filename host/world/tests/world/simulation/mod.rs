@@ -1,6 +1,7 @@
 //! The rules of time and of reloading, with a closure as the library.
 
 mod edits;
+mod lasting;
 mod model;
 mod rules;
 mod stale_keys;
@@ -28,6 +29,7 @@ struct Build {
     schema: Arc<Schema>,
     start: Function,
     update: Function,
+    hook: Option<Function>,
 }
 
 impl Build {
@@ -35,8 +37,13 @@ impl Build {
     fn of(mut pools: Vec<PoolType>) -> Self {
         pools.push(pool::<Tally>("Tally", Kind::Resource));
         pools.sort_by(|a, b| a.name.cmp(&b.name));
-        Self { schema: schema(pools), start: Rc::new(|_| Ok(())), update: Rc::new(|_| Ok(())) }
-            .counting(1)
+        Self {
+            schema: schema(pools),
+            start: Rc::new(|_| Ok(())),
+            update: Rc::new(|_| Ok(())),
+            hook: None,
+        }
+        .counting(1)
     }
 
     fn counting(&self, stride: u32) -> Self {
@@ -61,12 +68,19 @@ unsafe impl Code for Build {
         &self.schema
     }
 
+    fn has_hook(&self) -> bool {
+        self.hook.is_some()
+    }
+
     unsafe fn call(&mut self, call: Call, block: &mut Block) -> Result<(), Fault> {
         // SAFETY: the caller vouches for the block.
         let (world, mut outcome) = (unsafe { World::new(block.memory().as_mut_ptr()) }, Ok(()));
         match call {
             Call::Start => world.run_start(&mut |world| outcome = (self.start)(world)),
             Call::Update => world.run_tick(&mut |world| outcome = (self.update)(world)),
+            Call::Reloaded => {
+                world.run_start(&mut |world| outcome = self.hook.as_ref().unwrap()(world))
+            }
             _ => {}
         }
         outcome
@@ -89,27 +103,35 @@ impl Game {
             "prefabs = [\"all\"]\n[[entities]]\nprefab = \"ship\"\n",
         );
         project.write("assets/tuning/rules.toml", "");
-        let simulation = Self::launch(&project, Lineage::new(Arc::default()), build).unwrap();
+        let simulation = Self::launch(&project, Lineage::new(Arc::default()), None, build).unwrap();
         Self { project, simulation }
     }
 
     fn launch(
         project: &Project,
         lineage: Lineage,
+        persistent: Option<State>,
         build: Build,
     ) -> Result<Simulation<Build>, Refusal> {
-        let setup = Setup { scene: "duel".into(), recording: Recording::Auto, ..Setup::default() };
+        let setup = Setup {
+            scene: "duel".into(),
+            persistent,
+            recording: Recording::Auto,
+            ..Setup::default()
+        };
         let catalog = Catalog::after(project.root(), lineage);
         let mut simulation = Simulation::new(catalog, Block::new(None).unwrap(), &setup);
         simulation.pause();
         simulation.swap(build, &Input::default()).map(|_| simulation)
     }
 
-    /// Quits, and starts again with only the record of edits.
+    /// Quits, and starts again with only the record of edits and the persistent resources.
     fn run_again(&mut self, build: Build) -> Result<(), Refusal> {
         let record = self.simulation.catalog().lineage().to_json();
+        let stored = self.simulation.present().persistent_part("", 0).unwrap().to_save();
+        let stored = State::from_save(&stored).ok();
         self.simulation =
-            Self::launch(&self.project, Lineage::parse(record.as_bytes()).unwrap(), build)?;
+            Self::launch(&self.project, Lineage::parse(record.as_bytes()).unwrap(), stored, build)?;
         Ok(())
     }
 

@@ -167,8 +167,7 @@ fn replaying(game: &mut Game) {
     game.simulation.finish_recording().unwrap();
     let mut replay = Replay::open(&file).unwrap();
     let Ok(Some(Cue::World(first))) = replay.next_cue() else { panic!("no world") };
-    game.simulation.load(&first, "").unwrap();
-    game.simulation.play(replay);
+    game.simulation.play(&first, replay).unwrap();
 }
 
 #[test]

@@ -4,11 +4,11 @@ use hotshot_api::{Input, Score};
 use hotshot_world::{Problem, Step, TomlFile, unknown};
 use serde_json::Value;
 
-use super::stored::Contents;
+use crate::player::stored::Contents;
 
 /// Best first. Of equal scores, the older comes first.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Scores(pub Vec<Score>);
+pub(crate) struct Scores(pub Vec<Score>);
 
 impl Contents for Scores {
     const FILE: &str = "scores.toml";

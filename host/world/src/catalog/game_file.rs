@@ -1,0 +1,76 @@
+//! `assets/game.toml`: what a game says about itself.
+
+use std::path::Path;
+
+use hotshot_api::FIELD;
+use hotshot_api::glam::Vec2;
+
+use super::files::read_view;
+use crate::schema::Reader;
+use crate::{Problem, TomlFile};
+
+const MAX_NAME_BYTES: usize = 64;
+
+/// A game's identity. A project need not have the file, nor the file any key.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GameFile {
+    /// The window's title, the bundle's name, and the folder of the player's files.
+    pub name: Option<String>,
+    /// What the window shows, in the game's own units, unless a scene has a view of its own.
+    pub view: Vec2,
+    /// Where the game starts.
+    pub first_scene: Option<String>,
+    /// Whether pictures keep their pixels sharp.
+    pub pixel_art: bool,
+}
+
+impl Default for GameFile {
+    fn default() -> Self {
+        Self { name: None, view: FIELD, first_scene: None, pixel_art: false }
+    }
+}
+
+impl GameFile {
+    /// Its place in a project.
+    pub const FILE: &str = "assets/game.toml";
+
+    /// Reads that of the project at `root`.
+    pub fn read(root: &Path) -> Result<Self, Problem> {
+        const KEYS: [&str; 4] = ["name", "view", "first_scene", "pixel_art"];
+        let (mut game, mut reader) = (Self::default(), Reader::default());
+        if !root.join(Self::FILE).exists() {
+            return Ok(game);
+        }
+        let file = TomlFile::read(root, Path::new(Self::FILE))?;
+        for (key, value) in &file.values() {
+            reader.inside(key.as_str().into(), |reader| {
+                let is_name = |text: &&str| {
+                    (1..=MAX_NAME_BYTES).contains(&text.len()) && !text.contains(char::is_control)
+                };
+                let name = value.as_str().map(str::trim).filter(is_name).map(str::to_owned);
+                match (KEYS[reader.choose("key", key, KEYS.into_iter())?], value.as_bool()) {
+                    ("view", _) => game.view = read_view(reader, value),
+                    ("pixel_art", Some(switch)) => game.pixel_art = switch,
+                    ("pixel_art", None) => reader.expected("true or false", value),
+                    _ if name.is_none() => {
+                        reader.expected(&format!("a name of 1 to {MAX_NAME_BYTES} bytes"), value)
+                    }
+                    ("name", _) => game.name = name,
+                    _ => game.first_scene = name.map(|it| it.trim_end_matches(".toml").to_owned()),
+                }
+                Some(())
+            });
+        }
+        reader.mistakes.first().map_or(Ok(game), |it| Err(file.problem(&it.path, &it.message)))
+    }
+
+    /// The name as a file or a folder can have it: `Cave Diver!` is `cave-diver`.
+    pub fn file_name(&self) -> Option<String> {
+        let name = self.name.as_ref()?.to_lowercase();
+        let words: Vec<_> =
+            name.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+        let hash = || format!("game-{:08x}", hotshot_api::describe::key(&name) as u32);
+        Some(if words.is_empty() { hash() } else { words.join("-") })
+    }
+}
