@@ -43,7 +43,8 @@ impl App {
             let is_gameplays = file.starts_with("assets")
                 && !Catalog::owns(file)
                 && self.has_world()
-                && (outcome.is_none() || self.simulation.reads_files());
+                && (outcome.is_none() && root.join(file).is_file()
+                    || self.simulation.reads_files());
             for_gameplay.extend(is_gameplays.then(|| file.to_string_lossy()));
             match outcome.or(is_gameplays.then_some(Ok(()))) {
                 Some(Ok(())) => self.console.file_reloaded(file, &[]),
