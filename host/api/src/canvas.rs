@@ -4,16 +4,21 @@ use std::fmt::{Display, Write};
 
 use glam::{Vec2, Vec4};
 
+use crate::abi::Stroke;
 use crate::abi::drawing::color_bytes;
-use crate::{DrawList, Label, Quad, SpriteId, math};
+use crate::{Camera, DrawList, Label, Picture, Quad, math};
 
 /// What `draw` paints on, back to front. Nothing here allocates.
 ///
 /// ```
-/// use hotshot_api::glam::{vec2, vec4};
+/// use hotshot_api::glam::{Vec2, vec2, vec4};
+/// use hotshot_api::{Camera, Canvas};
 ///
-/// fn draw(canvas: &mut hotshot_api::Canvas, hp: i32) {
-///     canvas.sprite("ship", vec2(400.0, 300.0), vec2(51.0, 86.0)).angle(0.3);
+/// fn draw(canvas: &mut Canvas, ship: Vec2, hp: i32) {
+///     canvas.camera(Camera::at(ship).zoom(2.0));
+///     canvas.sprite("ship", ship, vec2(51.0, 86.0)).angle(0.3);
+///     canvas.layer(-1).sprite("planet", Vec2::ZERO, vec2(300.0, 300.0));
+///     canvas.start_hud();
 ///     canvas.text(vec2(20.0, 580.0), 18.0, format_args!("HP {hp}")).tint(vec4(1.0, 0.4, 0.4, 1.0));
 /// }
 /// ```
@@ -22,8 +27,10 @@ pub struct Canvas<'a> {
     quads: &'a mut [Quad],
     blend: f32,
     offset: Vec2,
-    /// Neighbours mostly share a picture, so the search starts here.
-    last_picture: usize,
+    /// What [`parallax`](Self::parallax) is relative to.
+    camera: Option<Camera>,
+    /// Neighbours mostly share a picture, so the last is kept with its number.
+    last_picture: Option<(Picture, u16)>,
     /// What a caller gets to adjust once the list is full.
     spare: (Quad, Label),
 }
@@ -31,7 +38,22 @@ pub struct Canvas<'a> {
 impl<'a> Canvas<'a> {
     /// A canvas that adds to `list` and `quads`.
     pub fn new(list: &'a mut DrawList, quads: &'a mut [Quad], blend: f32) -> Self {
-        Self { list, quads, blend, offset: Vec2::ZERO, last_picture: 0, spare: Default::default() }
+        list.has_mipmaps = 1;
+        let (offset, spare) = (Vec2::ZERO, Default::default());
+        Self { list, quads, blend, offset, camera: None, last_picture: None, spare }
+    }
+
+    /// The size of the view. With no camera, and in the HUD, this is its top right corner.
+    pub fn view(&self) -> Vec2 {
+        self.list.view
+    }
+
+    /// The bottom left and top right corners of a box round all that can be seen from here on:
+    /// the tiles that are worth drawing.
+    pub fn visible(&self) -> (Vec2, Vec2) {
+        let camera = self.list.camera(self.stroke().camera);
+        let (min, max) = camera.map_or((Vec2::ZERO, self.view()), |it| it.visible(self.view()));
+        (min - self.offset, max - self.offset)
     }
 
     /// How far this frame lies between the last tick (0) and the newest (1).
@@ -49,26 +71,72 @@ impl<'a> Canvas<'a> {
         self.list.bloom = strength;
     }
 
+    /// Shows everything drawn from here on through a camera. The pointer and the host's tools follow
+    /// the last one that is set before the HUD.
+    ///
+    /// # Panics
+    ///
+    /// If its zoom is not above 0, or one of its numbers is not finite.
+    #[track_caller]
+    pub fn camera(&mut self, camera: Camera) -> &mut Self {
+        let Camera { position, zoom, angle } = camera;
+        assert!(
+            zoom > 0.0 && position.extend(zoom).extend(angle).is_finite(),
+            "a camera needs finite numbers and a zoom above 0; this is {camera:?}"
+        );
+        self.camera = Some(camera);
+        self.look_through(camera);
+        if !self.is_hud() {
+            self.list.world_camera = self.stroke().camera.into();
+        }
+        self
+    }
+
+    /// Makes everything drawn from here on scroll by a share of the camera's movement: 0 for the
+    /// sky, 0.5 for distant hills, and 1 for the world again.
+    #[track_caller]
+    pub fn parallax(&mut self, share: f32) -> &mut Self {
+        if let Some(camera) = self.camera {
+            let position = (self.view() / 2.0).lerp(camera.position, share);
+            self.look_through(Camera { position, ..camera });
+        }
+        self
+    }
+
+    /// Puts everything drawn from here on on a layer. Higher ones cover lower ones, and drawing
+    /// starts on 0. The HUD has layers of its own, above all others.
+    #[track_caller]
+    pub fn layer(&mut self, layer: i32) -> &mut Self {
+        self.begin_stroke(layer, self.stroke().camera);
+        self
+    }
+
     /// Moves everything drawn from here on: a camera shake.
     pub fn shift(&mut self, offset: Vec2) {
         self.offset = offset;
+        if offset != Vec2::ZERO && !self.is_hud() {
+            self.list.world_shift = offset;
+        }
     }
 
-    /// Keeps everything drawn from here on still and sharp: no shift and no bloom.
+    /// Keeps everything drawn from here on still, sharp and on top: no camera, shift or bloom.
+    #[track_caller]
     pub fn start_hud(&mut self) {
-        self.offset = Vec2::ZERO;
+        (self.offset, self.camera) = (Vec2::ZERO, None);
+        self.begin_stroke(0, 0);
         (self.list.hud_quad, self.list.hud_label) = (self.list.quad_count, self.list.label_count);
     }
 
-    /// Draws a picture, centred on `position`.
+    /// Draws a sprite by its name or id, or a [`Picture`] that is part of one, centred on `position`.
     #[inline]
     #[track_caller]
-    pub fn sprite(&mut self, sprite: impl Into<SpriteId>, position: Vec2, size: Vec2) -> &mut Quad {
-        let sprite = sprite.into();
-        if self.list.pictures().get(self.last_picture) != Some(&sprite) {
-            self.last_picture = self.picture_number(sprite);
-        }
-        self.push(self.last_picture as u16, position, size)
+    pub fn sprite(&mut self, sprite: impl Into<Picture>, position: Vec2, size: Vec2) -> &mut Quad {
+        let picture = sprite.into();
+        let number = match &self.last_picture {
+            Some((last, number)) if *last == picture => *number,
+            _ => self.last_picture.insert((picture, self.list.number_of(&picture))).1,
+        };
+        self.push(number, position, size)
     }
 
     /// Draws a white rectangle, centred on `position`.
@@ -131,16 +199,40 @@ impl<'a> Canvas<'a> {
         quad
     }
 
+    fn is_hud(&self) -> bool {
+        self.list.hud_quad != u32::MAX
+    }
+
+    fn stroke(&self) -> Stroke {
+        self.list.strokes().last().copied().unwrap_or_default()
+    }
+
+    /// Begins a stroke with this layer and camera, unless the last one has them.
     #[track_caller]
-    fn picture_number(&mut self, sprite: SpriteId) -> usize {
-        let used = self.list.pictures();
-        if let Some(number) = used.iter().position(|picture| *picture == sprite) {
-            return number;
+    fn begin_stroke(&mut self, layer: i32, camera: u16) {
+        let (last, list) = (self.stroke(), &mut *self.list);
+        if (last.layer, last.camera) == (layer, camera) {
+            return;
         }
-        let (number, limit) = (used.len(), self.list.pictures.len());
-        assert!(number < limit, "a frame can show at most {limit} different sprites");
-        self.list.pictures[number] = sprite;
-        self.list.picture_count += 1;
-        number
+        let (quad, label) = (list.quad_count, list.label_count as u16);
+        if (last.quad, last.label) == (quad, label) {
+            list.stroke_count = list.stroke_count.saturating_sub(1);
+        }
+        let (count, limit) = (list.stroke_count as usize, list.strokes.len());
+        assert!(count < limit, "a frame can change its layer or camera at most {limit} times");
+        list.strokes[count] = Stroke { quad, label, camera, layer };
+        list.stroke_count += 1;
+    }
+
+    #[track_caller]
+    fn look_through(&mut self, camera: Camera) {
+        let (count, limit) = (self.list.camera_count as usize, self.list.cameras.len());
+        let place = self.list.cameras[..count].iter().position(|used| *used == camera);
+        if place.is_none() {
+            assert!(count < limit, "a frame can use at most {limit} different cameras");
+            self.list.cameras[count] = camera;
+            self.list.camera_count += 1;
+        }
+        self.begin_stroke(self.stroke().layer, place.unwrap_or(count) as u16 + 1);
     }
 }

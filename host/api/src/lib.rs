@@ -52,9 +52,12 @@ mod world;
 
 #[doc(hidden)]
 pub use abi as boundary;
-pub use abi::drawing::{Align, DrawList, Label, Quad};
+pub use abi::camera::Camera;
+pub use abi::draw_list::DrawList;
+pub use abi::drawing::{Align, Label, Quad};
 pub use abi::entity::Entity;
 pub use abi::input::{Action, ActionId, Input, Score, Setting, SettingId};
+pub use abi::picture::{Picture, Sheet};
 pub use abi::request::Request;
 pub use abi::rng::Rng;
 pub use abi::store::PoolFull;
@@ -73,5 +76,5 @@ pub const TICK_RATE: u32 = 60;
 /// The length of a tick, in seconds.
 pub const TICK: f32 = 1.0 / TICK_RATE as f32;
 
-/// The playing field, in the units of every position: the origin is bottom left, and y is up.
+/// The [view](World::view) of a game that names none. Its origin is bottom left, and y is up.
 pub const FIELD: glam::Vec2 = glam::Vec2::new(800.0, 600.0);

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use hotshot_api::abi::{Drawing, Exchange, Miss, Span};
-use hotshot_api::{DrawList, Input, Quad, Request};
+use hotshot_api::{DrawList, FIELD, Input, Quad, Request};
 use memmap2::MmapMut;
 
 use crate::schema::Type;
@@ -18,8 +18,8 @@ const MAX_MISSES: usize = 16;
 const REPORT_BYTES: usize = 32 << 20;
 const FILE_BYTES: usize = 64 << 20;
 const DEBUG_QUADS: usize = 8192;
-/// Room for a HUD and a backdrop, on top of what the scene's capacities call for.
-const SPARE_QUADS: usize = 16_384;
+/// Room for a HUD and a level of tiles, on top of what the scene's capacities call for.
+const SPARE_QUADS: usize = 65_536;
 const SPARE_SCRATCH_BYTES: usize = 1 << 20;
 
 static REQUEST: LazyLock<Type> = LazyLock::new(Type::of::<Request>);
@@ -74,7 +74,9 @@ impl Block {
         let exchange = Exchange { blend, ..self.exchange };
         *bytes::one_mut(&mut self.memory, 0) = exchange;
         for drawing in [exchange.frame, exchange.debug] {
-            bytes::one_mut::<DrawList>(&mut self.memory, drawing.list).clear();
+            let list: &mut DrawList = bytes::one_mut(&mut self.memory, drawing.list);
+            list.clear();
+            list.view = exchange.view;
         }
         bytes::array_mut(&mut self.memory, exchange.misses).fill(Miss::default());
         self.write_input(input);
@@ -200,6 +202,7 @@ fn plan(entities: usize, effects: usize) -> Exchange {
         debug: drawing(&mut cursor, DEBUG_QUADS),
         frame: drawing(&mut cursor, SPARE_QUADS + 2 * (entities + effects)),
         scratch: cursor.array::<u8>(SPARE_SCRATCH_BYTES + 64 * entities),
+        view: FIELD,
         world: cursor.take(0),
         ..Exchange::default()
     }

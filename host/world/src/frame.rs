@@ -1,6 +1,6 @@
 //! A finished drawing, owned by the host.
 
-use hotshot_api::{Canvas, DrawList, Quad};
+use hotshot_api::{Canvas, DrawList, FIELD, Picture, Quad};
 
 /// What one canvas was given to draw.
 #[derive(Clone, Debug)]
@@ -13,8 +13,10 @@ pub struct Frame {
 
 impl Default for Frame {
     fn default() -> Self {
-        let mut list = Box::<DrawList>::default();
+        // SAFETY: zeros are a valid list. It is large, and this way its unused pages cost nothing.
+        let mut list = unsafe { Box::<DrawList>::new_zeroed().assume_init() };
         list.clear();
+        list.view = FIELD;
         Self { list, quads: Vec::new() }
     }
 }
@@ -33,6 +35,12 @@ impl Frame {
         self.list.copy_from(list);
         self.quads.clear();
         self.quads.extend_from_slice(&quads[..quads.len().min(list.quad_count as usize)]);
+    }
+
+    /// Whether this sprite, or this very part of one, was drawn.
+    pub fn shows(&self, picture: impl Into<Picture>) -> bool {
+        let picture = picture.into();
+        self.list.numbered_pictures().any(|(_, drawn)| drawn == picture)
     }
 
     /// Whether any label contains this text.

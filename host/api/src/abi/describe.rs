@@ -64,8 +64,12 @@ impl<T: Data> Part for T {
 
 /// The schema of every type declared in this binary.
 pub fn schema() -> Json {
-    // Measuring puts values on the stack, and one that is too large should reach the host's check.
-    let thread = std::thread::Builder::new().stack_size(64 << 20).spawn(measure_pools);
+    on_large_stack(measure_pools)
+}
+
+/// Measuring puts values on the stack, and one that is too large should reach the host's check.
+pub(super) fn on_large_stack(measure: fn() -> Json) -> Json {
+    let thread = std::thread::Builder::new().stack_size(64 << 20).spawn(measure);
     thread.expect("a thread").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 

@@ -1,10 +1,8 @@
-//! What a frame is made of: quads, labels and the list that counts them.
-
-use std::fmt::{self, Write};
+//! What a frame is made of: quads and labels.
 
 use glam::{Vec2, Vec4};
 
-use crate::{Data, SpriteId};
+use crate::Data;
 
 /// A picture or a plain rectangle on the field.
 #[derive(Clone, Copy, Debug, PartialEq, Data)]
@@ -18,7 +16,7 @@ pub struct Quad {
     pub angle: f32,
     /// Red, green, blue and alpha, multiplied with the picture.
     pub color: [u8; 4],
-    /// An index into [`DrawList::pictures`], or [`Quad::SOLID`].
+    /// A number for [`DrawList::picture`](crate::DrawList::picture), or [`Quad::SOLID`].
     pub picture: u16,
     /// 0 covers what lies behind, 255 adds light to it.
     pub glow: u8,
@@ -34,6 +32,20 @@ impl Quad {
     #[inline]
     pub fn angle(&mut self, angle: f32) -> &mut Self {
         self.angle = angle;
+        self
+    }
+
+    /// Mirrors it left to right, if `flipped`.
+    #[inline]
+    pub fn flip_x(&mut self, flipped: bool) -> &mut Self {
+        self.size.x *= if flipped { -1.0 } else { 1.0 };
+        self
+    }
+
+    /// Mirrors it top to bottom, if `flipped`.
+    #[inline]
+    pub fn flip_y(&mut self, flipped: bool) -> &mut Self {
+        self.size.y *= if flipped { -1.0 } else { 1.0 };
         self
     }
 
@@ -86,7 +98,7 @@ pub struct Label {
     pub color: [u8; 4],
     /// How many quads are drawn before it.
     pub after_quads: u32,
-    /// Where its text starts in [`DrawList::letters`].
+    /// Where its text starts in [`DrawList::letters`](crate::DrawList::letters).
     pub start: u32,
     /// Where it ends.
     pub end: u32,
@@ -123,83 +135,4 @@ pub(crate) fn color_bytes(color: Vec4) -> [u8; 4] {
     let rounded = color.max(Vec4::ZERO).min(Vec4::ONE) * 255.0 + 8_388_608.0;
     let [red, green, blue, alpha] = rounded.to_array();
     [red.to_bits() as u8, green.to_bits() as u8, blue.to_bits() as u8, alpha.to_bits() as u8]
-}
-
-/// Everything in a frame but its quads, whose number depends on the scene.
-#[derive(Clone, Copy, Debug, Data)]
-#[repr(C)]
-pub struct DrawList {
-    /// The colour behind everything.
-    pub background: [u8; 4],
-    /// How much bright things bleed light; 0 is not at all.
-    pub bloom: f32,
-    /// The first quad that bloom leaves alone.
-    pub hud_quad: u32,
-    /// The first label that bloom leaves alone.
-    pub hud_label: u32,
-    /// Quads drawn.
-    pub quad_count: u32,
-    /// Pictures used.
-    pub picture_count: u32,
-    /// Labels drawn.
-    pub label_count: u32,
-    /// Bytes of text used.
-    pub letter_count: u32,
-    /// Quads and labels left out for lack of room.
-    pub refused: u32,
-    /// The name of each picture used.
-    pub pictures: [SpriteId; 256],
-    /// The labels, back to front.
-    pub labels: [Label; 256],
-    /// The labels' UTF-8, end to end.
-    pub letters: [u8; 16384],
-}
-
-impl DrawList {
-    /// Empties the list.
-    pub fn clear(&mut self) {
-        (self.background, self.bloom) = ([0, 0, 0, 255], 0.0);
-        (self.hud_quad, self.hud_label) = (u32::MAX, u32::MAX);
-        (self.quad_count, self.picture_count, self.label_count) = (0, 0, 0);
-        (self.letter_count, self.refused) = (0, 0);
-    }
-
-    /// Copies the parts of `other` that are in use, which in most frames is very little of it.
-    pub fn copy_from(&mut self, other: &Self) {
-        fn copy_first<T: Copy>(count: u32, from: &[T], to: &mut [T]) {
-            let count = from.len().min(count as usize);
-            to[..count].copy_from_slice(&from[..count]);
-        }
-        (self.background, self.bloom) = (other.background, other.bloom);
-        (self.hud_quad, self.hud_label) = (other.hud_quad, other.hud_label);
-        (self.quad_count, self.picture_count) = (other.quad_count, other.picture_count);
-        (self.label_count, self.letter_count) = (other.label_count, other.letter_count);
-        self.refused = other.refused;
-        copy_first(other.picture_count, &other.pictures, &mut self.pictures);
-        copy_first(other.label_count, &other.labels, &mut self.labels);
-        copy_first(other.letter_count, &other.letters, &mut self.letters);
-    }
-
-    /// The pictures used.
-    pub fn pictures(&self) -> &[SpriteId] {
-        self.pictures.get(..self.picture_count as usize).unwrap_or_default()
-    }
-
-    /// The labels drawn, each with its text.
-    pub fn labels(&self) -> impl Iterator<Item = (&Label, &str)> {
-        self.labels.iter().take(self.label_count as usize).map(|label| {
-            let bytes = self.letters.get(label.start as usize..label.end as usize);
-            (label, std::str::from_utf8(bytes.unwrap_or_default()).unwrap_or_default())
-        })
-    }
-}
-
-impl Write for DrawList {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        let start = self.letter_count as usize;
-        let room = self.letters.get_mut(start..start + text.len()).ok_or(fmt::Error)?;
-        room.copy_from_slice(text.as_bytes());
-        self.letter_count += text.len() as u32;
-        Ok(())
-    }
 }

@@ -45,6 +45,8 @@ pub struct Exchange {
     pub files: Span,
     /// Set with the schema: 1 if [`Call::Reloaded`](super::Call::Reloaded) does anything.
     pub has_hook: u32,
+    /// The size of the view, as the data files give it for this scene.
+    pub view: glam::Vec2,
 }
 
 /// Where a canvas keeps what is drawn on it.

@@ -26,7 +26,7 @@ pub type SettingId = Text<16>;
 pub struct Input {
     /// The actions; unused places come last, and have no name.
     pub actions: [Action; 32],
-    /// Where the mouse points, on the field.
+    /// Where the mouse points in the view, as the HUD sees it.
     pub pointer: Vec2,
     /// Whether it moved since the last tick.
     pub pointer_moved: bool,
@@ -43,6 +43,8 @@ pub struct Input {
     pub settings: [Setting; 16],
     /// The best runs, best first; unused places have no points.
     pub scores: [Score; 10],
+    /// Where the mouse points in the world: `pointer`, through the camera of the frame on screen.
+    pub world_pointer: Vec2,
 }
 
 /// Something that the player can do, whichever key, button or stick it is bound to.

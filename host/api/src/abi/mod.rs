@@ -27,11 +27,14 @@
 //! module like `v1`. `host/world/tests/world/frozen.rs` holds today's layouts against the released.
 
 mod bytes;
+pub(crate) mod camera;
 pub mod describe;
+pub(crate) mod draw_list;
 pub(crate) mod drawing;
 pub(crate) mod entity;
 mod exchange;
 pub(crate) mod input;
+pub(crate) mod picture;
 pub(crate) mod request;
 pub(crate) mod rng;
 pub mod store;
@@ -39,10 +42,11 @@ pub(crate) mod text;
 mod v1;
 mod world;
 
+pub use draw_list::Stroke;
 pub use exchange::{Drawing, Exchange, Miss, Span};
 pub use world::{Column, Header, NO_SLOT, Occupancy, Pool, Prefab, Slot};
 
-use crate::{Data, DrawList, Entity, Input, Quad, Request, Rng};
+use crate::{Data, DrawList, Entity, Input, Picture, Quad, Request, Rng};
 
 /// The version of this boundary. A host runs the libraries of its own version and of earlier ones.
 pub const VERSION: u32 = 2;
@@ -111,7 +115,7 @@ pub fn layouts() -> Vec<describe::Json> {
         Entity::describe(),
         Input::describe(),
         Request::describe(),
-        DrawList::describe(),
+        describe::on_large_stack(DrawList::describe),
         Quad::describe(),
         Miss::describe(),
     ]
@@ -148,4 +152,4 @@ macro_rules! plain_bytes {
     )*};
 }
 plain_bytes!(Exchange, Miss, Header, Occupancy, Pool, Prefab, Column, Slot);
-plain_bytes!(Entity, Rng, DrawList, Quad);
+plain_bytes!(Entity, Rng, DrawList, Quad, Picture);

@@ -73,6 +73,11 @@ impl<'w> World<'w> {
         unsafe { &*self.in_block(self.exchange().input) }
     }
 
+    /// The size of what the window shows, from the scene's file or else `assets/game.toml`.
+    pub fn view(&self) -> glam::Vec2 {
+        self.exchange().view
+    }
+
     /// The generator for everything that matters to play.
     pub fn rng(&mut self) -> &mut Rng {
         // SAFETY: borrows this field alone, so an `Entities` may still read the rest of the header.

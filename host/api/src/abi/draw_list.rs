@@ -1,0 +1,211 @@
+//! The list that counts a frame's quads, and holds everything else in it.
+
+use std::fmt::{self, Write};
+
+use glam::Vec2;
+
+use crate::{Camera, Data, FIELD, Label, Picture, SpriteId};
+
+const FIRST_PICTURES: usize = 256;
+const MORE_PICTURES: usize = 8192;
+
+/// Quads and labels that were drawn in a row, on one layer and through one camera. Those before the
+/// first are on layer 0, with no camera.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Data)]
+#[repr(C)]
+pub struct Stroke {
+    /// Its first quad. It ends where the next stroke starts.
+    pub quad: u32,
+    /// Its first label.
+    pub label: u16,
+    /// An index into [`DrawList::cameras`] plus one, or 0 for no camera.
+    pub camera: u16,
+    /// Higher layers cover lower ones.
+    pub layer: i32,
+}
+
+/// Everything in a frame but its quads, whose number depends on the scene.
+#[derive(Clone, Copy, Debug, Data)]
+#[repr(C)]
+pub struct DrawList {
+    /// The colour behind everything.
+    pub background: [u8; 4],
+    /// How much bright things bleed light; 0 is not at all.
+    pub bloom: f32,
+    /// The first quad that bloom leaves alone.
+    pub hud_quad: u32,
+    /// The first label that bloom leaves alone.
+    pub hud_label: u32,
+    /// Quads drawn.
+    pub quad_count: u32,
+    /// Pictures used.
+    pub picture_count: u32,
+    /// Labels drawn.
+    pub label_count: u32,
+    /// Bytes of text used.
+    pub letter_count: u32,
+    /// Quads and labels left out for lack of room.
+    pub refused: u32,
+    /// The first whole sprites used.
+    pub pictures: [SpriteId; FIRST_PICTURES],
+    /// The labels, back to front.
+    pub labels: [Label; 256],
+    /// The labels' UTF-8, end to end.
+    pub letters: [u8; 16384],
+
+    // Since version 2.
+    /// The size of the view that it is drawn for. The host sets it, and `clear` leaves it.
+    #[default(FIELD)]
+    pub view: Vec2,
+    /// The last camera that was set before the HUD, counted as in a [`Stroke`].
+    pub world_camera: u32,
+    /// The last shift other than zero before the HUD.
+    pub world_shift: Vec2,
+    /// Whether large pictures get mipmaps, as 0 or 1. Older libraries are drawn as they always were.
+    pub has_mipmaps: u32,
+    /// Cameras used.
+    pub camera_count: u32,
+    /// Strokes begun.
+    pub stroke_count: u32,
+    /// How many of `more_pictures` are used.
+    pub more_picture_count: u32,
+    /// The cameras.
+    pub cameras: [Camera; 256],
+    /// The strokes, in the order in which they were drawn.
+    pub strokes: [Stroke; 16384],
+    /// The pictures that `pictures` cannot hold. Their numbers follow on from its last place.
+    pub more_pictures: [Picture; MORE_PICTURES],
+    /// A hash table of picture numbers plus one. Only the canvas reads it.
+    pub picture_index: [u16; 2 * MORE_PICTURES],
+}
+
+impl DrawList {
+    /// Empties the list.
+    pub fn clear(&mut self) {
+        (self.background, self.bloom) = ([0, 0, 0, 255], 0.0);
+        (self.hud_quad, self.hud_label) = (u32::MAX, u32::MAX);
+        (self.quad_count, self.picture_count, self.label_count) = (0, 0, 0);
+        (self.letter_count, self.refused) = (0, 0);
+        (self.world_camera, self.world_shift, self.has_mipmaps) = (0, Vec2::ZERO, 0);
+        (self.camera_count, self.stroke_count, self.more_picture_count) = (0, 0, 0);
+    }
+
+    /// Copies the parts of `other` that are in use, which in most frames is very little of it.
+    pub fn copy_from(&mut self, other: &Self) {
+        fn copy_first<T: Copy>(count: u32, from: &[T], to: &mut [T]) {
+            let count = from.len().min(count as usize);
+            to[..count].copy_from_slice(&from[..count]);
+        }
+        (self.background, self.bloom) = (other.background, other.bloom);
+        (self.hud_quad, self.hud_label) = (other.hud_quad, other.hud_label);
+        (self.quad_count, self.picture_count) = (other.quad_count, other.picture_count);
+        (self.label_count, self.letter_count) = (other.label_count, other.letter_count);
+        (self.refused, self.view, self.has_mipmaps) =
+            (other.refused, other.view, other.has_mipmaps);
+        (self.world_camera, self.world_shift) = (other.world_camera, other.world_shift);
+        (self.camera_count, self.stroke_count) = (other.camera_count, other.stroke_count);
+        self.more_picture_count = other.more_picture_count;
+        copy_first(other.camera_count, &other.cameras, &mut self.cameras);
+        copy_first(other.stroke_count, &other.strokes, &mut self.strokes);
+        copy_first(other.more_picture_count, &other.more_pictures, &mut self.more_pictures);
+        copy_first(other.picture_count, &other.pictures, &mut self.pictures);
+        copy_first(other.label_count, &other.labels, &mut self.labels);
+        copy_first(other.letter_count, &other.letters, &mut self.letters);
+    }
+
+    /// The first 256 whole sprites used.
+    pub fn pictures(&self) -> &[SpriteId] {
+        self.pictures.get(..self.picture_count as usize).unwrap_or_default()
+    }
+
+    /// What a quad with this picture number shows.
+    pub fn picture(&self, number: u16) -> Option<Picture> {
+        match usize::from(number).checked_sub(FIRST_PICTURES) {
+            None => self.pictures().get(usize::from(number)).map(|sprite| (*sprite).into()),
+            Some(more) => self.more_pictures().get(more).copied(),
+        }
+    }
+
+    /// Every picture used, with its number, in order.
+    pub fn numbered_pictures(&self) -> impl Iterator<Item = (usize, Picture)> {
+        let first = self.pictures().iter().map(|sprite| Picture::from(*sprite)).enumerate();
+        first.chain((FIRST_PICTURES..).zip(self.more_pictures().iter().copied()))
+    }
+
+    fn more_pictures(&self) -> &[Picture] {
+        self.more_pictures.get(..self.more_picture_count as usize).unwrap_or_default()
+    }
+
+    /// The number of a picture, which is added if it is new.
+    #[track_caller]
+    pub(crate) fn number_of(&mut self, picture: &Picture) -> u16 {
+        // Here and not in `clear`, which every tick pays for.
+        if self.picture_count + self.more_picture_count == 0 {
+            self.picture_index.fill(0);
+        }
+        let words = bytemuck::bytes_of(picture).as_chunks().0.iter();
+        let hash = words.fold(0, |hash: u64, word| {
+            (hash.rotate_left(23) ^ u64::from(u32::from_le_bytes(*word)))
+                .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        });
+        let mut place = (hash >> 48) as usize % self.picture_index.len();
+        while let Some(number) = self.picture_index[place].checked_sub(1) {
+            if self.picture(number) == Some(*picture) {
+                return number;
+            }
+            place = (place + 1) % self.picture_index.len();
+        }
+
+        let (first, more) = (self.picture_count as usize, self.more_picture_count as usize);
+        assert!(
+            first + more < MORE_PICTURES,
+            "a frame can show at most {MORE_PICTURES} different sprites and parts of sprites"
+        );
+        let number = if picture.is_whole() && first < FIRST_PICTURES {
+            self.pictures[first] = picture.sheet.sprite;
+            self.picture_count += 1;
+            first
+        } else {
+            self.more_pictures[more] = *picture;
+            self.more_picture_count += 1;
+            FIRST_PICTURES + more
+        };
+        self.picture_index[place] = number as u16 + 1;
+        number as u16
+    }
+
+    /// The strokes begun.
+    pub fn strokes(&self) -> &[Stroke] {
+        self.strokes.get(..self.stroke_count as usize).unwrap_or_default()
+    }
+
+    /// The camera that a [`Stroke`] names.
+    pub fn camera(&self, number: u16) -> Option<Camera> {
+        self.cameras.get(usize::from(number.checked_sub(1)?)).copied()
+    }
+
+    /// How the world lies in the view, shift and all. The pointer and the host's tools follow this.
+    pub fn world_camera(&self) -> Option<Camera> {
+        let shifted = (self.world_shift != Vec2::ZERO).then_some(Camera::at(self.view / 2.0));
+        let camera = self.camera(self.world_camera as u16).or(shifted)?;
+        Some(Camera { position: camera.position - self.world_shift, ..camera })
+    }
+
+    /// The labels drawn, each with its text.
+    pub fn labels(&self) -> impl Iterator<Item = (&Label, &str)> {
+        self.labels.iter().take(self.label_count as usize).map(|label| {
+            let bytes = self.letters.get(label.start as usize..label.end as usize);
+            (label, std::str::from_utf8(bytes.unwrap_or_default()).unwrap_or_default())
+        })
+    }
+}
+
+impl Write for DrawList {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        let start = self.letter_count as usize;
+        let room = self.letters.get_mut(start..start + text.len()).ok_or(fmt::Error)?;
+        room.copy_from_slice(text.as_bytes());
+        self.letter_count += text.len() as u32;
+        Ok(())
+    }
+}
