@@ -6,12 +6,13 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use hotshot_api::abi::{Drawing, Exchange, Miss, Span};
+use hotshot_api::glam::Vec2;
 use hotshot_api::{DrawList, FIELD, Input, Quad, Request};
 use memmap2::MmapMut;
 
 use crate::schema::Type;
 use crate::state::bytes::{self, Cursor};
-use crate::{Frame, State};
+use crate::{Catalog, Frame, State};
 
 const MAX_REQUESTS: usize = 256;
 const MAX_MISSES: usize = 16;
@@ -37,6 +38,11 @@ pub struct Block {
     assets: String,
     /// Whether it had read any when they were last forgotten.
     had_files: bool,
+    /// The view of a scene that has none of its own.
+    pub(crate) game_view: Vec2,
+    scene_views: Vec<(String, Vec2)>,
+    /// The scene of the working copy.
+    scene: String,
 }
 
 impl Block {
@@ -44,8 +50,17 @@ impl Block {
     pub fn new(file: Option<File>) -> io::Result<Self> {
         let exchange = plan(0, 0);
         let memory = map(file.as_ref(), exchange.world as usize)?;
-        let mut block =
-            Self { file, memory, exchange, holds: None, assets: String::new(), had_files: false };
+        let mut block = Self {
+            file,
+            memory,
+            exchange,
+            holds: None,
+            assets: String::new(),
+            had_files: false,
+            game_view: FIELD,
+            scene_views: Vec::new(),
+            scene: String::new(),
+        };
         block.begin(&Input::default(), 1.0);
         Ok(block)
     }
@@ -66,12 +81,13 @@ impl Block {
         }
         self.memory[exchange.world as usize..end].copy_from_slice(state.bytes());
         (self.exchange, self.holds) = (exchange, Some(state.revision()));
+        self.scene.clone_from(&blueprint.scene);
         Ok(())
     }
 
     /// Gets ready for a call: writes the input, and clears what the last call left.
     pub fn begin(&mut self, input: &Input, blend: f32) {
-        let exchange = Exchange { blend, ..self.exchange };
+        let exchange = Exchange { blend, view: self.view_of(&self.scene), ..self.exchange };
         *bytes::one_mut(&mut self.memory, 0) = exchange;
         for drawing in [exchange.frame, exchange.debug] {
             let list: &mut DrawList = bytes::one_mut(&mut self.memory, drawing.list);
@@ -103,6 +119,16 @@ impl Block {
     pub fn commit(&mut self, state: &mut State) {
         state.copy_live(self.world());
         self.holds = Some(state.revision());
+    }
+
+    /// Takes the scenes' own views from their files.
+    pub(crate) fn set_views(&mut self, catalog: &Catalog) {
+        self.scene_views = catalog.views().map(|(scene, view)| (scene.to_owned(), view)).collect();
+    }
+
+    /// The view that gameplay is told of in this scene.
+    pub(crate) fn view_of(&self, scene: &str) -> Vec2 {
+        self.scene_views.iter().find(|(name, _)| name == scene).map_or(self.game_view, |own| own.1)
     }
 
     /// Lets gameplay read the files in a project's `assets/`.
@@ -202,7 +228,6 @@ fn plan(entities: usize, effects: usize) -> Exchange {
         debug: drawing(&mut cursor, DEBUG_QUADS),
         frame: drawing(&mut cursor, SPARE_QUADS + 2 * (entities + effects)),
         scratch: cursor.array::<u8>(SPARE_SCRATCH_BYTES + 64 * entities),
-        view: FIELD,
         world: cursor.take(0),
         ..Exchange::default()
     }

@@ -24,6 +24,7 @@ mod problem;
 mod sandbox;
 pub mod schema;
 mod simulation;
+pub mod sprites;
 mod state;
 mod text_file;
 mod toml_file;

@@ -57,11 +57,9 @@ impl Sandbox {
     /// The same with another seed.
     #[track_caller]
     pub fn seeded(name: &str, seed: u64) -> Self {
-        Self::of(
-            Self::catalog(&project_root())
-                .populate(name, seed)
-                .unwrap_or_else(|problem| panic!("{problem}")),
-        )
+        let catalog = Self::catalog(&project_root());
+        let state = catalog.populate(name, seed).unwrap_or_else(|problem| panic!("{problem}"));
+        Self::with(catalog, state)
     }
 
     /// The data files of the project at `root`, read through this binary's schema.

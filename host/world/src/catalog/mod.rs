@@ -148,7 +148,7 @@ impl Catalog {
     }
 
     fn interpret(&self, file: &Path, source: &TomlFile) -> (Content, Vec<Mistake>) {
-        let sprites = LazyCell::new(|| names_in(&self.root, "assets/sprites", "png"));
+        let sprites = LazyCell::new(|| crate::sprites::names(&self.root));
         let mut reader = Reader { sprites: Some(&sprites), ..Reader::default() };
         let read = match file {
             _ if file.starts_with(PREFABS) => files::read_prefabs,

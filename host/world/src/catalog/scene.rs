@@ -50,6 +50,14 @@ impl Catalog {
         self.scene(scene).ok()?.1.view
     }
 
+    /// Each scene that has a view of its own.
+    pub(crate) fn views(&self) -> impl Iterator<Item = (&str, Vec2)> {
+        self.files.iter().filter_map(|(path, file)| match &file.content {
+            Content::Scene(scene) => Some((path.file_stem()?.to_str()?, scene.view?)),
+            _ => None,
+        })
+    }
+
     /// A world with the scene's entities in it, before gameplay's `start` has run.
     pub fn populate(&self, name: &str, seed: u64) -> Result<State, Problem> {
         let (file, scene) = self.scene(name)?;

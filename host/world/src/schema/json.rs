@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use hotshot_api::Entity;
+use hotshot_api::{Entity, SpriteId, describe};
 use serde_json::{Map, Value, json};
 
 use super::{Field, Shape, Type};
@@ -18,6 +18,9 @@ impl Type {
             Shape::Bool => (bytes[0] != 0).into(),
             Shape::Entity => bytemuck::pod_read_unaligned::<Entity>(&bytes[..8]).to_string().into(),
             Shape::Number(number) => number.to_json(bytes),
+            Shape::Text(names) if names == "sprite" => {
+                crate::sprites::spell(&String::from_utf8_lossy(self.text(bytes))).into()
+            }
             Shape::Text(_) => String::from_utf8_lossy(self.text(bytes)).into(),
             Shape::Array { item, len } => {
                 (0..*len).map(|index| item.to_json(&bytes[index * item.size..])).collect()
@@ -111,9 +114,16 @@ impl Reader<'_> {
                 }
             }
             (Shape::Text(names), Value::String(text))
+                if names == "sprite"
+                    && ty.size == size_of::<SpriteId>()
+                    && !text.contains('\0') =>
+            {
+                self.check_sprite(text);
+                describe::copy_bytes(&crate::sprites::id(text), bytes);
+            }
+            (Shape::Text(_), Value::String(text))
                 if text.len() <= ty.size && !text.contains('\0') =>
             {
-                self.check_name(names, text);
                 bytes.fill(0);
                 bytes[..text.len()].copy_from_slice(text.as_bytes());
             }
@@ -193,8 +203,8 @@ impl Reader<'_> {
         }
     }
 
-    fn check_name(&mut self, names: &str, name: &str) {
-        if let ("sprite", Some(sprites)) = (names, self.sprites)
+    fn check_sprite(&mut self, name: &str) {
+        if let Some(sprites) = self.sprites
             && !name.is_empty()
             && !sprites.iter().any(|sprite| sprite == name)
         {

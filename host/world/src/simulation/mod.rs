@@ -25,9 +25,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use hotshot_api::Input;
+use hotshot_api::glam::Vec2;
 
 use crate::catalog::Rules;
-use crate::{Block, Blueprint, Catalog, Failing, Frame, Migrated, Recorder, Recording, State};
+use crate::{
+    Block, Blueprint, Catalog, Failing, Frame, GameFile, Migrated, Recorder, Recording, State,
+};
 use crate::{Timeline, Tweak};
 pub use code::Code;
 use code::Versions;
@@ -150,6 +153,8 @@ impl<C: Code> Simulation<C> {
 
     pub(crate) fn around(state: State, catalog: Catalog, mut block: Block, setup: &Setup) -> Self {
         block.set_project(catalog.root());
+        block.set_views(&catalog);
+        block.game_view = GameFile::read(catalog.root()).unwrap_or_default().view;
         Self {
             code: Versions::default(),
             rules: Rules::new(catalog),
@@ -210,6 +215,21 @@ impl<C: Code> Simulation<C> {
     /// The present, or in a large world what it was at most half a second ago. This costs nothing.
     pub fn recent(&self) -> &State {
         &self.present.state
+    }
+
+    /// The size of the view in the scene that is being looked at.
+    pub fn view(&self) -> Vec2 {
+        let state = self.past.as_ref().map_or(&self.present.state, |past| &past.state);
+        self.present.block.view_of(&state.blueprint().scene)
+    }
+
+    /// Changes the view of the scenes that have none of their own.
+    pub fn set_game_view(&mut self, view: Vec2) {
+        if view != self.present.block.game_view {
+            self.settle();
+            self.present.block.game_view = view;
+            self.rules_changed(GameFile::FILE);
+        }
     }
 
     /// The world that is being looked at.

@@ -213,6 +213,7 @@ impl<C: Code> Simulation<C> {
 
     fn accept(&mut self, rules: Rules, migrated: Option<Migrated>) -> Vec<String> {
         self.rules = rules;
+        self.present.block.set_views(&self.rules.catalog);
         let Some(Migrated { mut state, changes }) = migrated else { return Vec::new() };
         self.rules.catalog.lineage.note_prefabs(&self.present.state, &mut state);
         self.present.replace(state);
@@ -250,6 +251,7 @@ impl<C: Code> Simulation<C> {
             state.inherit(last, &rules.catalog.lineage, |_| false).map_err(Refusal::Migration)?;
             state.set_tick(tick);
             mark_seen(&mut state, version);
+            block.set_views(&rules.catalog);
             advance(&mut state, block, code, Call::Start, input).map_err(Refusal::Fault)?;
             requests.extend(block.requests());
             Ok((rules, state, scene_asked_of(block)))
