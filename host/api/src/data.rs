@@ -15,6 +15,7 @@ use crate::describe::{self, Gathered, Json, Pooled};
 /// | `#[default(50)]` | a field | its value until a data file or the code sets one; otherwise zero |
 /// | `#[default]` | a variant | the enum's default; otherwise the first |
 /// | `#[was("hp")]` | a field, variant or pool | keep the values stored under this former name |
+/// | `#[capacity(64)]` | a component | any entity may gain and lose it: see [`Sparse`] |
 /// | `#[position]` | a `Vec2` field | where the entity is, for scenes and the host's tools |
 /// | `#[hitbox]` | an `f32` field | the radius that the inspector outlines |
 ///
@@ -120,7 +121,31 @@ pub unsafe trait Data: Copy + 'static {
 /// # Safety
 ///
 /// Only the derive may implement it: the type must be in the schema, as a component.
-pub unsafe trait Component: Pooled {}
+pub unsafe trait Component: Pooled {
+    #[doc(hidden)]
+    const IS_SPARSE: bool = false;
+}
+
+/// A component with a `#[capacity(N)]`: any entity may gain and lose it, and `N` can have it at once.
+/// See [`World::insert`](crate::World::insert).
+///
+/// Without that attribute a component has rows only for the prefabs that name it:
+///
+/// ```compile_fail,E0277
+/// # #[derive(Clone, Copy, hotshot_api::Component)] struct Health { hp: i32 }
+/// # fn system(world: &mut hotshot_api::World, ship: hotshot_api::Entity) {
+/// world.remove::<Health>(ship);
+/// # }
+/// ```
+///
+/// # Safety
+///
+/// Only the derive may implement it: the type must be in the schema, with a capacity.
+#[diagnostic::on_unimplemented(
+    message = "an entity cannot gain or lose `{Self}`",
+    note = "put #[capacity(64)] under its #[derive(Component)], with the most that can have it at once"
+)]
+pub unsafe trait Sparse: Component {}
 
 /// A struct of which the world has one: the score, say. A scene file can set its first value.
 ///

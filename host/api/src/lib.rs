@@ -60,13 +60,14 @@ pub use abi::input::{Action, ActionId, Input, Score, Setting, SettingId};
 pub use abi::picture::{Picture, Sheet};
 pub use abi::request::Request;
 pub use abi::rng::Rng;
+pub use abi::sparse::InsertError;
 pub use abi::store::PoolFull;
 pub use abi::text::{PrefabId, SceneId, SoundId, SpriteId, Text};
 pub use abi::{describe, store};
 pub use canvas::Canvas;
-pub use data::{Component, Data, Effect, Resource, Tuning};
+pub use data::{Component, Data, Effect, Resource, Sparse, Tuning};
 pub use hotshot_derive::{Component, Data, Effect, Persistent, Resource, Tuning};
-pub use query::{Each, EachMut, Entities, Query};
+pub use query::{Each, EachMut, Entities, Query, Without};
 pub use world::World;
 pub use {glam, log};
 

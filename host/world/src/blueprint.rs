@@ -55,7 +55,7 @@ impl Blueprint {
         for PrefabPlan { id, components, .. } in &self.prefabs {
             for (place, (number, template)) in components.iter().enumerate() {
                 let is_new = components[..place].iter().all(|(earlier, _)| earlier != number);
-                (pools.get(*number).filter(|pool| pool.kind == Kind::Component && is_new))
+                (pools.get(*number).filter(|pool| pool.kind.family() == Kind::Component && is_new))
                     .ok_or_else(|| {
                         format!("`{id}` lists a component twice, or one that does not exist")
                     })?

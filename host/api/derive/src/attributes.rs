@@ -1,8 +1,8 @@
-//! Reads `#[default(..)]`, `#[was("..")]`, `#[position]`, `#[hitbox]` and `#[repr(..)]`.
+//! Reads `#[default(..)]`, `#[was("..")]`, `#[capacity(..)]`, `#[position]`, `#[hitbox]` and `#[repr(..)]`.
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Attribute, LitStr, Result};
+use syn::{Attribute, DeriveInput, LitStr, Result};
 
 pub fn find<'a>(attributes: &'a [Attribute], name: &str) -> Option<&'a Attribute> {
     attributes.iter().find(|attribute| attribute.path().is_ident(name))
@@ -36,6 +36,26 @@ pub fn default(attributes: &[Attribute]) -> Result<Option<TokenStream>> {
         Ok(text) => quote!(::core::convert::From::from(#text)),
         Err(_) => attribute.meta.require_list()?.tokens.clone(),
     }))
+}
+
+/// The expression in a component's `#[capacity(..)]`. Anywhere inside it, one would do nothing.
+pub fn capacity(input: &DeriveInput) -> Result<Option<TokenStream>> {
+    if let syn::Data::Struct(data) = &input.data
+        && let Some(stray) = data.fields.iter().find_map(|field| find(&field.attrs, "capacity"))
+    {
+        return Err(syn::Error::new_spanned(
+            stray,
+            "put #[capacity] on the struct, not on a field",
+        ));
+    }
+    let Some(attribute) = find(&input.attrs, "capacity") else { return Ok(None) };
+    match attribute.meta.require_list() {
+        Ok(list) if !list.tokens.is_empty() => Ok(Some(list.tokens.clone())),
+        _ => {
+            let why = "write #[capacity(64)], with the most entities that can have it at once";
+            Err(syn::Error::new_spanned(attribute, why))
+        }
+    }
 }
 
 /// Whether the only `repr` is `#[repr(u8)]`, the one whose enum layout the host relies on.

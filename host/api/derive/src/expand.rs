@@ -37,13 +37,22 @@ pub fn expand(input: &DeriveInput, kind: Option<&str>) -> Result<TokenStream> {
         }
     };
     let (name, was) = (ident.unraw().to_string(), attributes::was(&input.attrs)?);
+    let capacity = if kind == Some("Component") { attributes::capacity(input)? } else { None };
+    let is_sparse = capacity.as_ref().map(|_| quote! { const IS_SPARSE: bool = true; });
+    let sparse = capacity.map(|capacity| {
+        quote! {
+            unsafe impl ::hotshot_api::Sparse for #ident {}
+            ::hotshot_api::describe::submit! { ::hotshot_api::describe::Capacity(#name, #capacity) }
+        }
+    });
     let registration = kind.map(|kind| {
         let (marker, heading) = (format_ident!("{kind}"), format!("{name},{was},{kind}"));
         quote! {
             unsafe impl ::hotshot_api::describe::Pooled for #ident {
                 const NAME: &str = #name;
             }
-            unsafe impl ::hotshot_api::#marker for #ident {}
+            unsafe impl ::hotshot_api::#marker for #ident { #is_sparse }
+            #sparse
             ::hotshot_api::describe::submit! {
                 ::hotshot_api::describe::Declaration(#heading, <#ident as ::hotshot_api::Data>::describe)
             }
@@ -153,7 +162,13 @@ mod tests {
 
     #[test]
     fn each_refusal_says_what_to_do() {
-        let cases: [(DeriveInput, _, _); 5] = [
+        let cases: [(DeriveInput, _, _); 7] = [
+            (
+                parse_quote! { #[capacity = 4] struct A; },
+                Some("Component"),
+                "write #[capacity(64)]",
+            ),
+            (parse_quote! { struct A(#[capacity(4)] u8); }, Some("Component"), "on the struct"),
             (parse_quote! { enum A { B } }, None, "add #[repr(u8)]"),
             (parse_quote! { #[repr(C, u8)] enum A { B(u8) } }, None, "add #[repr(u8)]"),
             (parse_quote! { #[repr(u8)] enum A { B = 1 } }, None, "remove this number"),

@@ -21,8 +21,8 @@ pub fn data(input: TokenStream) -> TokenStream {
     derive(input, None)
 }
 
-/// Gives a struct a pool, with a row for each entity whose prefab names it.
-#[proc_macro_derive(Component, attributes(default, was, position, hitbox))]
+/// Gives a struct a pool, with a row for each entity whose prefab names it or that gains it.
+#[proc_macro_derive(Component, attributes(default, was, position, hitbox, capacity))]
 pub fn component(input: TokenStream) -> TokenStream {
     derive(input, Some("Component"))
 }

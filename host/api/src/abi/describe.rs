@@ -31,6 +31,11 @@ pub struct Declaration(pub &'static str, pub fn() -> Json);
 
 inventory::collect!(Declaration);
 
+/// Makes the component of this name sparse, with room for this many rows.
+pub struct Capacity(pub &'static str, pub u32);
+
+inventory::collect!(Capacity);
+
 /// Any plain data. The functions here take it as `dyn`, so that they are compiled once, not for
 /// each of gameplay's types.
 ///
@@ -78,7 +83,11 @@ fn measure_pools() -> Json {
         inventory::iter::<Declaration>().map(|pool| (words(pool.0), pool.1)).collect();
     pools.sort_by_key(|(heading, _)| *heading);
     let pools = list(pools.iter().map(|([name, was, kind], describe)| {
-        format!(r#"{{"name":"{name}","was":"{was}","kind":"{kind}","ty":{}}}"#, describe())
+        let kind = match inventory::iter::<Capacity>().find(|capacity| capacity.0 == *name) {
+            Some(Capacity(_, rows)) => format!(r#"{{"Sparse":{{"capacity":{rows}}}}}"#),
+            None => format!(r#""{kind}""#),
+        };
+        format!(r#"{{"name":"{name}","was":"{was}","kind":{kind},"ty":{}}}"#, describe())
     }));
     format!(r#"{{"pools":{pools}}}"#)
 }

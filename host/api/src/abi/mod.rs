@@ -37,6 +37,7 @@ pub(crate) mod input;
 pub(crate) mod picture;
 pub(crate) mod request;
 pub(crate) mod rng;
+pub(crate) mod sparse;
 pub mod store;
 pub(crate) mod text;
 mod v1;
@@ -44,6 +45,7 @@ mod world;
 
 pub use draw_list::Stroke;
 pub use exchange::{Drawing, Exchange, Miss, Span};
+pub use sparse::SparsePool;
 pub use world::{Column, Header, NO_SLOT, Occupancy, Pool, Prefab, Slot};
 
 use crate::{Data, DrawList, Entity, Input, Picture, Quad, Request, Rng};
@@ -118,6 +120,7 @@ pub fn layouts() -> Vec<describe::Json> {
         describe::on_large_stack(DrawList::describe),
         Quad::describe(),
         Miss::describe(),
+        SparsePool::describe(),
     ]
 }
 
@@ -152,4 +155,4 @@ macro_rules! plain_bytes {
     )*};
 }
 plain_bytes!(Exchange, Miss, Header, Occupancy, Pool, Prefab, Column, Slot);
-plain_bytes!(Entity, Rng, DrawList, Quad, Picture);
+plain_bytes!(Entity, Rng, DrawList, Quad, Picture, SparsePool);

@@ -10,7 +10,8 @@ use std::{fmt, ptr, slice};
 use super::{Column, Header, Occupancy, Pool, Prefab, Slot, Span};
 use crate::{Entity, PrefabId};
 
-/// Every row of a prefab is in use. The refusal is counted, and nothing else changes.
+/// Every row of a prefab, or of a sparse component that it names, is in use.
+/// The refusal is counted, and nothing else changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PoolFull;
 
@@ -28,11 +29,16 @@ impl Occupancy {
     pub(crate) fn acquire(&mut self, count: u32) -> Range<u32> {
         let (first, room) = (self.live, self.capacity.saturating_sub(self.live));
         if count > room {
-            self.refused = self.refused.saturating_add(count - room);
+            self.refuse(count - room);
         }
         self.live += count.min(room);
         self.peak = self.peak.max(self.live);
         first..self.live
+    }
+
+    #[inline]
+    pub(super) fn refuse(&mut self, count: u32) {
+        self.refused = self.refused.saturating_add(count);
     }
 }
 
@@ -83,7 +89,7 @@ impl<'w> Store<'w> {
 
     /// `span` must come from the world's own tables, and be an array of `T`.
     #[inline]
-    fn table<T>(&self, span: Span) -> &[T] {
+    pub(super) fn table<T>(&self, span: Span) -> &[T] {
         // SAFETY: the host put `len` items there.
         unsafe { slice::from_raw_parts(self.at(span.offset), span.len as usize) }
     }
@@ -168,6 +174,10 @@ impl<'w> Store<'w> {
 
     /// Adds an entity at the end of the prefab's runs, with the prefab's values in every row.
     pub fn acquire(&mut self, prefab: usize) -> Result<Entity, PoolFull> {
+        if self.starts_with_sparse(prefab) {
+            let row = self.acquire_many(prefab, 1).next().ok_or(PoolFull)?;
+            return Ok(self.owners(prefab)[row as usize]);
+        }
         let mut tables = self.tables(prefab);
         let row = tables.occupancy.acquire(1).next().ok_or(PoolFull)?;
         tables.fill(prefab, row..row + 1);
@@ -176,9 +186,13 @@ impl<'w> Store<'w> {
 
     /// Adds `count` entities, or as many as there is room for, and returns their rows.
     pub(crate) fn acquire_many(&mut self, prefab: usize, count: u32) -> Range<u32> {
+        let Occupancy { capacity, live, .. } = self.prefabs()[prefab].occupancy;
+        let admitted = self.admit_to_sparse(prefab, count.min(capacity.saturating_sub(live)));
         let mut tables = self.tables(prefab);
-        let rows = tables.occupancy.acquire(count);
+        tables.occupancy.refuse(count - admitted);
+        let rows = tables.occupancy.acquire(admitted);
         tables.fill(prefab, rows.clone());
+        self.fill_sparse(prefab, rows.clone());
         rows
     }
 
@@ -204,6 +218,7 @@ impl<'w> Store<'w> {
 
     /// Releases every doomed entity. The last row of its runs moves into the gap.
     pub fn release_doomed(&mut self) {
+        self.release_sparse();
         let Header { slots, doomed, doomed_count, .. } = *self.header_mut();
         let mut done = 0;
         while done < doomed_count as usize {

@@ -28,8 +28,11 @@ pub struct Header {
     /// One [`Prefab`] for each kind of entity in the scene.
     pub prefabs: Span,
     /// The offset of a `u32` table, a row for each prefab and a column for each pool: where that
-    /// prefab's run starts in that pool, or 0 if it lacks the component.
+    /// prefab's run starts in that pool, or 0 if it lacks the component. The run of a sparse
+    /// component has no rows, only the value that new entities start with.
     pub runs: u32,
+    /// One [`SparsePool`](super::SparsePool) for each component with a `#[capacity]`. Since version 2.
+    pub sparse: Span,
 }
 
 /// How full a prefab or an effect pool is.
@@ -54,7 +57,7 @@ pub struct Pool {
     pub key: u64,
     /// The offset of a resource's or tuning's value, or of an effect's rows.
     pub values: u32,
-    /// The offset of an effect's [`Occupancy`].
+    /// The offset of an effect's [`Occupancy`], or of a [`SparsePool`](super::SparsePool).
     pub occupancy: u32,
 }
 
@@ -78,7 +81,7 @@ pub struct Prefab {
     pub occupancy: Occupancy,
     /// The offset of the [`Entity`](crate::Entity) that owns each row.
     pub owners: u32,
-    /// A [`Column`] for each of its components.
+    /// A [`Column`] for each of its components that is not sparse.
     pub columns: Span,
 }
 

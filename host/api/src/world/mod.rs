@@ -1,7 +1,10 @@
 //! The world as gameplay sees it: a safe, typed view of the host's memory.
 
+mod components;
 mod files;
+mod scratch;
 mod values;
+mod visit;
 
 use std::cell::Cell;
 use std::slice;
@@ -9,34 +12,38 @@ use std::slice;
 use crate::abi::store::{Store, header};
 use crate::abi::{Drawing, Exchange, Header, Occupancy};
 use crate::{
-    Canvas, Component, Data, Each, EachMut, Entities, Entity, Input, PoolFull, PrefabId, Query,
-    Request, Rng,
+    Canvas, Component, Each, EachMut, Entities, Entity, Input, PoolFull, PrefabId, Query, Request,
+    Rng,
 };
+use visit::Loan;
 
 /// All the game's state, for the length of one call.
 ///
 /// Loop with [`each`](Self::each) or [`each_mut`](Self::each_mut) when the body needs only the
-/// components, and with [`entities`](Self::entities) when it needs the world too:
+/// components, and with [`visit`](Self::visit) when it needs the world too:
 ///
 /// ```
-/// # use hotshot_api::{Component, World};
+/// # use hotshot_api::{Component, Entity, World};
 /// # #[derive(Clone, Copy, Component)] struct Health { hp: i32 }
 /// # #[derive(Clone, Copy, Component)] struct Poison { damage: i32 }
 /// fn poison(world: &mut World) {
 ///     for (health, poison) in world.each_mut::<(Health, Poison)>() {
 ///         health.hp -= poison.damage;
 ///     }
-///     for entity in world.entities::<Health>() {
-///         if world.get::<Health>(entity).is_some_and(|health| health.hp <= 0) {
+///     world.visit::<(Entity, Health)>(|world, (entity, health)| {
+///         if health.hp <= 0 {
 ///             world.despawn(entity);
+///             world.spawn("wreck").ok();
 ///         }
-///     }
+///     });
 /// }
 /// ```
 pub struct World<'w> {
     block: *mut u8,
     store: Store<'w>,
     scratch_used: Cell<usize>,
+    /// Set in the world that the body of a visit gets.
+    loan: Option<&'w Loan<'w>>,
 }
 
 impl<'w> World<'w> {
@@ -50,7 +57,7 @@ impl<'w> World<'w> {
     pub unsafe fn new(block: *mut u8) -> Self {
         // SAFETY: the caller vouches for the block, and so for the world in it.
         let store = unsafe { Store::new(block.add((*block.cast::<Exchange>()).world as usize)) };
-        Self { block, store, scratch_used: Cell::new(0) }
+        Self { block, store, scratch_used: Cell::new(0), loan: None }
     }
 
     fn exchange(&self) -> &Exchange {
@@ -110,28 +117,6 @@ impl<'w> World<'w> {
         }
     }
 
-    /// `len` default values that last until the call ends, for work that would otherwise allocate.
-    ///
-    /// # Panics
-    ///
-    /// If a call asks for more than 1 MiB plus 64 bytes for each entity that the scene has room for.
-    #[track_caller]
-    pub fn scratch<T: Data>(&self, len: usize) -> &'w mut [T] {
-        let arena = self.exchange().scratch;
-        let first = self.in_block::<u8>(arena.offset).wrapping_add(self.scratch_used.get());
-        let padding = first.align_offset(align_of::<T>());
-        let end =
-            size_of::<T>().saturating_mul(len).saturating_add(self.scratch_used.get() + padding);
-        assert!(end <= arena.len as usize, "the scratch arena has only {} bytes", arena.len);
-        self.scratch_used.set(end);
-        let (first, value) = (first.wrapping_add(padding).cast::<T>(), T::initial());
-        // SAFETY: the range is aligned, inside the arena, handed out once, and filled before it is lent.
-        unsafe {
-            (0..len).for_each(|place| first.add(place).write(value));
-            slice::from_raw_parts_mut(first, len)
-        }
-    }
-
     /// A canvas for debugging. While you edit, what a tick draws here shows on top of the game.
     ///
     /// ```
@@ -182,7 +167,8 @@ impl<'w> World<'w> {
 
 /// Entities and their components.
 impl<'w> World<'w> {
-    /// Adds an entity with the prefab's components and values, in constant time.
+    /// Adds an entity with the prefab's components and values, in constant time. It is refused if the
+    /// prefab is full, or if the pool of a [`Sparse`](crate::Sparse) component that it names is.
     ///
     /// # Panics
     ///
@@ -250,8 +236,9 @@ impl<'w> World<'w> {
     /// # }
     /// ```
     #[inline]
+    #[track_caller]
     pub fn despawn_where<Q: Query>(&mut self, is_over: impl FnMut(Q::Mut<'_>) -> bool) {
-        EachMut::<Q>::new(&mut self.store).doom_where(is_over);
+        self.each_mut::<Q>().doom_where(is_over);
     }
 
     /// Whether the entity exists and has not been despawned.
@@ -260,35 +247,7 @@ impl<'w> World<'w> {
         self.store.is_live(entity)
     }
 
-    /// An entity's component; `None` if it has none, or if the handle is stale.
-    #[inline]
-    pub fn get<T: Component>(&self, entity: Entity) -> Option<&T> {
-        // SAFETY: a live row of `T`'s pool, borrowed as long as `self`.
-        unsafe { self.row(entity, T::KEY, size_of::<T>()).cast::<T>().as_ref() }
-    }
-
-    /// The same, to change it.
-    #[inline]
-    pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
-        // SAFETY: as in `get`, and `self` is borrowed exclusively.
-        unsafe { self.row(entity, T::KEY, size_of::<T>()).cast::<T>().as_mut() }
-    }
-
-    /// Whether the entity has this component.
-    pub fn has<T: Component>(&self, entity: Entity) -> bool {
-        self.get::<T>(entity).is_some()
-    }
-
-    /// The address of an entity's row in a pool, or null.
-    fn row(&self, entity: Entity, key: u64, size: usize) -> *mut u8 {
-        let found = self.store.slot(entity).and_then(|slot| {
-            let run = self.store.run(slot.prefab.into(), self.store.pool_number(key))?;
-            Some(self.store.at(run + slot.row * size as u32))
-        });
-        found.unwrap_or(std::ptr::null_mut())
-    }
-
-    /// Reads the components of each entity that has all of them, prefab by prefab.
+    /// Reads the components of each entity that matches the [`Query`].
     #[inline]
     pub fn each<Q: Query>(&self) -> Each<'_, Q> {
         Each::new(&self.store)
@@ -304,14 +263,16 @@ impl<'w> World<'w> {
     /// # std::hint::black_box(system);
     /// ```
     #[inline]
+    #[track_caller]
     pub fn each_mut<Q: Query>(&mut self) -> EachMut<'_, Q> {
+        self.check_loans(None, Q::TERMS);
         EachMut::new(&mut self.store)
     }
 
-    /// The living entities that have all these components. The world stays free, so the loop may
-    /// spawn and despawn; it may or may not reach what it spawns.
+    /// The living entities that match. The world stays free, so the loop may spawn, despawn, insert
+    /// and remove; it may or may not reach what it spawns or inserts.
     pub fn entities<Q: Query>(&self) -> Entities<'w> {
-        Entities::new(&self.store, Q::KEYS)
+        Entities::new(&self.store, Q::TERMS)
     }
 }
 
@@ -345,9 +306,9 @@ impl<'w> World<'w> {
 
     fn template_of<T: Component>(&self, prefab: usize) -> Option<&'w T> {
         let run = self.store.run(prefab, self.store.pool_number(T::KEY))?;
-        let capacity = self.store.prefabs()[prefab].occupancy.capacity;
-        // SAFETY: the row past the capacity is the template, and nothing writes to it during a call.
-        Some(unsafe { &*self.store.at::<T>(run).add(capacity as usize) })
+        let rows = if T::IS_SPARSE { 0 } else { self.store.prefabs()[prefab].occupancy.capacity };
+        // SAFETY: the template follows the prefab's rows, and nothing writes to it during a call.
+        Some(unsafe { &*self.store.at::<T>(run).add(rows as usize) })
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use egui::{Button, CollapsingHeader, RichText, TextEdit, Ui};
 use hotshot_api::Entity;
 use hotshot_world::State;
 use hotshot_world::schema::{Kind, PoolType, Reader, Shape};
+use serde_json::json;
 
 use super::fields::{Editor, differences};
 use super::style::{ACCENT, BUSY};
@@ -45,13 +46,23 @@ pub fn entity(ui: &mut Ui, state: &State, choices: &mut Choices, wishes: &mut Wi
         }
         ui.colored_label(BUSY, format!("{} {entity}", plan.id));
     });
-    for (pool, _) in &plan.components {
-        let pool_type = &state.schema().pools[*pool];
+    for pool in state.components_of(entity) {
+        let pool_type = &state.schema().pools[pool];
         header(pool_type, true, "").show(ui, |ui| {
-            let row = state.row(entity, *pool).unwrap_or_default();
+            let row = state.row(entity, pool).unwrap_or_default();
             edit(ui, pool_type, Some(entity), row, choices, wishes);
         });
     }
+    ui.horizontal_wrapped(|ui| {
+        for (pool, PoolType { name, .. }) in state.schema().sparse() {
+            let has_it = state.row(entity, pool).is_some();
+            let (sign, value) = if has_it { ('-', json!(null)) } else { ('+', json!({})) };
+            if ui.button(format!("{sign} {name}")).clicked() {
+                let (pool, entity, field) = (name.clone(), Some(entity), String::new());
+                wishes.push(Ok(Command::Set { pool, entity, field, value }));
+            }
+        }
+    });
 }
 
 /// Every entity, for those that are hard to click or have no place on the field.

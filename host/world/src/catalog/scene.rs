@@ -8,6 +8,7 @@ use hotshot_api::glam::Vec2;
 use super::files::{Content, DataFile, SceneEntry};
 use super::{Catalog, PREFABS, SCENES, path_of};
 use crate::migrate::Heritage;
+use crate::schema::PoolType;
 use crate::{Blueprint, PrefabPlan, Problem, State, Step, unknown};
 
 impl Catalog {
@@ -72,7 +73,10 @@ impl Catalog {
                 .spawn(placement.prefab.as_str(), placement.at)
                 .map_err(|cause| problem("prefab", cause))?;
             for patch in &placement.overrides {
-                let component = &self.schema().pools[patch.pool].name;
+                let PoolType { name: component, kind, .. } = &self.schema().pools[patch.pool];
+                if kind.is_sparse() {
+                    state.gain(entity, patch.pool).map_err(|cause| problem(component, cause))?;
+                }
                 let lacking = || {
                     problem(
                         component,

@@ -7,9 +7,6 @@ use crate::{Problem, read_bytes};
 // Rows are stored as they lie in memory, so a big-endian build would have to swap them.
 const _: () = assert!(cfg!(target_endian = "little"));
 
-/// The newest format that this build writes and reads.
-const VERSION: u32 = 1;
-
 /// The most that a file may hold, and that a save may unpack to: the largest world, and room to spare.
 pub const MAX_BYTES: usize = 600 << 20;
 
@@ -35,14 +32,22 @@ impl Format {
         }
     }
 
+    /// The newest version that this build writes and reads.
+    fn newest(self) -> u32 {
+        match self {
+            Self::Save => 2,
+            Self::Replay => 1,
+        }
+    }
+
     /// The first bytes of such a file.
-    pub fn start(self) -> Vec<u8> {
-        [self.magic().as_slice(), &VERSION.to_le_bytes()].concat()
+    pub fn start(self, version: u32) -> Vec<u8> {
+        [self.magic().as_slice(), &version.to_le_bytes()].concat()
     }
 
     /// What follows the [`start`](Self::start) of such a file.
     pub fn after_start(self, file: &[u8]) -> Result<&[u8], String> {
-        let noun = self.noun();
+        let (noun, newest) = (self.noun(), self.newest());
         let other = if self == Self::Save { Self::Replay } else { Self::Save };
         if file.starts_with(other.magic()) {
             return Err(format!("this is a {}, and a {noun} was expected", other.noun()));
@@ -54,9 +59,9 @@ impl Format {
         match source.take(8).and_then(|_| source.u32()) {
             Err(_) => Err(self.cut(file.len())),
             Ok(0) => Err(self.damaged("there is no format version 0")),
-            Ok(VERSION) => Ok(source.0),
+            Ok(known) if known <= newest => Ok(source.0),
             Ok(newer) => Err(format!(
-                "this {noun} has format version {newer}, and this build reads up to {VERSION}; \
+                "this {noun} has format version {newer}, and this build reads up to {newest}; \
                  open it with a newer Hotshot"
             )),
         }

@@ -36,6 +36,8 @@ pub struct Remnant {
     /// Who had each value; for a resource, one default handle.
     owners: Vec<Entity>,
     values: Vec<u8>,
+    /// Whether the edit took a sparse pool away, so that the owners gain it again when it is back.
+    ended_sparse: bool,
 }
 
 impl Heritage {
@@ -53,17 +55,25 @@ impl Heritage {
             if pool.kind == Kind::Resource && whole_in.is_none() {
                 (owners, values) = (vec![Entity::default()], old.values(from).to_vec());
             }
-            for prefab in 0..old.blueprint().prefabs.len() {
-                if let (Some(run), [first, ..]) = (old.run(prefab, from), old.entities(prefab))
-                    && whole_in.and_then(|to| new.row(*first, to)).is_none()
-                {
-                    owners.extend_from_slice(old.entities(prefab));
-                    values.extend_from_slice(run);
+            let is_sparse = |(to, _): (usize, _)| new.schema().pools[to].kind.is_sparse();
+            let is_sparse = plan.target(from).is_some_and(is_sparse);
+            for (holders, rows) in stretches(old, from, is_sparse) {
+                if whole_in.and_then(|to| new.row(holders[0], to)).is_none() {
+                    owners.extend_from_slice(holders);
+                    values.extend_from_slice(rows);
                 }
             }
-            if !owners.is_empty() {
+            // Even with no owners, or an earlier such remnant would pass for the last.
+            let ended_sparse = pool.kind.is_sparse() && !is_sparse;
+            if !owners.is_empty() || ended_sparse {
                 let pool = pool.clone();
-                self.remnants.push(Arc::new(Remnant { edition, pool, owners, values }));
+                self.remnants.push(Arc::new(Remnant {
+                    edition,
+                    pool,
+                    owners,
+                    values,
+                    ended_sparse,
+                }));
             }
         }
         let size = |remnant: &Remnant| remnant.values.len() + size_of_val(&remnant.owners[..]);
@@ -87,19 +97,21 @@ impl Heritage {
         let (schema, mut lines) = (new.blueprint().schema.clone(), Vec::new());
         for (to, pool) in schema.pools.iter().enumerate() {
             let present = plan.pools[to].as_ref();
-            let is_whole = |prefab: usize| match (new.run(prefab, to), new.entities(prefab)) {
-                (Some(_), [first, ..]) => {
-                    present.and_then(|it| old.row(*first, it.source)).is_some()
-                }
-                _ => true,
+            let was_sparse =
+                present.is_some_and(|it| old.schema().pools[it.source].kind.is_sparse());
+            let mut restored = Vec::new();
+            if pool.kind.is_sparse() && !was_sparse {
+                lines.extend(self.regain(new, to, lineage, &mut restored).err());
+            }
+            let is_whole = |(holders, _): (&[Entity], _)| {
+                present.and_then(|it| old.row(holders[0], it.source)).is_some()
             };
             if self.remnants.is_empty()
                 || present.is_some_and(|plan| !plan.has_gaps)
-                    && (0..new.blueprint().prefabs.len()).all(is_whole)
+                    && stretches(new, to, was_sparse).all(is_whole)
             {
                 continue;
             }
-            let mut restored = Vec::new();
             self.remnants.retain(|remnant| {
                 let Some(past) = remnant.plan_for(pool, lineage) else { return true };
                 remnant.lay_under(&past, old, present, new, to, &mut restored);
@@ -116,6 +128,45 @@ impl Heritage {
         }
         lines
     }
+
+    /// Gives a pool that is sparse again to the living entities that had it when it last was.
+    fn regain(
+        &self,
+        new: &mut State,
+        pool: usize,
+        lineage: &Lineage,
+        gained: &mut Vec<Entity>,
+    ) -> Result<(), String> {
+        let schema = new.blueprint().schema.clone();
+        let pool_type = &schema.pools[pool];
+        let mut remnants = self.remnants.iter().rev();
+        let last = remnants.find(|it| it.ended_sparse && it.plan_for(pool_type, lineage).is_some());
+        for &owner in last.into_iter().flat_map(|remnant| &remnant.owners) {
+            if new.find(owner).is_some() && new.row(owner, pool).is_none() {
+                let left_out =
+                    |cause| format!("{}: not all that had it get it back: {cause}", pool_type.name);
+                new.gain(owner, pool).map_err(left_out)?;
+                gained.push(owner);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A component's rows with their owners, in stretches that an edit treats alike: its runs, or single
+/// rows if it is sparse here or `in_other` world.
+fn stretches(
+    state: &State,
+    pool: usize,
+    in_other: bool,
+) -> impl Iterator<Item = (&[Entity], &[u8])> {
+    let PoolType { kind, ty, .. } = &state.schema().pools[pool];
+    let (step, size) = (if in_other || kind.is_sparse() { 1 } else { usize::MAX }, ty.size);
+    state.runs(pool).flat_map(move |(owners, mut rows)| {
+        owners
+            .chunks(step)
+            .map(move |owners| (owners, rows.split_off(..owners.len() * size).unwrap_or_default()))
+    })
 }
 
 impl Remnant {
@@ -127,7 +178,7 @@ impl Remnant {
     fn plan_for(&self, pool: &PoolType, lineage: &Lineage) -> Option<PoolPlan> {
         let steps = lineage.since(self.edition)?;
         let origin = steps.origin(std::slice::from_ref(&pool.name))?;
-        (origin == self.pool.name && pool.kind == self.pool.kind)
+        (origin == self.pool.name && pool.kind.family() == self.pool.kind.family())
             .then(|| PoolPlan::new(0, &self.pool, pool, &mut Comparison::new(Apart::Known(steps))))
     }
 

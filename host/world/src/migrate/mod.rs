@@ -13,6 +13,7 @@ mod pairing;
 mod plan;
 mod rows;
 mod slots;
+mod sparse;
 
 use std::sync::Arc;
 
@@ -112,9 +113,10 @@ fn move_world(
     }
 
     let mut mover = Mover { old, new: state, plan, tally: Tally::default(), changes };
-    for (to, source) in prefabs.sources.iter().enumerate() {
-        if let Some(from) = *source {
-            mover.move_prefab(from, to)?;
+    prefabs.pairs().try_for_each(|(to, from)| mover.move_prefab(from, to))?;
+    for pool in 0..plan.pools.len() {
+        if mover.moves_by_handle(pool) {
+            mover.move_by_handle(pool, &prefabs)?;
         }
     }
     mover.move_resources_and_effects()?;

@@ -1,10 +1,10 @@
 //! Fills a new world with an old one's rows and values.
 
-use super::Plan;
 use super::convert::Tally;
 use super::rows::{fill, move_rows};
-use crate::State;
-use crate::schema::{Kind, Leaf};
+use super::{Plan, PoolPlan};
+use crate::schema::{Kind, Leaf, Schema};
+use crate::{PrefabPlan, State};
 
 pub struct Mover<'a> {
     pub old: &'a State,
@@ -23,40 +23,23 @@ impl<'a> Mover<'a> {
         self.new.entities_mut(to).copy_from_slice(entities);
 
         for (pool, template) in &after.components {
+            if self.moves_by_handle(*pool) {
+                continue;
+            }
             let pool_type = &blueprint.schema.pools[*pool];
             let rows =
                 self.new.run_mut(to, *pool).expect("the blueprint gives the prefab this component");
-            let source = self.plan.pools[*pool].as_ref().and_then(|plan| {
-                Some((plan, old.run(from, plan.source)?, before.template(plan.source)?))
-            });
-            let Some((plan, old_rows, old_template)) = source else {
+            let plan = self.plan.pools[*pool].as_ref();
+            let Some((plan, old_rows)) = plan.and_then(|it| Some((it, old.run(from, it.source)?)))
+            else {
                 fill(rows, template);
                 self.changes.push(format!("{}: added the component {}", after.id, pool_type.name));
                 continue;
             };
             move_rows(plan, old_rows, rows, entities.len(), &mut self.tally)
                 .map_err(|(row, misfit)| format!("{misfit} (in {} {})", after.id, entities[row]))?;
-
-            let former = plan.convert_data(old_template);
-            if !pool_type.ty.same_value(&former, template) {
-                let old_type = &old.schema().pools[plan.source].ty;
-                let (old_leaves, old_default) = (old_type.leaves(), old_type.default_value());
-                for (leaf, source) in pool_type.ty.leaves().into_iter().zip(&plan.leaf_sources) {
-                    // Reordering an enum or adding an `Option` moves the default, but nobody asked
-                    // for another value, so the live ones stay.
-                    if let Some(was) = source.map(|source| &old_leaves[source])
-                        && !was.field.ty.same_layout(&leaf.field.ty)
-                        && agree(was, old_template, &old_default)
-                        && agree(&leaf, template, &plan.default)
-                    {
-                        continue;
-                    }
-                    let change = pass_on(&leaf, &former, template, rows);
-                    self.changes.extend(
-                        change.map(|change| format!("{}: {}.{change}", after.id, pool_type.name)),
-                    );
-                }
-            }
+            let (before, after) = ((old.schema(), before), (&*blueprint.schema, after));
+            self.changes.extend(follow_prefab(plan, before, after, *pool, rows));
         }
         for (pool, _) in before.components.iter().filter_map(|(pool, _)| self.plan.target(*pool)) {
             if after.template(pool).is_none() {
@@ -74,7 +57,7 @@ impl<'a> Mover<'a> {
             let Some(plan) = plan else { continue };
             let old_values = self.old.values(plan.source);
             match blueprint.schema.pools[pool].kind {
-                Kind::Component | Kind::Tuning => {}
+                Kind::Component | Kind::Sparse { .. } | Kind::Tuning => {}
                 Kind::Resource => {
                     // It starts as the scene file has it, so a new field gets the value given there.
                     plan.convert.run(old_values, self.new.values_mut(pool), &mut self.tally);
@@ -105,6 +88,42 @@ impl<'a> Mover<'a> {
         }
         Ok(())
     }
+}
+
+/// Passes what a prefab has changed in one component on to the `rows` of its entities, and returns
+/// a line for each value.
+pub fn follow_prefab(
+    plan: &PoolPlan,
+    (old_schema, before): (&Schema, &PrefabPlan),
+    (schema, after): (&Schema, &PrefabPlan),
+    pool: usize,
+    rows: &mut [u8],
+) -> Vec<String> {
+    let (pool_type, mut changes) = (&schema.pools[pool], Vec::new());
+    let (Some(old_template), Some(template)) = (before.template(plan.source), after.template(pool))
+    else {
+        return changes;
+    };
+    let former = plan.convert_data(old_template);
+    if pool_type.ty.same_value(&former, template) {
+        return changes;
+    }
+    let old_type = &old_schema.pools[plan.source].ty;
+    let (old_leaves, old_default) = (old_type.leaves(), old_type.default_value());
+    for (leaf, source) in pool_type.ty.leaves().into_iter().zip(&plan.leaf_sources) {
+        // Reordering an enum or adding an `Option` moves the default, but nobody asked for another
+        // value, so the live ones stay.
+        if let Some(was) = source.map(|source| &old_leaves[source])
+            && !was.field.ty.same_layout(&leaf.field.ty)
+            && agree(was, old_template, &old_default)
+            && agree(&leaf, template, &plan.default)
+        {
+            continue;
+        }
+        let change = pass_on(&leaf, &former, template, rows);
+        changes.extend(change.map(|change| format!("{}: {}.{change}", after.id, pool_type.name)));
+    }
+    changes
 }
 
 fn agree(leaf: &Leaf, value: &[u8], other: &[u8]) -> bool {

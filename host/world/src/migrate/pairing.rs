@@ -107,6 +107,11 @@ impl Pairing {
         (0..self.sources.len()).filter(|to| self.sources[*to].is_none())
     }
 
+    /// Each new item that an old one became, with that one.
+    pub fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.sources.iter().enumerate().filter_map(|(to, from)| Some((to, (*from)?)))
+    }
+
     /// The new item that an old item became.
     pub fn target(&self, from: usize) -> Option<usize> {
         self.targets[from]

@@ -33,7 +33,8 @@ pub struct PoolPlan {
 impl Plan {
     pub fn new(old: &Schema, new: &Schema, apart: Apart) -> Self {
         let mut comparison = Comparison::new(apart);
-        let same_kind = |from: usize, to: usize| old.pools[from].kind == new.pools[to].kind;
+        let same_kind =
+            |from: usize, to: usize| old.pools[from].kind.family() == new.pools[to].kind.family();
         let mut pairing = comparison.pair("", "type", [&names(old), &names(new)], |pairing| {
             pairing.retain(same_kind);
             // What an editor's rename leaves: one type gone, and one new with the very same fields.

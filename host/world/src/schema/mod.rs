@@ -42,6 +42,11 @@ pub enum Kind {
     Tuning,
     /// Cosmetic rows that belong to no entity.
     Effect,
+    /// A component that any entity may gain and lose.
+    Sparse {
+        /// How many can have it at once.
+        capacity: u32,
+    },
 }
 
 /// A layout in memory.
@@ -144,17 +149,40 @@ impl Schema {
         self.pools.iter().position(|pool| pool.name == name)
     }
 
-    /// The pools of one kind, each with its number.
+    /// The pools of one [family](Kind::family) of kinds, each with its number.
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = (usize, &PoolType)> {
-        self.pools.iter().enumerate().filter(move |(_, pool)| pool.kind == kind)
+        self.pools.iter().enumerate().filter(move |(_, pool)| pool.kind.family() == kind)
+    }
+
+    /// The components with a `#[capacity]`, each with its number.
+    pub fn sparse(&self) -> impl Iterator<Item = (usize, &PoolType)> {
+        self.pools.iter().enumerate().filter(|(_, pool)| pool.kind.is_sparse())
     }
 }
 
 impl Kind {
+    /// The kind that data files and migration take it for: a sparse component is a component.
+    pub fn family(self) -> Self {
+        if self.is_sparse() { Self::Component } else { self }
+    }
+
+    /// A component's `#[capacity]`, if it has one.
+    pub fn capacity(self) -> Option<u32> {
+        match self {
+            Self::Sparse { capacity } => Some(capacity),
+            _ => None,
+        }
+    }
+
+    /// Whether it has.
+    pub fn is_sparse(self) -> bool {
+        self.capacity().is_some()
+    }
+
     /// The word for it in messages.
     pub fn noun(self) -> &'static str {
         match self {
-            Self::Component => "component",
+            Self::Component | Self::Sparse { .. } => "component",
             Self::Resource => "resource",
             Self::Tuning => "tuning",
             Self::Effect => "effect",

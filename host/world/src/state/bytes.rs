@@ -62,7 +62,7 @@ impl Cursor {
 
 #[cfg(test)]
 mod tests {
-    use hotshot_api::boundary::{Column, Exchange, Header, Miss, Pool, Prefab, Slot};
+    use hotshot_api::boundary::{Column, Exchange, Header, Miss, Pool, Prefab, Slot, SparsePool};
     use hotshot_api::{DrawList, Quad};
 
     use crate::schema::{Shape, Type};
@@ -75,6 +75,7 @@ mod tests {
             Type::of::<Header>(),
             Type::of::<Pool>(),
             Type::of::<Prefab>(),
+            Type::of::<SparsePool>(),
         ];
         let rows = [Type::of::<Column>(), Type::of::<Slot>(), Type::of::<Miss>()];
         let drawing = [Type::of::<DrawList>(), Type::of::<Quad>()];

@@ -24,7 +24,7 @@ impl State {
             self.set_occupancy(number, prefab.occupancy);
             let owners = self.owners_span(number);
             self.entities_mut(number).copy_from_slice(bytes::array(memory, owners));
-            for column in &layout.columns[number] {
+            for (_, column) in &layout.columns[number] {
                 let live = layout::rows(*column, 0..owners.len);
                 self.memory[live.clone()].copy_from_slice(&memory[live]);
             }
@@ -38,6 +38,10 @@ impl State {
             match pool_type.kind {
                 Kind::Component | Kind::Tuning => continue,
                 Kind::Resource => {}
+                Kind::Sparse { .. } => {
+                    self.copy_sparse(pool, memory);
+                    continue;
+                }
                 Kind::Effect if has_effects => {
                     self.set_effect_occupancy(
                         pool,
@@ -63,9 +67,10 @@ impl State {
         let blueprint = self.blueprint.clone();
         for (pool, pool_type) in blueprint.schema.pools.iter().enumerate() {
             let mut places = vec![self.values_range(pool)];
-            for (prefab, plan) in blueprint.prefabs.iter().enumerate() {
-                let template = |column| layout::rows(column, plan.capacity..plan.capacity + 1);
-                places.extend(self.column(prefab, pool).map(template));
+            for (prefab, templates) in self.layout.templates.iter().enumerate() {
+                let template = templates.iter().find(|(number, _)| *number == pool);
+                places
+                    .extend(template.map(|&(_, at)| at as usize..at as usize + pool_type.ty.size));
                 places.extend(self.run_range(prefab, pool));
             }
             for place in places {
@@ -77,7 +82,8 @@ impl State {
     }
 
     /// Whether, in `memory` of this world's layout, every slot is either on the free list or paired
-    /// with the row that names it. Safe gameplay cannot break this; a stray write can.
+    /// with the row that names it, and every sparse row with a living entity. Safe gameplay cannot
+    /// break this; a stray write can.
     pub fn handles_agree(&self, memory: &[u8]) -> bool {
         let header: &Header = bytes::one(memory, 0);
         let slots: &[Slot] = bytes::array(memory, self.layout.header.slots);
@@ -113,6 +119,6 @@ impl State {
                 _ => return false,
             }
         }
-        next == NO_SLOT && header.doomed_count == 0
+        next == NO_SLOT && header.doomed_count == 0 && self.sparse_pools_agree(memory)
     }
 }

@@ -5,8 +5,8 @@ use hotshot_api::{Entity, PrefabId};
 use serde_json::Value;
 
 use super::State;
-use crate::schema::{Kind, Reader, Shape};
-use crate::unknown;
+use crate::schema::{Kind, Reader, Shape, Type};
+use crate::{PrefabPlan, unknown};
 
 impl State {
     /// Adds an entity from a prefab. `at` goes into its `#[position]` field.
@@ -25,12 +25,13 @@ impl State {
             })
             .transpose()?;
 
-        let entity = self.store().acquire(number).map_err(|_| {
-            let capacity = blueprint.prefabs[number].capacity;
-            format!(
+        let Ok(entity) = self.store().acquire(number) else {
+            let PrefabPlan { capacity, components, .. } = &blueprint.prefabs[number];
+            components.iter().try_for_each(|(pool, _)| self.check_room(*pool))?;
+            return Err(format!(
                 "the pool of `{prefab}` is full; raise its capacity ({capacity}) in assets/prefabs/"
-            )
-        })?;
+            ));
+        };
         if let Some((at, (pool, offset))) = position
             && let Some(row) = self.row_mut(entity, pool)
         {
@@ -60,7 +61,8 @@ impl State {
     }
 
     /// Changes one value of an entity's component or, with no entity, of a resource. `field` is a
-    /// path such as `hp` or `position.0`; an empty one stands for the whole struct.
+    /// path such as `hp` or `position.0`; an empty one stands for the whole struct. Setting the whole
+    /// of a sparse component gives it to the entity, or with `null` takes it away.
     pub fn set(
         &mut self,
         pool: &str,
@@ -94,14 +96,26 @@ impl State {
             };
         }
 
+        let is_whole = std::ptr::eq(ty, &schema.pools[number].ty);
         let bytes = match (schema.pools[number].kind, entity) {
-            (Kind::Component, Some(entity)) if self.find(entity).is_none() => {
+            (Kind::Component | Kind::Sparse { .. }, Some(entity))
+                if self.find(entity).is_none() =>
+            {
                 return Err(format!("there is no entity {entity}"));
             }
-            (Kind::Component, Some(entity)) => {
+            (Kind::Sparse { .. }, Some(entity)) if is_whole && value.is_null() => {
+                self.lose(entity, number);
+                return Ok(());
+            }
+            (Kind::Sparse { .. }, Some(entity)) if is_whole => {
+                // A trial, so that a bad value gives it nothing.
+                read_over(ty, value, &mut ty.default_value())?;
+                self.gain(entity, number)?
+            }
+            (Kind::Component | Kind::Sparse { .. }, Some(entity)) => {
                 self.row_mut(entity, number).ok_or_else(|| format!("{entity} has no {pool}"))?
             }
-            (Kind::Component, None) => {
+            (Kind::Component | Kind::Sparse { .. }, None) => {
                 return Err(format!("{pool} is a component; name an entity"));
             }
             (Kind::Resource, _) => self.values_mut(number),
@@ -110,12 +124,15 @@ impl State {
             }
             (Kind::Effect, _) => return Err(format!("{pool} is an effect, which has no handles")),
         };
-        // Read into a copy, so that a value that is only half right changes nothing.
-        let mut changed = bytes[offset..][..ty.size].to_vec();
-        let mut reader = Reader::default();
-        reader.read(ty, value, &mut changed);
-        reader.finish()?;
-        bytes[offset..][..ty.size].copy_from_slice(&changed);
-        Ok(())
+        read_over(ty, value, &mut bytes[offset..][..ty.size])
     }
+}
+
+/// Reads into a copy, so that a value that is only half right changes nothing.
+fn read_over(ty: &Type, value: &Value, bytes: &mut [u8]) -> Result<(), String> {
+    let (mut changed, mut reader) = (bytes.to_vec(), Reader::default());
+    reader.read(ty, value, &mut changed);
+    reader.finish()?;
+    bytes.copy_from_slice(&changed);
+    Ok(())
 }

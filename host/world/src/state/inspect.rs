@@ -53,8 +53,8 @@ impl State {
     pub fn non_finite(&self, pool: usize) -> Option<NonFinite> {
         let pool_type = &self.schema().pools[pool];
         // This runs after every tick, so runs in which no four bytes even look suspect are skipped.
-        let mut runs = (0..self.layout.prefabs.len()).filter_map(|prefab| self.run(prefab, pool));
-        if pool_type.kind == Kind::Component && !runs.any(may_hold_non_finite) {
+        let mut runs = self.runs(pool).map(|(_, rows)| rows);
+        if pool_type.kind.family() == Kind::Component && !runs.any(may_hold_non_finite) {
             return None;
         }
         self.lasting_values(pool).find_map(|(entity, bytes)| {

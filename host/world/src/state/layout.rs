@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use hotshot_api::boundary::{ALIGN, Column, Header, NO_SLOT, Occupancy, Pool, Prefab, Slot, Span};
+use hotshot_api::boundary::{
+    ALIGN, Column, Header, NO_SLOT, Occupancy, Pool, Prefab, Slot, Span, SparsePool,
+};
 use hotshot_api::{Entity, Rng, describe};
 
 use super::bytes::{self, Cursor};
@@ -12,7 +14,7 @@ use crate::schema::Kind;
 /// The most memory that one world's pools may take.
 const MAX_BYTES: usize = 512 << 20;
 pub const MAX_PREFABS: usize = 256;
-/// The most entities and effects together, which keeps every offset in a block within 32 bits.
+/// The most entities, sparse rows and effects together, which keeps every offset in a block within 32 bits.
 const MAX_ROWS: usize = 10_000_000;
 
 /// The host's own copy of a world's tables. A faulty library can scribble on the ones in the world,
@@ -22,8 +24,11 @@ pub struct Layout {
     pub header: Header,
     pub pools: Vec<Pool>,
     pub prefabs: Vec<Prefab>,
-    /// By prefab, in the order of the blueprint's components.
-    pub columns: Vec<Vec<Column>>,
+    /// By prefab: the pool number and the run of each component that is not sparse.
+    pub columns: Vec<Vec<(usize, Column)>>,
+    /// By prefab: the pool number of each component, and the offset of the value that it starts with.
+    pub templates: Vec<Vec<(usize, u32)>>,
+    pub sparse: Vec<SparsePool>,
     /// Everything from here on is cosmetic.
     pub effects_start: usize,
     pub len: usize,
@@ -40,7 +45,9 @@ impl Layout {
             ));
         }
         let slots = blueprint.entity_capacity().max(min_slots);
-        let rows = slots + blueprint.effect_capacity();
+        let capacities = || types.iter().filter_map(|pool| pool.kind.capacity());
+        let sparse_rows: usize = capacities().map(|capacity| capacity as usize).sum();
+        let rows = slots + sparse_rows + blueprint.effect_capacity();
         if rows > MAX_ROWS {
             return Err(format!(
                 "the capacities add up to {rows}; the limit is {MAX_ROWS}, so lower one"
@@ -54,33 +61,55 @@ impl Layout {
             runs: cursor.array::<u32>(plans.len() * types.len()).offset,
             slots: cursor.array::<Slot>(slots),
             doomed: cursor.array::<u32>(slots),
+            sparse: cursor.array::<SparsePool>(capacities().count()),
             free_slot: NO_SLOT,
             ..Header::default()
         };
         let mut prefabs = Vec::new();
         for plan in plans {
+            let runs = plan.components.iter().filter(|(pool, _)| !types[*pool].kind.is_sparse());
             prefabs.push(Prefab {
                 id: plan.id,
                 occupancy: Occupancy { capacity: plan.capacity, ..Occupancy::default() },
                 owners: cursor.array::<Entity>(plan.capacity as usize).offset,
-                columns: cursor.array::<Column>(plan.components.len()),
+                columns: cursor.array::<Column>(runs.count()),
             });
         }
 
-        let mut columns: Vec<_> =
-            plans.iter().map(|plan| vec![Column::default(); plan.components.len()]).collect();
-        let mut pools = Vec::new();
+        let mut columns = vec![Vec::new(); plans.len()];
+        let mut templates = vec![Vec::new(); plans.len()];
+        let (mut pools, mut sparse) = (Vec::new(), Vec::new());
         for (number, pool) in types.iter().enumerate() {
-            let size = pool.ty.size;
-            for (plan, columns) in plans.iter().zip(&mut columns) {
-                if let Some(place) = plan.components.iter().position(|(pool, _)| *pool == number) {
-                    let rows = cursor.take(size * (plan.capacity as usize + 1));
-                    columns[place] = Column { rows, size: size as u32 };
+            let (size, key) = (pool.ty.size, describe::key(&pool.name));
+            for (prefab, plan) in plans.iter().enumerate() {
+                if plan.template(number).is_some() {
+                    let len = if pool.kind.is_sparse() { 0 } else { size * plan.capacity as usize };
+                    let column = Column { rows: cursor.take(len + size), size: size as u32 };
+                    templates[prefab].push((number, column.rows.wrapping_add(len as u32)));
+                    columns[prefab].extend((!pool.kind.is_sparse()).then_some((number, column)));
                 }
+            }
+            if let Some(capacity) = pool.kind.capacity() {
+                let values = cursor.take(size * capacity as usize);
+                let place = (sparse.len() * size_of::<SparsePool>()) as u32;
+                pools.push(Pool {
+                    key,
+                    values,
+                    occupancy: header.sparse.offset.wrapping_add(place),
+                });
+                sparse.push(SparsePool {
+                    occupancy: Occupancy { capacity, ..Occupancy::default() },
+                    pool: number as u32,
+                    column: Column { rows: values, size: size as u32 },
+                    owners: cursor.array::<Entity>(capacity as usize).offset,
+                    index: cursor.array::<u32>(slots).offset,
+                    ..SparsePool::default()
+                });
+                continue;
             }
             let single = matches!(pool.kind, Kind::Resource | Kind::Tuning);
             let values = if single { cursor.take(size) } else { 0 };
-            pools.push(Pool { key: describe::key(&pool.name), values, occupancy: 0 });
+            pools.push(Pool { key, values, occupancy: 0 });
         }
 
         header.effects_rng = cursor.array::<Rng>(1).offset;
@@ -102,6 +131,8 @@ impl Layout {
             pools,
             prefabs,
             columns,
+            templates,
+            sparse,
             len,
         })
     }
@@ -112,6 +143,7 @@ impl Layout {
         *bytes::one_mut(memory, 0) = header;
         bytes::array_mut(memory, header.prefabs).copy_from_slice(&self.prefabs);
         bytes::array_mut(memory, header.pools).copy_from_slice(&self.pools);
+        bytes::array_mut(memory, header.sparse).copy_from_slice(&self.sparse);
 
         let index: &mut [u32] = bytes::array_mut(memory, header.pool_index);
         for (number, pool) in self.pools.iter().enumerate() {
@@ -124,11 +156,16 @@ impl Layout {
 
         let runs = Span { offset: header.runs, len: header.prefabs.len * header.pools.len };
         for (number, plan) in blueprint.prefabs.iter().enumerate() {
-            let columns = &self.columns[number];
-            bytes::array_mut(memory, self.prefabs[number].columns).copy_from_slice(columns);
-            for ((pool, template), column) in plan.components.iter().zip(columns) {
-                bytes::array_mut(memory, runs)[number * self.pools.len() + pool] = column.rows;
-                memory[rows(*column, plan.capacity..plan.capacity + 1)].copy_from_slice(template);
+            let first = number * self.pools.len();
+            // A sparse component's run is its template alone. The others' are set next.
+            for &(pool, offset) in &self.templates[number] {
+                let template = plan.template(pool).unwrap_or_default();
+                memory[offset as usize..][..template.len()].copy_from_slice(template);
+                bytes::array_mut(memory, runs)[first + pool] = offset;
+            }
+            for (place, &(pool, column)) in self.columns[number].iter().enumerate() {
+                bytes::array_mut(memory, self.prefabs[number].columns)[place] = column;
+                bytes::array_mut(memory, runs)[first + pool] = column.rows;
             }
         }
 
@@ -142,7 +179,7 @@ impl Layout {
                     bytes::one_mut::<Occupancy>(memory, pool.occupancy).capacity =
                         blueprint.effect_capacities[number];
                 }
-                Kind::Component => {}
+                Kind::Component | Kind::Sparse { .. } => {}
             }
         }
     }

@@ -8,6 +8,7 @@ mod inspect;
 mod json;
 mod layout;
 mod persistent;
+mod sparse;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -181,7 +182,8 @@ impl State {
         found.then_some((slot.prefab.into(), slot.row as usize))
     }
 
-    /// The live rows of a prefab's run in a pool, end to end, if it has that component.
+    /// The live rows of a prefab's run in a pool, end to end, if it has that component and that is
+    /// not sparse.
     pub fn run(&self, prefab: usize, pool: usize) -> Option<&[u8]> {
         Some(&self.memory[self.run_range(prefab, pool)?])
     }
@@ -189,15 +191,18 @@ impl State {
     /// Every live row of a component's pool, with its owner.
     pub fn rows(&self, pool: usize) -> impl Iterator<Item = (Entity, &[u8])> {
         let size = self.schema().pools[pool].ty.size;
-        (0..self.layout.prefabs.len()).flat_map(move |prefab| {
-            let run = self.run(prefab, pool);
-            let owners = if run.is_some() { self.entities(prefab) } else { &[] };
-            let run = run.unwrap_or_default();
-            owners
-                .iter()
-                .enumerate()
-                .map(move |(row, entity)| (*entity, &run[row * size..][..size]))
+        self.runs(pool).flat_map(move |(owners, run)| {
+            let owners = owners.iter().enumerate();
+            owners.map(move |(row, entity)| (*entity, &run[row * size..][..size]))
         })
+    }
+
+    /// The same, as each run's owners and rows. A sparse pool is one run.
+    pub(crate) fn runs(&self, pool: usize) -> impl Iterator<Item = (&[Entity], &[u8])> {
+        let sparse = self.sparse(pool).map(|_| (self.holders(pool), self.values(pool)));
+        (0..self.layout.prefabs.len())
+            .filter_map(move |prefab| Some((self.entities(prefab), self.run(prefab, pool)?)))
+            .chain(sparse)
     }
 
     /// An entity's row in a pool.
@@ -205,14 +210,15 @@ impl State {
         Some(&self.memory[self.row_range(entity, pool)?])
     }
 
-    /// A resource's or tuning's value, or an effect's live rows. A component has none.
+    /// A resource's or tuning's value, or the live rows of an effect or a sparse component.
     pub fn values(&self, pool: usize) -> &[u8] {
         &self.memory[self.values_range(pool)]
     }
 
-    /// How full a component's or an effect's pool is. For a component, its prefabs are added up.
+    /// How full a component's or an effect's pool is. Without a `#[capacity]`, a component's
+    /// prefabs are added up.
     pub fn pool_occupancy(&self, pool: usize) -> Occupancy {
-        if self.schema().pools[pool].kind == Kind::Effect {
+        if matches!(self.schema().pools[pool].kind, Kind::Effect | Kind::Sparse { .. }) {
             return *bytes::one(&self.memory, self.layout.pools[pool].occupancy);
         }
         let users =
@@ -228,11 +234,7 @@ impl State {
     }
 
     fn column(&self, prefab: usize, pool: usize) -> Option<Column> {
-        let components = &self.blueprint.prefabs.get(prefab)?.components;
-        Some(
-            self.layout.columns[prefab]
-                [components.iter().position(|(number, _)| *number == pool)?],
-        )
+        Some(self.layout.columns.get(prefab)?.iter().find(|(number, _)| *number == pool)?.1)
     }
 
     fn owners_span(&self, prefab: usize) -> Span {
@@ -245,7 +247,11 @@ impl State {
 
     fn row_range(&self, entity: Entity, pool: usize) -> Option<Range<usize>> {
         let (prefab, row) = self.find(entity)?;
-        Some(layout::rows(self.column(prefab, pool)?, row as u32..row as u32 + 1))
+        let (column, row) = match self.sparse(pool) {
+            Some(sparse) => (sparse.column, self.sparse_row(&sparse, entity)?),
+            None => (self.column(prefab, pool)?, row),
+        };
+        Some(layout::rows(column, row as u32..row as u32 + 1))
     }
 
     fn values_range(&self, pool: usize) -> Range<usize> {
@@ -253,7 +259,7 @@ impl State {
         let count = match pool_type.kind {
             Kind::Component => 0,
             Kind::Resource | Kind::Tuning => 1,
-            Kind::Effect => self.pool_occupancy(pool).live,
+            Kind::Effect | Kind::Sparse { .. } => self.pool_occupancy(pool).live,
         };
         layout::rows(
             Column { rows: self.layout.pools[pool].values, size: pool_type.ty.size as u32 },

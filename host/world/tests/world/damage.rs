@@ -82,8 +82,8 @@ fn a_foreign_or_newer_file_is_named() {
     assert_says(open(&SAVE).err().unwrap(), "a.replay: this is a save, and a replay was expected");
     assert_says(open(b"[player]").err().unwrap(), "this is not a Hotshot replay");
     assert_says(
-        save_error(&with_byte(&SAVE, 8, 2)),
-        "format version 2, and this build reads up to 1",
+        save_error(&with_byte(&SAVE, 8, 3)),
+        "format version 3, and this build reads up to 2",
     );
     assert_says(open(&with_byte(&REPLAY, 8, 9)).err().unwrap(), "format version 9");
 }

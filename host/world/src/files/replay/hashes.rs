@@ -6,7 +6,7 @@ use std::sync::Arc;
 use hotshot_api::describe;
 
 use crate::State;
-use crate::schema::{Kind, Schema, Type};
+use crate::schema::{Kind, Schema, Shape, Type};
 use crate::state::hash::{mix, mix_entity, mix_value};
 
 /// The hashes that come before the fields'.
@@ -40,7 +40,14 @@ impl Fields {
     pub fn of(schema: &Arc<Schema>) -> Self {
         let mut fields = Vec::new();
         for (number, pool) in schema.pools.iter().enumerate() {
-            if matches!(pool.kind, Kind::Component | Kind::Resource) {
+            // Who has it, which no field tells if there is none.
+            fields.extend(pool.kind.is_sparse().then(|| Field {
+                name: pool.name.clone(),
+                pool: number,
+                offset: 0,
+                ty: Type { size: 0, align: 1, shape: Shape::Struct(Vec::new()) },
+            }));
+            if matches!(pool.kind.family(), Kind::Component | Kind::Resource) {
                 fields.extend(pool.ty.leaves().into_iter().map(|leaf| Field {
                     name: format!("{}.{}", pool.name, leaf.path),
                     pool: number,

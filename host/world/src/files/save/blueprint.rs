@@ -109,7 +109,9 @@ fn read_prefab(schema: &Schema, source: &mut Source) -> Result<PrefabPlan, Strin
     for _ in 0..source.u32()? {
         let number = source.u32()? as usize;
         let pool = (schema.pools.get(number))
-            .filter(|pool| pool.kind == Kind::Component && prefab.template(number).is_none())
+            .filter(|pool| {
+                pool.kind.family() == Kind::Component && prefab.template(number).is_none()
+            })
             .ok_or_else(|| format!("`{id}` lists a component twice, or one that does not exist"))?;
         prefab.components.push((number, read_value(pool, source)?));
     }

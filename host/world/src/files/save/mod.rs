@@ -49,7 +49,9 @@ impl State {
         world::write(self, &mut body);
         let packed = lz4_flex::compress(&body);
 
-        let mut file = Format::Save.start();
+        // The oldest version that can hold it, so that older builds open what they can.
+        let version = if self.schema().sparse().next().is_some() { 2 } else { 1 };
+        let mut file = Format::Save.start(version);
         file.put_u32(body.len() as u32);
         file.put_u32(packed.len() as u32);
         file.put_u32(crc32fast::hash(&packed));

@@ -1,12 +1,13 @@
-//! The second half of a save: the entities, the free slots and the resources.
+//! The second half of a save: the entities, the free slots, the resources and the sparse pools.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use hotshot_api::boundary::{NO_SLOT, Occupancy, Slot};
 use hotshot_api::{Entity, Rng};
 
 use crate::files::wire::{Sink, Source};
-use crate::schema::Kind;
+use crate::schema::{Kind, PoolType};
 use crate::{Blueprint, State};
 
 pub fn write(state: &State, out: &mut Vec<u8>) {
@@ -34,6 +35,12 @@ pub fn write(state: &State, out: &mut Vec<u8>) {
         next = slots.get(next as usize).map_or(NO_SLOT, |slot| slot.row);
     }
     for (pool, _) in state.schema().of_kind(Kind::Resource) {
+        out.extend_from_slice(state.values(pool));
+    }
+    for (pool, _) in state.schema().sparse() {
+        let Occupancy { live, peak, refused, .. } = state.pool_occupancy(pool);
+        [live, peak, refused].into_iter().for_each(|count| out.put_u32(count));
+        state.holders(pool).iter().for_each(|entity| out.put_u32(entity.index()));
         out.extend_from_slice(state.values(pool));
     }
 }
@@ -89,7 +96,34 @@ pub fn read(blueprint: Arc<Blueprint>, source: &mut Source) -> Result<State, Str
     for (pool, resource) in blueprint.schema.of_kind(Kind::Resource) {
         resource.admit(source.take(resource.ty.size)?, state.values_mut(pool))?;
     }
+    for (pool, pool_type) in blueprint.schema.sparse() {
+        read_sparse(&mut state, pool, pool_type, source)?;
+    }
     Ok(state)
+}
+
+fn read_sparse(
+    state: &mut State,
+    pool: usize,
+    pool_type: &PoolType,
+    source: &mut Source,
+) -> Result<(), String> {
+    let (name, capacity) = (&pool_type.name, state.pool_occupancy(pool).capacity);
+    let (live, peak, refused) = (source.u32()?, source.u32()?, source.u32()?);
+    if live > peak || peak > capacity {
+        return Err(format!("{name} has more rows than room"));
+    }
+    let (mut holders, mut seen) = (Vec::new(), HashSet::new());
+    for _ in 0..live {
+        let index = source.u32()?;
+        let slot = (state.slots().get(index as usize))
+            .filter(|slot| slot.state == Slot::LIVE && seen.insert(index))
+            .ok_or_else(|| format!("slot {index} has {name} twice, or has no entity"))?;
+        holders.push(Entity::new(index, slot.generation));
+    }
+    state.set_holders(pool, &holders, Occupancy { capacity, live, peak, refused });
+    let rows = state.values_mut(pool);
+    pool_type.admit(source.take(rows.len())?, rows)
 }
 
 /// Every slot belongs to one row or to one place in the free list, and to nothing else.
