@@ -1,6 +1,7 @@
 //! The library's side of the boundary: the one exported function.
 
 use std::backtrace::Backtrace;
+use std::fmt::Display;
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicPtr, Ordering};
@@ -165,13 +166,14 @@ unsafe fn report(block: *mut u8, text: &str) -> bool {
 /// Tells the host that the input has no action or setting of this name. Outside a call from a host,
 /// as in a test, whose input has only the actions that it holds, this does nothing.
 #[cold]
-pub(crate) fn report_miss(kind: &str, name: &str) {
+pub(crate) fn report_miss(kind: &str, name: &dyn Display) {
     // Gameplay may share its input between threads.
     static TURN: Mutex<()> = Mutex::new(());
     let block = BLOCK.load(Ordering::SeqCst);
     if block.is_null() {
         return;
     }
+    let name = name.to_string();
     let name = &name[..name.floor_char_boundary(size_of_val(&Miss::default().name))];
     let (miss, _turn) = (Miss { kind: kind.into(), name: Text::new(name) }, TURN.lock());
     // SAFETY: a call on this block is in progress, the host reserved the span, any bytes are valid

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hotshot_api::abi::{Call, Header, Occupancy, Slot, Span};
-use hotshot_api::{Canvas, Entity, Input, PrefabId, Request, World, describe};
+use hotshot_api::{Canvas, Entity, Input, PrefabId, Request, Seat, World, describe};
 
 use crate::catalog::Rules;
 use crate::schema::Schema;
 use crate::state::bytes;
 use crate::{
-    Block, Catalog, Code, Cue, Divergence, Event, Fault, Frame, Replay, Setup, Simulation, State,
+    Block, Catalog, Code, Cue, Divergence, Event, Fault, Frame, Mode, Replay, Setup, Simulation,
+    State,
 };
 
 /// A world for the types that the test binary declares, with no host and no library.
@@ -185,17 +186,28 @@ impl Sandbox {
     }
 
     /// Holds exactly these actions from now on. Those that are new count as pressed for one tick.
+    /// `2:fire` is player 2's, who is present from then on. Plain `fire` is player 1's too.
     #[track_caller]
     pub fn hold(&mut self, actions: &[&str]) {
-        for name in actions {
-            self.input
-                .action_mut(name)
-                .expect("at most 32 actions, with names of at most 16 bytes");
+        const LIMITS: &str = "at most 4 players, of 32 actions, with names of at most 16 bytes";
+        let named = || actions.iter().map(|text| Input::split_action(text));
+        for (player, name) in named() {
+            self.input.player_action_mut(player, name).expect(LIMITS);
         }
-        for action in &mut self.input.actions {
-            let held = actions.contains(&action.name.as_str());
-            action.pressed |= held && action.value == 0.0;
-            action.value = f32::from(held);
+        if self.input.seats[0] != Seat::Unused {
+            for (_, name) in named().filter(|(player, _)| *player == Input::ANYONE) {
+                self.input.player_action_mut(1, name).expect(LIMITS);
+            }
+        }
+        for (number, places) in self.input.all_actions_mut() {
+            for action in places {
+                let held = named().any(|(player, name)| {
+                    action.name == name
+                        && (player == number || (player, number) == (Input::ANYONE, 1))
+                });
+                action.pressed |= held && action.value == 0.0;
+                action.value = f32::from(held);
+            }
         }
     }
 
@@ -230,10 +242,15 @@ impl Sandbox {
 
     fn step(&mut self, system: &mut dyn FnMut(&mut World)) {
         let mut code = Linked(self.schema.clone(), |world: World| world.run_tick(system));
+        let is_replaying = matches!(self.simulation.mode(), Mode::Replay(_));
         let ticked = self.simulation.tick_by(Some(&mut code), &self.input);
         ticked.unwrap_or_else(|cause| panic!("{cause}"));
-        self.input = *self.simulation.input();
-        self.input.actions.iter_mut().for_each(|action| action.pressed = false);
+        if is_replaying {
+            self.input = *self.simulation.input();
+        }
+        for (_, actions) in self.input.all_actions_mut() {
+            actions.iter_mut().for_each(|action| action.pressed = false);
+        }
         self.input.pointer_moved = false;
     }
 

@@ -24,7 +24,7 @@ pub type SettingId = Text<16>;
 #[derive(Clone, Copy, Debug, PartialEq, Data)]
 #[repr(C)]
 pub struct Input {
-    /// The actions; unused places come last, and have no name.
+    /// The actions of `[game]`, which anyone works; unused places come last, and have no name.
     pub actions: [Action; 32],
     /// Where the mouse points in the view, as the HUD sees it.
     pub pointer: Vec2,
@@ -43,8 +43,30 @@ pub struct Input {
     pub settings: [Setting; 16],
     /// The best runs, best first; unused places have no points.
     pub scores: [Score; 10],
+
+    // Since version 2.
     /// Where the mouse points in the world: `pointer`, through the camera of the frame on screen.
     pub world_pointer: Vec2,
+    /// Players 1 to 4. [`Input::player`] reads them.
+    pub seats: [Seat; Input::PLAYERS as usize],
+}
+
+/// A place for a player. It is an enum so that history and replays pass over an unused one.
+#[derive(Clone, Copy, Debug, PartialEq, Data)]
+#[repr(u8)]
+#[expect(clippy::large_enum_variant, reason = "the boundary holds no pointers")]
+pub enum Seat {
+    /// `assets/keys.toml` declares no such player.
+    Unused,
+    /// It does.
+    Used {
+        /// Whether they have something to play with.
+        present: bool,
+        /// Whether they have a pad.
+        has_pad: bool,
+        /// Their own actions; unused places come last, and have no name.
+        actions: [Action; 32],
+    },
 }
 
 /// Something that the player can do, whichever key, button or stick it is bound to.
@@ -86,50 +108,37 @@ pub struct Score {
 impl Input {
     /// The action of this name, if there is one.
     pub fn action(&self, name: &str) -> Option<&Action> {
-        let id = ActionId::try_new(name);
-        let found = id.and_then(|id| self.actions.iter().find(|action| action.name == id));
-        if found.is_none() {
-            report_miss("action", name);
-        }
-        found
+        self.player(Self::ANYONE).action(name)
     }
 
     /// The action of this name, added if it is new. `None` if the name is too long or there is no room.
     pub fn action_mut(&mut self, name: &str) -> Option<&mut Action> {
-        let name = ActionId::try_new(name)?;
-        let action =
-            self.actions.iter_mut().find(|action| action.name == name || action.name.is_empty())?;
-        action.name = name;
-        Some(action)
+        self.player_action_mut(Self::ANYONE, name)
     }
 
     /// How far the action is down, from 0 to 1. A tap that ended before the tick counts as 1.
     pub fn value(&self, name: &str) -> f32 {
-        match self.action(name) {
-            Some(action) if action.pressed && action.value == 0.0 => 1.0,
-            Some(action) => action.value,
-            None => 0.0,
-        }
+        self.player(Self::ANYONE).value(name)
     }
 
     /// Whether the action is down, or was tapped since the last tick.
     pub fn held(&self, name: &str) -> bool {
-        self.value(name) >= 0.5 || self.pressed(name)
+        self.player(Self::ANYONE).held(name)
     }
 
     /// Whether the action went down since the last tick.
     pub fn pressed(&self, name: &str) -> bool {
-        self.action(name).is_some_and(|action| action.pressed)
+        self.player(Self::ANYONE).pressed(name)
     }
 
     /// Two opposite actions as one number, from -1 to 1.
     pub fn axis(&self, negative: &str, positive: &str) -> f32 {
-        self.value(positive) - self.value(negative)
+        self.player(Self::ANYONE).axis(negative, positive)
     }
 
     /// The keys bound to the action, for teaching the controls.
     pub fn keys(&self, name: &str) -> &str {
-        self.action(name).map_or("", |action| action.keys.as_str())
+        self.player(Self::ANYONE).keys(name)
     }
 
     /// The option of this name, if there is one.
@@ -137,7 +146,7 @@ impl Input {
         let id = SettingId::try_new(name);
         let found = id.and_then(|id| self.settings.iter().find(|setting| setting.name == id));
         if found.is_none() {
-            report_miss("setting", name);
+            report_miss("setting", &name);
         }
         found.map(|setting| setting.value)
     }

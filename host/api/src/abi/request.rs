@@ -38,4 +38,6 @@ pub enum Request {
     Save(Text<24>),
     /// Go on from the world in that slot. If it is empty, the game goes on as it is.
     Load(Text<24>),
+    /// As [`Rebind`](Self::Rebind), for an action of the [player](crate::Input::player) with this number.
+    RebindPlayer(u8, ActionId),
 }

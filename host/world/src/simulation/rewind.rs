@@ -239,9 +239,9 @@ impl<C: Code> Simulation<C> {
         }
     }
 
-    /// The input of the next tick, after going wherever a loop or a replay has to go first. `None`
-    /// if there is none to run: a replay has ended, or holds the tick's outcome instead.
-    pub(super) fn next_input(&mut self, player: &Input) -> Result<Option<Input>, String> {
+    /// Sets the input of the next tick, after going wherever a loop or a replay has to go first.
+    /// False if there is none to run: a replay has ended, or holds the tick's outcome instead.
+    pub(super) fn next_input(&mut self, player: &Input) -> Result<bool, String> {
         if let Mode::Loop(stretch) = &mut self.mode
             && stretch.inputs_after(self.present.tick()).is_empty()
         {
@@ -251,11 +251,17 @@ impl<C: Code> Simulation<C> {
             self.timeline.go_back_to(start.tick());
             self.present.replace(again.state);
         }
-        match &self.mode {
-            Mode::Live => Ok(Some(*player)),
-            Mode::Loop(stretch) => Ok(stretch.inputs_after(self.present.tick()).first().copied()),
-            Mode::Replay(_) => self.replay_input(),
-        }
+        // By reference, because an input is kilobytes long.
+        let recorded;
+        let next = match &self.mode {
+            Mode::Live => Some(player),
+            Mode::Loop(stretch) => stretch.inputs_after(self.present.tick()).first(),
+            Mode::Replay(_) => {
+                recorded = self.replay_input()?;
+                recorded.as_ref()
+            }
+        };
+        Ok(next.map(|next| self.last.input = *next).is_some())
     }
 
     fn replay_input(&mut self) -> Result<Option<Input>, String> {

@@ -31,9 +31,8 @@ impl<C: Code> Simulation<C> {
         self.forgive();
         self.leave_past()?;
         let was_replaying = matches!(self.mode, Mode::Replay(_));
-        if let Some(input) = self.next_input(input)? {
-            self.last.input = input;
-            self.record(Recorder::before_tick);
+        if self.next_input(input)? {
+            self.record(|recorder, state, _| recorder.before_tick(state));
             self.code.touch(self.present.tick());
             match self.update(stand_in) {
                 Ok(ticked) => self.after_tick(ticked)?,
@@ -44,7 +43,7 @@ impl<C: Code> Simulation<C> {
     }
 
     fn update(&mut self, stand_in: Option<&mut dyn Code>) -> Result<Ticked, Fault> {
-        let (start, input, rng) = (self.timings.now(), self.last.input, self.present.rng());
+        let (start, input, rng) = (self.timings.now(), &self.last.input, self.present.rng());
         let is_watched = self.timeline.wants(&self.present.state, !self.run.is_paused())
             || self.recorder.is_some()
             || !matches!(self.mode, Mode::Live);
@@ -54,11 +53,11 @@ impl<C: Code> Simulation<C> {
             Some(code) => code,
             None => self.code.running().ok_or_else(|| Fault::crash("no code is running yet"))?,
         };
-        self.present.call(code, Call::Update, &input, 1.0)?;
+        self.present.call(code, Call::Update, input, 1.0)?;
         self.present.block.copy_debug(&mut self.last.debug);
 
         let Some(scene) = scene_asked_of(&self.present.block).filter(|_| follows_scenes) else {
-            self.present.keep(code, &input, may_wait)?;
+            self.present.keep(code, input, may_wait)?;
             pass_on(self.present.block.requests(), &self.mode, &mut self.events);
             self.timings.tick.add(self.timings.now() - start);
             return Ok(Ticked::Plainly);
@@ -67,6 +66,7 @@ impl<C: Code> Simulation<C> {
         let mut after = self.present.state.try_clone().map_err(Fault::crash)?;
         let requests: Vec<_> = self.present.block.requests().collect();
         let begun = commit(&mut after, &mut self.present.block, code).map_err(Refusal::Fault);
+        let input = *input;
         let seed = seed_after(rng, after.tick());
         let begun =
             begun.and_then(|()| self.begin(None, Some(&after), scene.as_str(), seed, &input));
@@ -94,9 +94,9 @@ impl<C: Code> Simulation<C> {
         if !self.present.is_settled() {
             return Ok(());
         }
-        let (start, state, input) = (self.timings.now(), &self.present.state, self.last.input);
+        let (start, state) = (self.timings.now(), &self.present.state);
         if self.timeline.wants(state, !self.run.is_paused()) {
-            self.timeline.record(state, &input);
+            self.timeline.record(state, &self.last.input);
             self.timings.record.add(self.timings.now() - start);
         }
         match ticked {
@@ -104,7 +104,7 @@ impl<C: Code> Simulation<C> {
             Ticked::IntoScene => {
                 self.timeline.mark(state.tick(), MarkKind::Scene, &state.blueprint().scene)
             }
-            Ticked::Plainly => self.record(|recorder, state| recorder.after_tick(state, &input)),
+            Ticked::Plainly => self.record(Recorder::after_tick),
         }
         self.point_out_non_finite();
         self.check_rerun()
@@ -184,8 +184,9 @@ impl<C: Code> Simulation<C> {
         self.recorder.take().map_or(Ok(()), |recorder| recorder.finish(self.present()))
     }
 
-    fn record(&mut self, write: impl Fn(&mut Recorder, &State) -> Result<(), Problem>) {
-        if let Some(Err(problem)) = self.recorder.as_mut().map(|it| write(it, &self.present.state))
+    fn record(&mut self, write: impl Fn(&mut Recorder, &State, &Input) -> Result<(), Problem>) {
+        if let Some(Err(problem)) =
+            self.recorder.as_mut().map(|it| write(it, &self.present.state, &self.last.input))
         {
             self.recorder = None;
             self.events.push_back(Event::RecordingFailed(problem));

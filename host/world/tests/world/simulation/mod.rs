@@ -3,6 +3,7 @@
 mod edits;
 mod lasting;
 mod model;
+mod players;
 mod rules;
 mod stale_keys;
 
