@@ -6,6 +6,7 @@ use std::path::Path;
 
 use host::display::audio::Audio;
 use host::player::Profile;
+use host::player::input::pads::{Motion, PadEvent};
 use host::player::input::{Controls, Pad};
 use hotshot_api::Input;
 use winit::keyboard::KeyCode;
@@ -42,10 +43,13 @@ fn a_busy_tick_allocates_nothing() {
     let mut input = Input::default();
     audio.play("missing".into(), 1.0, 1.0, 0.0);
 
+    controls.pad(0, PadEvent::Plugged);
+
     let before = ALLOCATIONS.get();
     for tick in 0..120 {
         controls.change(KeyCode::Space.into(), (tick % 2) as f32);
         controls.change(Pad::LeftStickUp.into(), (tick % 5) as f32 / 4.0);
+        controls.pad(0, PadEvent::Moved(Motion::Button(Pad::South, (tick % 3) as f32)));
         profile.fill(&mut input);
         controls.fill(&mut input);
         profile.set("volume".into(), input.setting("volume").unwrap());

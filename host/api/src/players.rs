@@ -20,7 +20,8 @@ pub struct PlayerInput<'a> {
     pub present: bool,
     /// Whether they have a pad.
     pub has_pad: bool,
-    actions: &'a [Action],
+    /// Their actions; unused places come last, and have no name.
+    pub actions: &'a [Action],
 }
 
 impl Input {

@@ -1,7 +1,7 @@
 //! Passes on what happens in the simulation.
 
 use anyhow::anyhow;
-use hotshot_api::Request;
+use hotshot_api::{Input, Request};
 use hotshot_world::{Event as Happened, State};
 
 use super::App;
@@ -86,7 +86,8 @@ impl App {
                 self.player.profile.set(setting, value);
                 self.apply_settings();
             }
-            Request::Rebind(action) => self.player.controls.rebind(action),
+            Request::Rebind(action) => self.player.controls.rebind(Input::ANYONE, action),
+            Request::RebindPlayer(player, action) => self.player.controls.rebind(player, action),
             Request::ResetBindings => self.player.controls.reset_bindings(),
             Request::Save(slot) | Request::Load(slot) => {
                 if let Err(error) =

@@ -59,13 +59,22 @@ impl App {
 
 /// `None` if today's input has the name: a replay may be older than an action.
 fn warning_for(Miss { kind, name }: &Miss, input: &Input) -> Option<String> {
-    let (file, mut known): (_, Vec<_>) = match kind.as_str() {
-        "action" => ("assets/keys.toml", input.actions.iter().map(|it| it.name.as_str()).collect()),
-        _ => ("assets/settings.toml", input.settings.iter().map(|it| it.name.as_str()).collect()),
+    let (file, (player, name), mut known): (_, _, Vec<_>) = match kind.as_str() {
+        "action" => {
+            let asked = Input::split_action(name.as_str());
+            let actions = input.player(asked.0).actions.iter();
+            ("assets/keys.toml", asked, actions.map(|it| it.name.as_str()).collect())
+        }
+        _ => {
+            let settings = input.settings.iter().map(|it| it.name.as_str());
+            ("assets/settings.toml", (Input::ANYONE, name.as_str()), settings.collect())
+        }
     };
     known.retain(|name| !name.is_empty());
-    let is_unknown = !known.contains(&name.as_str());
+    let whose =
+        if player == Input::ANYONE { String::new() } else { format!("[player{player}] in ") };
+    let is_unknown = !known.contains(&name);
     is_unknown.then(|| {
-        format!("gameplay asks {file} for an {}", unknown(kind.as_str(), name.as_str(), known))
+        format!("gameplay asks {whose}{file} for an {}", unknown(kind.as_str(), name, known))
     })
 }

@@ -4,7 +4,8 @@ use winit::keyboard::KeyCode;
 
 use super::App;
 use crate::display::window::Event;
-use crate::player::input::{Control, HostKey};
+use crate::player::input::HostKey;
+use crate::player::input::pads::PadEvent;
 use crate::tools::control::Command;
 
 impl App {
@@ -16,11 +17,22 @@ impl App {
             Event::Panels(input) => inspector.into_iter().for_each(|it| it.feed(&input)),
             // Releases always get through, or a key could stay down. So do function keys, such as
             // the one that closes the inspector.
-            Event::Key { code, down: true }
+            Event::Key { code, down: true, .. }
                 if is_typing && !(KeyCode::F1..=KeyCode::F12).contains(&code) => {}
             Event::Button { down: true, .. } | Event::Pointer(_) if is_inspecting => {}
-            Event::Key { code, down } => self.control_moved(code.into(), down.into()),
-            Event::Button { button, down } => self.control_moved(button.into(), down.into()),
+            Event::Key { code, down, is_chord } => {
+                // The game gets every key, because Ctrl may be its crouch. To the host, Ctrl+R is not R.
+                let key = self.player.controls.change(code.into(), down.into());
+                self.act_on(key.filter(|_| !is_chord));
+            }
+            Event::Button { button, down } => {
+                let key = self.player.controls.change(button.into(), down.into());
+                self.act_on(key);
+            }
+            Event::Layout(layout) => {
+                self.player.controls.set_layout(layout);
+                self.display.needs_frame = true;
+            }
             Event::Pointer(place) => self.player.controls.point(place),
             Event::Focus(focused) => self.player.controls.focus(focused),
             Event::Hidden(hidden) => self.display.is_hidden = hidden,
@@ -30,8 +42,13 @@ impl App {
         }
     }
 
-    pub(super) fn control_moved(&mut self, control: Control, value: f32) {
-        if let Some(key) = self.player.controls.change(control, value)
+    pub(super) fn pad_event(&mut self, pad: usize, event: PadEvent) {
+        let key = self.player.controls.pad(pad, event);
+        self.act_on(key);
+    }
+
+    fn act_on(&mut self, key: Option<HostKey>) {
+        if let Some(key) = key
             && let Err(error) = self.host_key(key)
         {
             self.console.status.warn(error);
@@ -91,7 +108,7 @@ impl App {
     }
 
     /// The name of a host key, if there is one to press.
-    pub(super) fn key_for(&self, key: HostKey) -> Option<&'static str> {
+    pub(super) fn key_for(&self, key: HostKey) -> Option<&str> {
         self.display.stage.window().and(self.player.controls.host_label(key))
     }
 

@@ -29,7 +29,7 @@ use crate::display::render::Art;
 use crate::display::{Display, Stage, window};
 use crate::library::{Isolation, Library, Limits, RunFolder};
 use crate::platform;
-use crate::player::input::{Control, pads};
+use crate::player::input::pads;
 use crate::player::{Opening, Player, Saves};
 use crate::project::Project;
 use crate::tools::Tools;
@@ -72,7 +72,7 @@ pub struct Options {
 /// Everything that can wake the app.
 pub enum Message {
     Window(window::Event),
-    Pad(Control, f32),
+    Pad(usize, pads::PadEvent),
     /// A command, or `None` at the end of input.
     Line(Option<Line>),
     Saved(Saved),
@@ -123,8 +123,8 @@ impl App {
         let (display, bad_sounds) = Display::new(root, art, stage);
 
         if has_window {
-            let send = sender(inbox, |(control, value)| Message::Pad(control, value));
-            pads::watch(move |control, value| send((control, value)));
+            let send = sender(inbox, |(pad, event)| Message::Pad(pad, event));
+            pads::watch(move |pad, event| send((pad, event)));
         }
         if options.control && options.ticks.is_some() {
             log::warn!("--ticks reads no commands; to mix the two, use --paused and `step N`");
@@ -236,7 +236,7 @@ impl App {
             !matches!(message, Message::Window(window::Event::WantFrame(_)));
         match message {
             Message::Window(event) => self.window_event(event),
-            Message::Pad(control, value) => self.control_moved(control, value),
+            Message::Pad(pad, event) => self.pad_event(pad, event),
             Message::Line(line) => self.console.lines.push_back(line),
             Message::Saved(saved) => self.files_saved(&saved),
             Message::Build(News::Progress(line)) => self.console.build_progressed(&line),

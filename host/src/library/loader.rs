@@ -10,7 +10,7 @@ use crate::platform;
 /// A loaded library whose side of the boundary is ours, or an earlier version of it.
 pub struct Loader {
     entry: Entry,
-    version: u32,
+    pub(super) version: u32,
 }
 
 impl Loader {

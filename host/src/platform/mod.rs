@@ -2,16 +2,21 @@
 
 #[cfg(unix)]
 mod last_act;
+#[cfg(target_os = "linux")]
+mod layout;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 #[cfg(unix)]
 pub use last_act::*;
+#[cfg(target_os = "linux")]
+pub use layout::keyboard_layout;
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]
@@ -49,6 +54,15 @@ pub fn end_with_this_thread(_command: &mut std::process::Command) {
             Ok(())
         })
     };
+}
+
+/// The character on each key that has one.
+pub type Layout = HashMap<winit::keyboard::KeyCode, char>;
+
+/// Here the window learns each key as it is pressed.
+#[cfg(not(target_os = "linux"))]
+pub fn keyboard_layout() -> Option<Layout> {
+    None
 }
 
 /// A path as messages give it, with `/` on every system.

@@ -12,6 +12,7 @@ mod editing;
 mod faults;
 mod inputs;
 mod inspector;
+mod keyboard;
 mod layouts;
 mod libraries;
 mod previews;

@@ -10,12 +10,12 @@ use hotshot_api::FIELD;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents};
-use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{Fullscreen, WindowId};
 
 use super::complaint::{panic_message, without_panics};
 use super::event::Event;
 use super::handle::{Command, Handle};
+use super::keyboard::Keyboard;
 use super::pacing::{FrameCounter, next_due};
 use super::quality::Governor;
 use super::surface::{Surface, connect};
@@ -53,7 +53,7 @@ pub fn run(
         due: Instant::now(),
         occluded: false,
         hidden: false,
-        repeating: None,
+        keyboard: Keyboard::default(),
         governor: Governor::default(),
     };
     let ended = without_panics(|| Ok(event_loop.run_app(&mut app)?));
@@ -87,8 +87,7 @@ struct App {
     occluded: bool,
     /// What the game was last told: whether the window is occluded or shrunk.
     hidden: bool,
-    /// The key that was last pressed in this window, while it is down.
-    repeating: Option<KeyCode>,
+    keyboard: Keyboard,
     governor: Governor,
 }
 
@@ -105,6 +104,7 @@ impl App {
     fn start(&mut self, event_loop: &ActiveEventLoop) -> anyhow::Result<()> {
         let Some((art, game)) = self.unstarted.take() else { return Ok(()) };
         self.surface = Some(Surface::open(event_loop, &art)?);
+        self.keyboard.read_layout(&self.events);
         let exit = ExitOnDrop(self.handle.clone());
         let thread = thread::Builder::new().name("game".into()).stack_size(GAME_STACK_BYTES);
         self.game = Some(thread.spawn(move || game(exit.0.clone()))?);
@@ -154,16 +154,9 @@ impl ApplicationHandler<Command> for App {
         }
         match event {
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
-                let down = event.state.is_pressed();
-                let PhysicalKey::Code(code) = event.physical_key else { return };
-                if down && !event.repeat && !is_synthetic {
-                    self.repeating = Some(code);
-                }
-                if !down || self.repeating == Some(code) {
-                    self.repeating.take_if(|repeating| !down && *repeating == code);
-                    tell(Event::Key { code, down });
-                }
+                self.keyboard.pass_on(&event, is_synthetic, tell);
             }
+            WindowEvent::ModifiersChanged(held) => self.keyboard.modifiers = held.state(),
             WindowEvent::MouseInput { button, state, .. } => {
                 tell(Event::Button { button, down: state.is_pressed() });
             }
@@ -174,7 +167,13 @@ impl ApplicationHandler<Command> for App {
                     ));
                 }
             }
-            WindowEvent::Focused(focused) => tell(Event::Focus(focused)),
+            WindowEvent::Focused(focused) => {
+                // The player may have been away to change it.
+                if focused {
+                    self.keyboard.read_layout(tell);
+                }
+                tell(Event::Focus(focused));
+            }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => tell(Event::Close),
             WindowEvent::Resized(size) => {
                 surface.resize(uvec2(size.width, size.height));

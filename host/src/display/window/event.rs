@@ -5,12 +5,16 @@ use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
 
 use crate::display::render::View;
+use crate::platform::Layout;
 
 /// Something that happened in the window.
 #[derive(Debug)]
 pub enum Event {
-    /// A physical key moved or repeats. Keys already down when focus came are left out.
-    Key { code: KeyCode, down: bool },
+    /// A key moved or repeats, in a chord if Ctrl, Alt or Super is held. Keys already down when
+    /// focus came are left out.
+    Key { code: KeyCode, down: bool, is_chord: bool },
+    /// What is printed on the keys has become known, or has changed.
+    Layout(Layout),
     /// A mouse button moved.
     Button { button: MouseButton, down: bool },
     /// The pointer moved, in field units with y up. Over the bars it lies outside the field.

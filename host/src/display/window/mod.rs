@@ -10,6 +10,7 @@ mod app;
 mod complaint;
 mod event;
 mod handle;
+mod keyboard;
 mod pacing;
 mod panels;
 mod quality;

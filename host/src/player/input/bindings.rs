@@ -10,7 +10,8 @@ use winit::keyboard::KeyCode;
 
 use super::Control;
 
-/// The actions that the player has rebound, each with all of its controls.
+/// The actions that the player has rebound, each with all of its controls. Player 2's `fire` is
+/// `2:fire`.
 pub type Overrides = BTreeMap<String, Vec<Control>>;
 
 /// A key that the host acts on itself.
@@ -66,7 +67,11 @@ const UNLISTED: [(&str, HostKey, KeyCode); 3] = [
 
 /// An action of the game, and what sets it off.
 pub(super) struct Binding {
+    /// From 1 to 4, or [`Input::ANYONE`].
+    pub player: u8,
     pub name: ActionId,
+    /// The two together, as scripts and the player's options have them.
+    pub id: String,
     pub controls: Vec<Control>,
     defaults: Vec<Control>,
     /// Whether it must not share a control with other exclusive actions.
@@ -76,16 +81,23 @@ pub(super) struct Binding {
 #[derive(Default)]
 pub(super) struct Bindings {
     pub actions: Vec<Binding>,
+    /// How many players the file declares.
+    pub players: u8,
     pub host: Vec<(Control, HostKey)>,
 }
 
 impl Bindings {
     pub fn read(root: &Path, path: &Path) -> Result<Self, Problem> {
-        const TABLES: [&str; 3] = ["game", "host", "rebinding"];
+        const TABLES: [&str; 8] =
+            ["game", "host", "rebinding", "players", "player1", "player2", "player3", "player4"];
         let file = TomlFile::read(root, path)?;
         let values = file.values();
         if let Some(key) = values.keys().find(|key| !TABLES.contains(&key.as_str())) {
-            return Err(file.problem(&[key.as_str().into()], unknown("table", key, TABLES)));
+            let why = match key.strip_prefix("player").map(str::parse::<u64>) {
+                Some(Ok(_)) => format!("the players are [player1] to [player{}]", Input::PLAYERS),
+                _ => unknown("table", key, TABLES),
+            };
+            return Err(file.problem(&[key.as_str().into()], why));
         }
         if !values.contains_key("game") {
             return Err(Problem::new(
@@ -100,7 +112,23 @@ impl Bindings {
         };
         let mut bindings = Self::default();
         bindings.read_host(&file, &table("host")?)?;
-        bindings.read_game(&file, &table("game")?)?;
+        bindings.read_actions(&file, "game", &table("game")?, Input::ANYONE)?;
+        let is_declared = |player: &u8| values.contains_key(&format!("player{player}"));
+        bindings.players = (1..=Input::PLAYERS).rfind(is_declared).unwrap_or(0);
+        if bindings.players == 0 && values.contains_key("players") {
+            let why = "say how many players there are: add [player1], [player2] and so on, which may be empty";
+            return Err(file.problem(&["players".into()], why));
+        }
+        for player in 1..=bindings.players {
+            let own = format!("player{player}");
+            bindings.read_actions(&file, &own, &table(&own)?, player)?;
+            bindings.read_actions(&file, "players", &table("players")?, player)?;
+            if bindings.of(player).next().is_none() {
+                let why =
+                    format!("player {player} has no actions; add some to [{own}] or [players]");
+                return Err(file.problem(&[own.as_str().into()], why));
+            }
+        }
         bindings.read_rebinding(&file, &table("rebinding")?)?;
         for (name, key, code) in UNLISTED {
             let is_played = bindings.actions.iter().any(|it| it.controls.contains(&code.into()));
@@ -128,21 +156,51 @@ impl Bindings {
         Ok(())
     }
 
-    fn read_game(&mut self, file: &TomlFile, table: &Map<String, Value>) -> Result<(), Problem> {
+    /// Adds the table under `heading` to a player's actions.
+    fn read_actions(
+        &mut self,
+        file: &TomlFile,
+        heading: &str,
+        table: &Map<String, Value>,
+        player: u8,
+    ) -> Result<(), Problem> {
         let most = Input::default().actions.len();
         for (key, value) in table {
-            let problem = |why| file.problem(&["game".into(), key.as_str().into()], why);
+            let problem = |why| file.problem(&[heading.into(), key.as_str().into()], why);
             let Some(name) = ActionId::try_new(key).filter(|name| !name.is_empty()) else {
                 let longest = size_of::<ActionId>();
                 return Err(problem(format!("an action's name must have 1 to {longest} bytes")));
             };
-            if self.actions.len() == most {
-                return Err(problem(format!("too many actions; the limit is {most}")));
-            }
-            let controls = Control::read_list(file, "game", key, value)?;
+            let mut controls = Control::read_list(file, heading, key, value)?;
             controls.iter().try_for_each(|control| self.check_free(*control)).map_err(problem)?;
-            let defaults = controls.clone();
-            self.actions.push(Binding { name, controls, defaults, exclusive: false });
+            if let ("players", Some(key)) = (heading, controls.iter().find(|it| !it.is_pad())) {
+                let name = key.name().unwrap_or_default();
+                return Err(problem(format!(
+                    "{name} would work every player at once; [players] is for pads, so move it to one such as [player1]"
+                )));
+            }
+            let id = id(player, name);
+            if let Some(known) =
+                self.actions.iter_mut().find(|it| (it.player, it.name) == (player, name))
+            {
+                controls.retain(|control| !known.controls.contains(control));
+                known.controls.extend(&controls);
+                known.defaults.extend(&controls);
+            } else if self.of(player).count() == most {
+                return Err(problem(format!(
+                    "too many actions; the limit is {most} for [game], and for each player"
+                )));
+            } else {
+                let defaults = controls.clone();
+                self.actions.push(Binding {
+                    player,
+                    name,
+                    id,
+                    controls,
+                    defaults,
+                    exclusive: false,
+                });
+            }
         }
         Ok(())
     }
@@ -162,17 +220,47 @@ impl Bindings {
             let names: Vec<String> = serde_json::from_value(value.clone())
                 .map_err(|_| problem(0, "expected a list of actions' names".to_owned()))?;
             for (index, name) in names.iter().enumerate() {
-                let action = self.find(name).map_err(|why| problem(index, why))?;
-                self.actions[action].exclusive = true;
+                let known = || self.actions.iter().map(|action| action.name.as_str());
+                if !known().any(|known| known == name) {
+                    return Err(problem(index, unknown("action", name, known())));
+                }
+                self.actions.iter_mut().for_each(|it| it.exclusive |= it.name == name.as_str());
             }
         }
         Ok(())
     }
 
-    /// The index of the action of this name.
-    pub fn find(&self, name: &str) -> Result<usize, String> {
-        let names = || self.actions.iter().map(|action| action.name.as_str());
-        names().position(|known| known == name).ok_or_else(|| unknown("action", name, names()))
+    /// The index of the action with this id. Where no player is declared, player 1 is anyone.
+    pub fn find(&self, id: &str) -> Result<usize, String> {
+        let (player, id) = match Input::split_action(id) {
+            (1, name) if self.players == 0 => (Input::ANYONE, name),
+            (player, _) => (player, id),
+        };
+        self.actions.iter().position(|action| action.id == id).ok_or_else(|| {
+            if player > self.players {
+                return format!(
+                    "there is no player {player}: assets/keys.toml has no [player{player}]"
+                );
+            }
+            unknown("action", id, self.of(player).map(|action| action.id.as_str()))
+        })
+    }
+
+    fn of(&self, player: u8) -> impl Iterator<Item = &Binding> {
+        self.actions.iter().filter(move |action| action.player == player)
+    }
+
+    /// Whether a player has a use for a pad, or else for the keyboard or the mouse.
+    pub fn uses(&self, player: u8, pad: bool) -> bool {
+        self.of(player).flat_map(|action| &action.controls).any(|it| it.is_pad() == pad)
+    }
+
+    /// The players who have a use for a pad. Those who cannot play without one come first.
+    pub fn pad_players(&self) -> impl Iterator<Item = u8> {
+        [false, true].into_iter().flat_map(move |has_keys| {
+            let wants = move |it: &u8| self.uses(*it, true) && self.uses(*it, false) == has_keys;
+            (1..=self.players).filter(wants)
+        })
     }
 
     pub fn host_key(&self, control: Control) -> Option<HostKey> {
@@ -180,11 +268,15 @@ impl Bindings {
     }
 
     /// Refuses a control that the host has taken.
-    pub fn check_free(&self, control: Control) -> Result<(), String> {
+    fn check_free(&self, control: Control) -> Result<(), String> {
+        self.check_free_as(control, control.name().unwrap_or_default())
+    }
+
+    /// The same, with another name for it.
+    pub fn check_free_as(&self, control: Control, name: &str) -> Result<(), String> {
         let taken = self.host_key(control);
         match HOST_KEYS.iter().find(|(_, key)| Some(*key) == taken) {
             Some((job, _)) => {
-                let name = control.name().unwrap_or_default();
                 Err(format!("{name} is already the host's `{job}` key; choose another"))
             }
             None => Ok(()),
@@ -194,9 +286,7 @@ impl Bindings {
     /// Gives each action the player's controls if they chose any, and else the file's.
     pub fn apply(&mut self, overrides: &Overrides) {
         for action in &mut self.actions {
-            action
-                .controls
-                .clone_from(overrides.get(action.name.as_str()).unwrap_or(&action.defaults));
+            action.controls.clone_from(overrides.get(&action.id).unwrap_or(&action.defaults));
         }
     }
 
@@ -204,18 +294,26 @@ impl Bindings {
     /// `overrides` what now differs from the file.
     ///
     /// A rival action loses `new`. If that was its last control on the device, the two swap, so
-    /// that nothing the player needs is left without a key.
+    /// that nothing the player needs is left without a key. Players share the keyboard, so
+    /// they are rivals for its keys.
     pub fn rebind(&mut self, index: usize, new: Control, overrides: &mut Overrides) {
         let on_device = |control: &Control| control.same_device(new);
         let target = &mut self.actions[index];
-        let exclusive = target.exclusive;
+        let (exclusive, player) = (target.exclusive, target.player);
         let mut freed = target.controls.iter().copied().find(|old| on_device(old) && *old != new);
         target.controls.retain(|old| !on_device(old));
         target.controls.insert(0, new);
         target.note_in(overrides);
 
         for (other, rival) in self.actions.iter_mut().enumerate() {
-            if other != index && exclusive && rival.exclusive && rival.controls.contains(&new) {
+            let shares_device = rival.player == player
+                || !new.is_pad() && ![player, rival.player].contains(&Input::ANYONE);
+            if other != index
+                && shares_device
+                && exclusive
+                && rival.exclusive
+                && rival.controls.contains(&new)
+            {
                 rival.controls.retain(|control| *control != new);
                 if !rival.controls.iter().any(on_device) {
                     rival.controls.splice(..0, freed.take());
@@ -226,14 +324,19 @@ impl Bindings {
     }
 }
 
+/// The opposite of [`Input::split_action`].
+pub(super) fn id(player: u8, name: impl std::fmt::Display) -> String {
+    if player == Input::ANYONE { name.to_string() } else { format!("{player}:{name}") }
+}
+
 impl Binding {
     fn note_in(&self, overrides: &mut Overrides) {
         let unchanged = self.controls.len() == self.defaults.len()
             && self.controls.iter().all(|control| self.defaults.contains(control));
         if unchanged {
-            overrides.remove(self.name.as_str());
+            overrides.remove(&self.id);
         } else {
-            overrides.insert(self.name.to_string(), self.controls.clone());
+            overrides.insert(self.id.clone(), self.controls.clone());
         }
     }
 }

@@ -14,7 +14,7 @@ pub enum Control {
     Key(KeyCode),
     /// A mouse button.
     Mouse(MouseButton),
-    /// A part of any pad.
+    /// A part of a pad.
     Pad(Pad),
 }
 
@@ -104,7 +104,7 @@ impl Control {
         keys.chain(mouse).chain(pad)
     }
 
-    /// Its name in files and on screen. Controls with none, such as media keys, cannot be bound.
+    /// Its name in files. Controls with none, such as media keys, cannot be bound.
     pub fn name(self) -> Option<&'static str> {
         Self::all().find(|(control, _)| *control == self).map(|(_, name)| name)
     }

@@ -53,6 +53,11 @@ impl Devices {
         if self.state(control).swallowed { 0.0 } else { self.past_dead_zone(control) }
     }
 
+    /// The same, before the dead zone.
+    pub fn raw(&self, control: Control) -> f32 {
+        self.state(control).raw
+    }
+
     /// Hides a control until it has been let go.
     pub fn swallow(&mut self, control: Control) {
         self.states.entry(control).and_modify(|state| state.swallowed = true);

@@ -4,7 +4,9 @@ mod bindings;
 mod control;
 mod controls;
 mod devices;
+mod legends;
 pub mod pads;
+mod seating;
 #[cfg(test)]
 mod tests;
 

@@ -7,7 +7,7 @@ use std::sync::mpsc::{Sender, channel};
 use evdev::{AbsoluteAxisCode as Abs, Device, EventSummary, InputEvent, KeyCode as Key};
 use notify::{EventKind, RecursiveMode, Watcher};
 
-use super::{Control, DPAD_X, DPAD_Y, LEFT_X, LEFT_Y, Motion, Pad, Pads, RIGHT_X, RIGHT_Y};
+use super::{DPAD_X, DPAD_Y, LEFT_X, LEFT_Y, Motion, Pad, PadEvent, RIGHT_X, RIGHT_Y};
 
 const FOLDER: &str = "/dev/input";
 const MICROSOFT: u16 = 0x045e;
@@ -18,7 +18,7 @@ enum News {
     Gone(usize),
 }
 
-pub(super) fn listen(mut pads: Pads<impl Fn(Control, f32)>) {
+pub(super) fn listen(send: impl Fn(usize, PadEvent)) {
     let (sender, news) = channel();
     let _watcher = match watch_folder(sender.clone()) {
         Ok(watcher) => Some(watcher),
@@ -28,8 +28,12 @@ pub(super) fn listen(mut pads: Pads<impl Fn(Control, f32)>) {
             None
         }
     };
-    for entry in std::fs::read_dir(FOLDER).into_iter().flatten().flatten() {
-        sender.send(News::Appeared(entry.path())).ok();
+    let entries = std::fs::read_dir(FOLDER).into_iter().flatten().flatten();
+    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+    // By number, so that each pad has the same player in every run.
+    paths.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
+    for path in paths {
+        sender.send(News::Appeared(path)).ok();
     }
     let mut open: HashMap<usize, PathBuf> = HashMap::new();
     for (id, news) in news.iter().enumerate() {
@@ -39,12 +43,13 @@ pub(super) fn listen(mut pads: Pads<impl Fn(Control, f32)>) {
                     && start_reading(&path, id, sender.clone()).is_some()
                 {
                     open.insert(id, path);
+                    send(id, PadEvent::Plugged);
                 }
             }
-            News::Moved(device, motion) => pads.apply(device, motion),
+            News::Moved(device, motion) => send(device, PadEvent::Moved(motion)),
             News::Gone(device) => {
                 open.remove(&device);
-                pads.unplug(device);
+                send(device, PadEvent::Unplugged);
             }
         }
     }

@@ -2,19 +2,23 @@
 
 use gilrs::{Axis, Button, EventType, Gilrs};
 
-use super::{Control, DPAD_X, DPAD_Y, LEFT_X, LEFT_Y, Motion, Pad, Pads, RIGHT_X, RIGHT_Y};
+use super::{DPAD_X, DPAD_Y, LEFT_X, LEFT_Y, Motion, Pad, PadEvent, RIGHT_X, RIGHT_Y};
 
-pub(super) fn listen(mut pads: Pads<impl Fn(Control, f32)>) {
+pub(super) fn listen(send: impl Fn(usize, PadEvent)) {
     let mut gilrs = match Gilrs::new() {
         Ok(gilrs) => gilrs,
         Err(error) => return log::warn!("pads will not work: {error}"),
     };
+    gilrs.gamepads().for_each(|(id, _)| send(id.into(), PadEvent::Plugged));
     loop {
         let Some(event) = gilrs.next_event_blocking(None) else { continue };
-        if event.event == EventType::Disconnected {
-            pads.unplug(event.id.into());
-        } else if let Some(motion) = translate(event.event) {
-            pads.apply(event.id.into(), motion);
+        let news = match event.event {
+            EventType::Connected => Some(PadEvent::Plugged),
+            EventType::Disconnected => Some(PadEvent::Unplugged),
+            other => translate(other).map(PadEvent::Moved),
+        };
+        if let Some(news) = news {
+            send(event.id.into(), news);
         }
     }
 }

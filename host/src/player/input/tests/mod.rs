@@ -6,6 +6,9 @@ use winit::keyboard::KeyCode::{ArrowUp, Comma, Enter, Escape, KeyP, KeyW, Space}
 
 use super::*;
 
+mod hints;
+mod players;
+
 const KEYS: &str = r#"
 [game]
 go = ["W", "Up", "LeftStickUp"]
@@ -167,18 +170,21 @@ fn labels_follow_the_device_in_use() {
     assert_eq!(tick(&mut controls).keys("go"), "W / Up");
     tap(&mut controls, Pad::South);
     let input = tick(&mut controls);
-    assert_eq!([input.keys("go"), input.keys("accept")], ["LeftStickUp", "Enter / Space / Escape"]);
+    assert_eq!(
+        [input.keys("go"), input.keys("accept")],
+        ["Left stick up", "Enter / Space / Escape"]
+    );
 }
 
 #[test]
 fn a_rebinding_takes_the_next_key_and_keeps_other_devices() {
     let mut controls = controls();
-    controls.rebind("fire".into());
+    controls.rebind(Input::ANYONE, "fire".into());
     assert!(tick(&mut controls).rebinding);
     controls.change(Enter.into(), 1.0);
     let input = tick(&mut controls);
     assert!(!input.rebinding && !input.held("fire") && !input.held("accept"));
-    assert_eq!(input.keys("fire"), "Enter / MouseLeft");
+    assert_eq!(input.keys("fire"), "Enter / Left click");
     assert_eq!(input.keys("accept"), "Enter / Space / Escape");
 
     let mut later = self::controls();
@@ -188,17 +194,17 @@ fn a_rebinding_takes_the_next_key_and_keeps_other_devices() {
     tap(&mut later, Enter);
     assert!(tick(&mut later).pressed("fire"));
     later.reset_bindings();
-    assert_eq!(tick(&mut later).keys("fire"), "Space / MouseLeft");
+    assert_eq!(tick(&mut later).keys("fire"), "Space / Left click");
     assert_eq!(later.take_changed_overrides(), Some(&Overrides::new()));
 }
 
 #[test]
 fn a_rival_loses_the_key_and_swaps_if_it_was_its_last() {
     let mut controls = controls();
-    controls.rebind("fire".into());
+    controls.rebind(Input::ANYONE, "fire".into());
     tap(&mut controls, KeyW);
     assert_eq!(tick(&mut controls).keys("go"), "Up");
-    controls.rebind("turn".into());
+    controls.rebind(Input::ANYONE, "turn".into());
     tap(&mut controls, ArrowUp);
     let input = tick(&mut controls);
     assert_eq!([input.keys("go"), input.keys("turn")], ["D", "Up"]);
@@ -207,7 +213,7 @@ fn a_rival_loses_the_key_and_swaps_if_it_was_its_last() {
 #[test]
 fn a_rebinding_refuses_a_host_key_and_escape_cancels_it() {
     let mut controls = controls();
-    controls.rebind("fire".into());
+    controls.rebind(Input::ANYONE, "fire".into());
     assert_eq!(tap(&mut controls, KeyP), None);
     assert!(controls.take_message().unwrap().starts_with("P is already the host's `pause` key"));
     assert!(tick(&mut controls).rebinding);
