@@ -3,9 +3,11 @@
 use std::process::Child;
 use std::sync::OnceLock;
 
-use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, c_int, c_void, siginfo_t};
+use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP, c_int, c_void, siginfo_t};
 
-const FATAL: [c_int; 5] = [SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE];
+use super::interrupted::Interrupted;
+
+const FATAL: [c_int; 6] = [SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE, SIGTRAP];
 /// The act needs a stack of its own, because the thread's may be what has run out.
 const STACK_BYTES: usize = 1 << 20;
 
@@ -47,7 +49,11 @@ extern "C" fn on_exit() {
 extern "C" fn on_signal(signal: c_int, _: *mut siginfo_t, context: *mut c_void) {
     let Some(Handlers { act, former }) = HANDLERS.get() else { return };
     // SAFETY: the system passed this context to a handler.
-    unsafe { as_if_called(context, *act) };
+    let interrupted = unsafe { Interrupted::new(context) };
+    if signal == SIGTRAP && interrupted.step_toward_branch() {
+        return;
+    }
+    interrupted.as_if_calling(*act);
     // SAFETY: each action is one that the system gave us for that signal.
     unsafe {
         for (signal, former) in FATAL.into_iter().zip(former) {
@@ -60,32 +66,8 @@ extern "C" fn on_signal(signal: c_int, _: *mut siginfo_t, context: *mut c_void) 
     }
 }
 
-/// A backtrace takes each address for one that a call returns to, and looks up the byte before it.
-/// The interrupted instruction would then get the line of its neighbour, so the address is moved
-/// into it for the length of `act`.
-///
-/// # Safety
-///
-/// `context` must be that of the running signal handler.
-unsafe fn as_if_called(context: *mut c_void, act: fn()) {
-    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-    // SAFETY: the caller's promise. After a jump to nowhere this read is a second crash of the same
-    // kind, as the unwinder's own would be.
-    unsafe {
-        let context = context.cast::<libc::ucontext_t>();
-        let address = &raw mut (*context).uc_mcontext.gregs[libc::REG_RIP as usize];
-        // A push, a pop or a return is one byte long, and the stack is different after it.
-        let step = i64::from(!matches!(*(*address as *const u8), 0x50..=0x5f | 0xc3));
-        address.write_volatile(*address + step);
-        act();
-        address.write_volatile(*address - step);
-    }
-    #[cfg(not(all(target_os = "linux", target_arch = "x86_64")))]
-    let _ = (context, act());
-}
-
 /// Ends a child that has not been waited for, by way of its last act. False if that cannot be done.
 pub fn interrupt(child: &Child) -> bool {
     // SAFETY: the child has not been waited for, so the number is still its own.
-    unsafe { libc::kill(child.id() as libc::pid_t, SIGABRT) == 0 }
+    unsafe { libc::kill(child.id() as libc::pid_t, SIGTRAP) == 0 }
 }

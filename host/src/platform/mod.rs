@@ -1,6 +1,8 @@
 //! What the host needs from the operating system and std does not offer.
 
 #[cfg(unix)]
+mod interrupted;
+#[cfg(unix)]
 mod last_act;
 #[cfg(target_os = "linux")]
 mod layout;

@@ -26,7 +26,7 @@ const FAULTS: [(&str, &str); 6] = [
     ("unsafe { (64 as *mut u8).write_volatile(1) }", "crash"),
     ("std::process::exit(3)", "crash"),
     ("drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 45)))", "crash"),
-    ("while world.tick() < 9 { std::hint::black_box(vec![1]); }", "hang"),
+    ("{ let speed = world.tick() as f32; while speed < 9.0 {} }", "hang"),
     ("std::thread::sleep(std::time::Duration::MAX)", "hang"),
 ];
 
