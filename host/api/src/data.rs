@@ -6,9 +6,10 @@ use crate::describe::{self, Gathered, Json, Pooled};
 
 /// Plain data: a value that means the same after a reload, in a save, or in another process.
 ///
-/// Numbers, `bool`, glam vectors, [`Entity`](crate::Entity), [`Text`](crate::Text), ids, `Option`s
-/// and arrays are plain data. Derive it for your own structs and `#[repr(u8)]` enums. Every derive
-/// of this crate also implements `Default`, and reads these attributes:
+/// Numbers, `bool`, `char`, glam vectors, [`Entity`](crate::Entity), [`Text`](crate::Text), ids,
+/// `Option`s, arrays, [`List`](crate::List)s and tuples are plain data. Derive it for your own
+/// structs and `#[repr(u8)]` enums, generic ones too. Every derive of this crate also implements
+/// `Default`, and reads these attributes:
 ///
 /// | attribute | on | meaning |
 /// |---|---|---|
@@ -77,10 +78,10 @@ use crate::describe::{self, Gathered, Json, Pooled};
 /// enum Mood { Idle = 1 }
 /// ```
 ///
-/// Nor a generic type, because a type has one name:
+/// Nor a generic type with a pool of its own, because a pool has one name; make it a field:
 ///
 /// ```compile_fail
-/// #[derive(Clone, Copy, hotshot_api::Data)]
+/// #[derive(Clone, Copy, hotshot_api::Component)]
 /// struct Trail<const N: usize>([f32; N]);
 /// ```
 ///
@@ -100,7 +101,7 @@ use crate::describe::{self, Gathered, Json, Pooled};
     message = "`{Self}` cannot be game state, because it is not plain data",
     label = "the host could not keep this across a reload",
     note = "state lives in the host's memory, so it cannot hold a pointer, reference, `Vec`, `Box`, `String` or `dyn`",
-    note = "use an array, `Text<N>` or an `Entity` handle; for a type of your own, add #[derive(Clone, Copy, Data)]"
+    note = "use an array, `List<T, N>`, `Text<N>` or an `Entity` handle; for a type of your own, add #[derive(Clone, Copy, Data)]"
 )]
 pub unsafe trait Data: Copy + 'static {
     /// The layout, for the schema.
@@ -211,6 +212,53 @@ built_in! {
     UVec2 => array(&u32::describe(), 2),
     UVec3 => array(&u32::describe(), 3),
     UVec4 => array(&u32::describe(), 4),
+}
+
+// SAFETY: four bytes, and the host refuses any that are no `char`.
+unsafe impl Data for char {
+    fn describe() -> Json {
+        describe::simple(&'\0', "Char")
+    }
+
+    fn initial() -> Self {
+        '\0'
+    }
+
+    fn gather(value: &Self, bytes: &mut Gathered) {
+        bytes.letter(value);
+    }
+}
+
+/// To the host, a tuple is a tuple struct.
+macro_rules! tuples {
+    ($(($($place:tt $ty:ident),*))*) => {$(
+        // SAFETY: the places of its fields are measured on a real value.
+        unsafe impl<$($ty: Data),*> Data for ($($ty,)*) {
+            fn describe() -> Json {
+                let value = Self::initial();
+                describe::structure(&value, concat!($($place, "\n"),*), &[$(&value.$place),*])
+            }
+
+            fn initial() -> Self {
+                ($($ty::initial(),)*)
+            }
+
+            fn gather(value: &Self, bytes: &mut Gathered) {
+                bytes.fields(&[$(&value.$place),*]);
+            }
+        }
+    )*};
+}
+
+tuples! {
+    (0 A)
+    (0 A, 1 B)
+    (0 A, 1 B, 2 C)
+    (0 A, 1 B, 2 C, 3 D)
+    (0 A, 1 B, 2 C, 3 D, 4 E)
+    (0 A, 1 B, 2 C, 3 D, 4 E, 5 F)
+    (0 A, 1 B, 2 C, 3 D, 4 E, 5 F, 6 G)
+    (0 A, 1 B, 2 C, 3 D, 4 E, 5 F, 6 G, 7 H)
 }
 
 // SAFETY: three lanes, and `gather` leaves out the room for a fourth.

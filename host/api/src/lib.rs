@@ -58,6 +58,7 @@ pub use abi::draw_list::DrawList;
 pub use abi::drawing::{Align, Label, Quad};
 pub use abi::entity::Entity;
 pub use abi::input::{Action, ActionId, Input, Score, Seat, Setting, SettingId};
+pub use abi::list::{List, ListFull, ListItems};
 pub use abi::picture::{Picture, Sheet};
 pub use abi::request::Request;
 pub use abi::rng::Rng;

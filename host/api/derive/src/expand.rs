@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{DataEnum, DeriveInput, Error, Fields, Member, Result};
+use syn::{DataEnum, DeriveInput, Error, Fields, Generics, Member, Result, parse_quote};
 
 use crate::{attributes, mistakes};
 
@@ -17,10 +17,8 @@ struct Bodies {
 
 pub fn expand(input: &DeriveInput, kind: Option<&str>) -> Result<TokenStream> {
     let ident = &input.ident;
-    if !input.generics.params.is_empty() {
-        let why = "game state cannot be generic or borrow: the host knows each type by one name";
-        return Err(Error::new_spanned(&input.generics, why));
-    }
+    let generics = generics(input, kind)?;
+    let (parameters, arguments, bounds) = generics.split_for_impl();
     // To the host, a persistent resource is one whose fields have that role.
     let (kind, role) = if kind == Some("Persistent") {
         (Some("Resource"), Some("persistent"))
@@ -59,16 +57,34 @@ pub fn expand(input: &DeriveInput, kind: Option<&str>) -> Result<TokenStream> {
         }
     });
     Ok(quote! {
-        unsafe impl ::hotshot_api::Data for #ident {
+        unsafe impl #parameters ::hotshot_api::Data for #ident #arguments #bounds {
             fn initial() -> Self { #initial }
             fn describe() -> ::hotshot_api::describe::Json { #describe }
             fn gather(value: &Self, bytes: &mut ::hotshot_api::describe::Gathered) { #gather }
         }
-        impl ::core::default::Default for #ident {
+        impl #parameters ::core::default::Default for #ident #arguments #bounds {
             fn default() -> Self { ::hotshot_api::Data::initial() }
         }
         #registration
     })
+}
+
+/// The type's own parameters, of which every type must be plain data too.
+fn generics(input: &DeriveInput, kind: Option<&str>) -> Result<Generics> {
+    let mut generics = input.generics.clone();
+    if let Some(lifetime) = generics.lifetimes().next() {
+        let why = "game state cannot borrow; use `Text<N>`, an id or an `Entity` handle";
+        return Err(Error::new_spanned(lifetime, why));
+    }
+    if kind.is_some() && !generics.params.is_empty() {
+        let why = "a type with a pool cannot be generic, because the host knows it by one name; \
+                   give this one #[derive(Data)], and make it a field of one that is not";
+        return Err(Error::new_spanned(generics, why));
+    }
+    for ident in input.generics.type_params().map(|parameter| &parameter.ident) {
+        generics.make_where_clause().predicates.push(parse_quote!(#ident: ::hotshot_api::Data));
+    }
+    Ok(generics)
 }
 
 fn structure(fields: &Fields, role: Option<&str>) -> Result<Bodies> {
@@ -156,13 +172,11 @@ fn notes(fields: &Fields, role: Option<&str>) -> Result<String> {
 
 #[cfg(test)]
 mod tests {
-    use syn::parse_quote;
-
     use super::*;
 
     #[test]
     fn each_refusal_says_what_to_do() {
-        let cases: [(DeriveInput, _, _); 7] = [
+        let cases: [(DeriveInput, _, _); 8] = [
             (
                 parse_quote! { #[capacity = 4] struct A; },
                 Some("Component"),
@@ -172,7 +186,8 @@ mod tests {
             (parse_quote! { enum A { B } }, None, "add #[repr(u8)]"),
             (parse_quote! { #[repr(C, u8)] enum A { B(u8) } }, None, "add #[repr(u8)]"),
             (parse_quote! { #[repr(u8)] enum A { B = 1 } }, None, "remove this number"),
-            (parse_quote! { struct A<T>(T); }, None, "cannot be generic"),
+            (parse_quote! { struct A<T>(T); }, Some("Resource"), "cannot be generic"),
+            (parse_quote! { struct A<'a>(&'a u8); }, None, "cannot borrow"),
             (parse_quote! { #[repr(u8)] enum A { B } }, Some("Component"), "must be a struct"),
         ];
         for (input, kind, advice) in cases {

@@ -4,7 +4,7 @@
 use syn::{DeriveInput, Error, GenericArgument, PathArguments, Result, Type};
 
 /// Generic types of std that own or share memory. A type of gameplay's own may have such a name,
-/// but cannot be generic.
+/// unless it is generic too.
 const POINTERS: [&str; 11] = [
     "Arc",
     "BTreeMap",
@@ -23,6 +23,7 @@ const POINTERS: [&str; 11] = [
 pub fn check_field(ty: &Type) -> Result<()> {
     let (what, remedy) = match ty {
         Type::Array(array) => return check_field(&array.elem),
+        Type::Tuple(tuple) => return tuple.elems.iter().try_for_each(check_field),
         Type::Reference(_) => ("a reference".to_owned(), "`Text<N>`, an id or an `Entity` handle"),
         Type::Path(path) => {
             let Some(last) = path.path.segments.last() else { return Ok(()) };
@@ -30,9 +31,9 @@ pub fn check_field(ty: &Type) -> Result<()> {
             match &last.arguments {
                 PathArguments::None if name == "String" => (format!("a `{name}`"), "`Text<N>`"),
                 PathArguments::AngleBracketed(_) if POINTERS.contains(&name.as_str()) => {
-                    (format!("a `{name}`"), "an array and a count, or an entity for each item")
+                    (format!("a `{name}`"), "`List<T, N>`, or an entity for each item")
                 }
-                PathArguments::AngleBracketed(inner) if name == "Option" => {
+                PathArguments::AngleBracketed(inner) if name == "Option" || name == "List" => {
                     let Some(GenericArgument::Type(some)) = inner.args.first() else {
                         return Ok(());
                     };
@@ -88,7 +89,7 @@ mod tests {
     fn a_pointer_is_named_with_its_remedy_and_a_namesake_is_not() {
         let cases: [(Type, _); 4] = [
             (parse_quote!(std::vec::Vec<u32>), "a `Vec` cannot be game state"),
-            (parse_quote!([Option<Box<u8>>; 2]), "a `Box` cannot"),
+            (parse_quote!([Option<List<(u8, Box<u8>), 3>>; 2]), "a `Box` cannot"),
             (parse_quote!(String), "use `Text<N>`"),
             (parse_quote!(&'static str), "a reference cannot"),
         ];

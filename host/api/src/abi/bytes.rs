@@ -41,7 +41,7 @@ pub struct Gathered<'a> {
     /// The whole value's address.
     start: usize,
     bytes: &'a mut [u8],
-    /// Where the tags of its options are, if that is being asked.
+    /// Where its chars and the tags of its options are, if that is being asked.
     tags: Option<Vec<Range<usize>>>,
 }
 
@@ -66,6 +66,11 @@ impl Gathered<'_> {
         self.bytes[address(part) - self.start..][..len].copy_from_slice(own);
     }
 
+    /// Takes a `char`, in whose four bytes an option may hide its tag.
+    pub(crate) fn letter(&mut self, letter: &char) {
+        self.put_tag(letter, 0..4).copy_from_slice(&u32::from(*letter).to_ne_bytes());
+    }
+
     /// Takes an option, whose tag is in front of the payload or else hides inside it.
     pub(crate) fn option<T: Data>(&mut self, value: &Option<T>) {
         let in_front = size_of::<Option<T>>() - size_of::<T>();
@@ -80,8 +85,14 @@ impl Gathered<'_> {
                 // SAFETY: the copy is a `None` of this payload, and a tag is never padding.
                 unsafe {
                     let tag = find_tag(copy.as_mut_ptr().cast(), &T::initial(), &is_some);
-                    let low_byte = ptr::from_ref(value).cast::<u8>().add(tag.start).read();
-                    self.tag(value, tag, low_byte);
+                    let own = ptr::from_ref(value).cast::<u8>().add(tag.start);
+                    match tag.len() {
+                        // It may be in a `char`, and then it is not near zero.
+                        4 => {
+                            self.put_tag(value, tag).copy_from_slice(slice::from_raw_parts(own, 4))
+                        }
+                        _ => self.tag(value, tag, own.read()),
+                    }
                 }
             }
         }
@@ -92,19 +103,24 @@ impl Gathered<'_> {
 
     /// A tag that is wider than a byte is a number near zero, on either side.
     fn tag(&mut self, option: &dyn Part, within: Range<usize>, low_byte: u8) {
-        let offset = address(option) - self.start;
+        let tag = self.put_tag(option, within);
+        tag.fill(if low_byte.cast_signed() < 0 { u8::MAX } else { 0 });
+        tag[0] = low_byte;
+    }
+
+    fn put_tag(&mut self, part: &dyn Part, within: Range<usize>) -> &mut [u8] {
+        let offset = address(part) - self.start;
         let place = offset + within.start..offset + within.end;
-        self.bytes[place.clone()].fill(if low_byte.cast_signed() < 0 { u8::MAX } else { 0 });
-        self.bytes[place.start] = low_byte;
         if let Some(tags) = &mut self.tags {
-            tags.push(place);
+            tags.push(place.clone());
         }
+        &mut self.bytes[place]
     }
 }
 
-/// Where a `None` hides its tag: in some bool, enum or option of the payload, as a value that those
-/// never have. Which one and which value differ between compilers, so this asks. It clears the bytes
-/// in turn until the `None` is a `Some`, and a wider tag all at once, so that none is ever invalid.
+/// Where a `None` hides its tag: in some bool, char, enum or option of the payload, as a value that
+/// those never have. Which one and which value differ between compilers, so this asks. It clears the
+/// bytes in turn until the `None` is a `Some`, and a wider tag all at once, so that none is invalid.
 ///
 /// # Safety
 ///

@@ -126,6 +126,11 @@ pub(crate) fn array(value: &dyn Part, item: &str, len: usize) -> Json {
     shaped(value, &format!(r#"{{"Array":{{"item":{item},"len":{len}}}}}"#))
 }
 
+/// A `u32` length, and room for `capacity` items from the offset `start`.
+pub(crate) fn list_of(value: &dyn Part, item: &str, capacity: usize, start: usize) -> Json {
+    shaped(value, &format!(r#"{{"List":{{"item":{item},"capacity":{capacity},"start":{start}}}}}"#))
+}
+
 /// An `Option`, from a `None`, a `Some` and the value inside that. Rust promises no layout for one.
 /// The bytes of `None` are zeros, but for a tag that hides in the payload.
 pub(crate) fn option(none: &dyn Part, some: &dyn Part, inside: &dyn Part) -> Json {

@@ -34,6 +34,7 @@ pub(crate) mod drawing;
 pub(crate) mod entity;
 mod exchange;
 pub(crate) mod input;
+pub(crate) mod list;
 pub(crate) mod picture;
 pub(crate) mod request;
 pub(crate) mod rng;

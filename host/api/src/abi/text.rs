@@ -12,6 +12,15 @@ use crate::describe::{self, Json};
 /// assert_eq!(name.as_str(), "Vega");
 /// assert!(hotshot_api::Text::<2>::try_new("Vega").is_none());
 /// ```
+///
+/// `write!` adds to it. What does not fit is left out, and is an error:
+///
+/// ```
+/// let mut line = hotshot_api::Text::<9>::new("Wave");
+/// assert!(write!(line, " {}", 12).is_ok());
+/// assert!(write!(line, " été").is_err());
+/// assert_eq!(line, "Wave 12 ");
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Text<const N: usize>([u8; N]);
@@ -48,6 +57,31 @@ impl<const N: usize> Text<N> {
     pub fn is_empty(&self) -> bool {
         self.0.first().is_none_or(|byte| *byte == 0)
     }
+
+    /// Removes the text.
+    pub fn clear(&mut self) {
+        self.0 = [0; N];
+    }
+
+    /// What `write!` calls, so that it needs no import.
+    pub fn write_fmt(&mut self, text: fmt::Arguments<'_>) -> fmt::Result {
+        fmt::write(self, text)
+    }
+}
+
+impl<const N: usize> fmt::Write for Text<N> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        let len = self.as_str().len();
+        append(&mut self.0[len..], text)
+    }
+}
+
+/// Copies whole letters while there is room. A zero would end the text, so it does not fit either.
+fn append(room: &mut [u8], text: &str) -> fmt::Result {
+    let len = text.floor_char_boundary(room.len()).min(text.find('\0').unwrap_or(usize::MAX));
+    room.fill(0);
+    room[..len].copy_from_slice(&text.as_bytes()[..len]);
+    if len == text.len() { Ok(()) } else { Err(fmt::Error) }
 }
 
 // SAFETY: `N` bytes, and `as_str` checks them.

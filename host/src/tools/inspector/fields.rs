@@ -1,10 +1,10 @@
 //! A widget for every type that a field can have. They edit a copy of the value's bytes.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use egui::{
-    Align, CollapsingHeader, ComboBox, DragValue, Label, Layout, RichText, Slider, SliderClamping,
-    TextEdit, Ui, vec2,
+    Align, Button, CollapsingHeader, ComboBox, DragValue, Label, Layout, RichText, Slider,
+    SliderClamping, TextEdit, Ui, vec2,
 };
 use hotshot_api::Entity;
 use hotshot_world::schema::{Field, Number, Reader, Shape, Type};
@@ -55,6 +55,7 @@ impl Editor {
             }),
             Shape::Number(_) => row(ui, name, |ui| self.number(ui, ty, bytes)),
             Shape::Text(_) => row(ui, name, |ui| self.text(ui, ty, bytes, 120.0)),
+            Shape::Char => row(ui, name, |ui| self.text(ui, ty, bytes, 24.0)),
             Shape::Entity => row(ui, name, |ui| {
                 self.text(ui, ty, bytes, 70.0);
                 if ui.button("show").clicked() {
@@ -69,6 +70,22 @@ impl Editor {
                 }
             }
             Shape::Array { item, len } => self.list(ui, name, item, 0..*len, bytes),
+            Shape::List { item, capacity, start } => {
+                let len = ty.items(bytes).map_or(0, |items| items.len);
+                // Its title changes, and should not close it.
+                let header = CollapsingHeader::new(format!("{name} ({len} of {capacity})"));
+                header.id_salt(name).show(ui, |ui| {
+                    self.items(ui, item, 0..len, &mut bytes[*start..]);
+                    ui.horizontal(|ui| {
+                        if ui.add_enabled(len < *capacity, Button::new("push")).clicked() {
+                            ty.resize(bytes, len + 1);
+                        }
+                        if ui.add_enabled(len > 0, Button::new("pop")).clicked() {
+                            ty.resize(bytes, len - 1);
+                        }
+                    });
+                });
+            }
             Shape::Struct(fields) => {
                 CollapsingHeader::new(name).show(ui, |ui| self.fields(ui, fields, bytes));
             }
@@ -102,24 +119,19 @@ impl Editor {
         });
     }
 
-    fn list(
-        &mut self,
-        ui: &mut Ui,
-        name: &str,
-        item: &Type,
-        part: std::ops::Range<usize>,
-        bytes: &mut [u8],
-    ) {
+    fn list(&mut self, ui: &mut Ui, name: &str, item: &Type, part: Range<usize>, bytes: &mut [u8]) {
+        CollapsingHeader::new(name).show(ui, |ui| self.items(ui, item, part, bytes));
+    }
+
+    fn items(&mut self, ui: &mut Ui, item: &Type, part: Range<usize>, bytes: &mut [u8]) {
         let stride = GROUP.pow(part.len().saturating_sub(1).checked_ilog(GROUP).unwrap_or(0));
-        CollapsingHeader::new(name).show(ui, |ui| {
-            for start in part.clone().step_by(stride) {
-                let end = part.end.min(start + stride);
-                match stride {
-                    1 => self.value(ui, &start.to_string(), item, &mut bytes[start * item.size..]),
-                    _ => self.list(ui, &format!("{start}..{end}"), item, start..end, bytes),
-                }
+        for start in part.clone().step_by(stride) {
+            let end = part.end.min(start + stride);
+            match stride {
+                1 => self.value(ui, &start.to_string(), item, &mut bytes[start * item.size..]),
+                _ => self.list(ui, &format!("{start}..{end}"), item, start..end, bytes),
             }
-        });
+        }
     }
 
     fn number(&mut self, ui: &mut Ui, ty: &Type, bytes: &mut [u8]) {
@@ -206,10 +218,12 @@ pub fn differences(ty: &Type, old: &[u8], new: &[u8], path: &str) -> Vec<(String
         Shape::Struct(fields) => {
             fields.iter().flat_map(|field| inside(&field.name, &field.ty, field.offset)).collect()
         }
-        Shape::Array { item, len } => (0..*len)
-            .flat_map(|index| inside(&index.to_string(), item, index * item.size))
-            .collect(),
-        _ => vec![(path.to_owned(), ty.to_json(new))],
+        _ => match ty.items(old).zip(ty.items(new)) {
+            Some((before, items)) if before.len == items.len => (0..items.len)
+                .flat_map(|index| inside(&index.to_string(), items.ty, items.offset(index)))
+                .collect(),
+            _ => vec![(path.to_owned(), ty.to_json(new))],
+        },
     }
 }
 
@@ -240,6 +254,8 @@ mod tests {
         #[default(Mood::Hunting { prey: Entity::new(1, 2), patience: Some(0.5) })]
         mood: Mood,
         many: [Option<u8>; 70],
+        #[default([('é', 1), ('b', 2)].into())]
+        bag: hotshot_api::List<(char, u8), 3>,
     }
 
     #[test]
@@ -264,6 +280,15 @@ mod tests {
         Editor::default().write(&ty, &json!({"mood": "Calm", "many": many}), &mut new);
         let expected = [("mood".to_owned(), json!("Calm")), ("many.40".to_owned(), json!(3))];
         assert_eq!(differences(&ty, &old, &new, ""), expected);
+
+        for (bag, path, value) in [
+            (json!([["é", 1], ["b", 3]]), "bag.1.1", json!(3)),
+            (json!([["é", 1]]), "bag", json!([{"0": "é", "1": 1}])),
+        ] {
+            let mut new = old.clone();
+            Editor::default().write(&ty, &json!({ "bag": bag }), &mut new);
+            assert_eq!(differences(&ty, &old, &new, ""), [(path.to_owned(), value)]);
+        }
     }
 
     #[test]

@@ -30,7 +30,9 @@ pub enum Content {
 #[derive(Clone)]
 pub struct PrefabEntry {
     pub id: PrefabId,
-    pub capacity: u32,
+    pub extends: Option<PrefabId>,
+    /// It can be left to the prefab that this one extends.
+    pub capacity: Option<u32>,
     pub components: Vec<Patch>,
 }
 
@@ -85,14 +87,16 @@ pub fn read_prefabs(reader: &mut Reader, schema: &Schema, file: &Map<String, Val
         reader.inside(name.as_str().into(), |reader| {
             let prefab = table(reader, prefab)?;
             let id = prefab_id(reader, &name.as_str().into());
-            let components = patches(reader, schema, Kind::Component, prefab, &["capacity"]);
-            let Some(capacity) = prefab.get("capacity") else {
+            let components =
+                patches(reader, schema, Kind::Component, prefab, &["capacity", "extends"]);
+            let extends = (prefab.get("extends"))
+                .map(|base| reader.inside("extends".into(), |reader| prefab_id(reader, base)));
+            let capacity = (prefab.get("capacity"))
+                .map(|count| reader.inside("capacity".into(), |reader| plain(reader, count)));
+            if capacity.is_none() && extends.is_none() {
                 reader.fail(format!("`{name}` needs a `capacity`: how many can be alive at once"));
-                return None;
-            };
-            let capacity =
-                reader.inside("capacity".into(), |reader| plain::<u32>(reader, capacity));
-            Some(PrefabEntry { id, capacity, components })
+            }
+            Some(PrefabEntry { id, extends, capacity, components })
         })
     });
     Content::Prefabs(prefabs.collect())

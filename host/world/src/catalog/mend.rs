@@ -80,7 +80,7 @@ impl Mender<'_> {
         match &ty.shape {
             Shape::Struct(fields) => self.fields(item, fields),
             Shape::Option { some, .. } => self.value(item, some),
-            Shape::Array { item: ty, .. } => {
+            Shape::Array { item: ty, .. } | Shape::List { item: ty, .. } => {
                 self.each(item, |mender, _, item| mender.value(item, ty))
             }
             Shape::Enum { variants, .. } => self.variant(item, variants),
@@ -117,8 +117,11 @@ impl Mender<'_> {
         names: &[(&str, &str)],
         mut mend_inside: impl FnMut(&mut Self, usize, &mut Item),
     ) {
-        for (place, &(name, hint)) in
-            names.iter().enumerate().filter(|_| item.is_table_like()).collect::<Vec<_>>()
+        for (place, &(name, hint)) in names
+            .iter()
+            .enumerate()
+            .filter(|_| item.is_table_like() || item.is_array())
+            .collect::<Vec<_>>()
         {
             let mut written = name.to_owned();
             if find(item, name).is_none() {
@@ -226,33 +229,46 @@ fn step_text(step: &Step) -> String {
 
 /// The value at a path such as `stats.hp`.
 fn find<'a>(item: &'a mut Item, path: &str) -> Option<&'a mut Item> {
-    path.split('.').try_fold(item, |item, key| item.as_table_like_mut()?.get_mut(key))
+    path.split('.').try_fold(item, child)
+}
+
+/// A table's value, or that of a tuple which is written as a list.
+fn child<'a>(item: &'a mut Item, key: &str) -> Option<&'a mut Item> {
+    match key.parse::<usize>() {
+        Ok(index) if item.is_array() => item.get_mut(index),
+        _ => item.as_table_like_mut()?.get_mut(key),
+    }
 }
 
 /// Removes the value at a path, and the tables that this empties.
 fn take(item: &mut Item, path: &str) -> Option<(Key, Item)> {
-    let table = item.as_table_like_mut()?;
     let Some((first, rest)) = path.split_once('.') else {
+        let table = item.as_table_like_mut()?;
         return Some((table.key(path)?.clone(), table.remove(path)?));
     };
-    let taken = take(table.get_mut(first)?, rest)?;
-    if table.get(first).and_then(Item::as_table_like).is_some_and(TableLike::is_empty) {
+    let taken = take(child(item, first)?, rest)?;
+    if let Some(table) = item.as_table_like_mut()
+        && table.get(first).and_then(Item::as_table_like).is_some_and(TableLike::is_empty)
+    {
         table.remove(first);
     }
     Some(taken)
 }
 
 /// Gives a value another path. Its comments go with it, and within one table it keeps its place.
-fn rename(item: &mut Item, old: &str, new: &str) -> Option<()> {
+fn rename(mut item: &mut Item, old: &str, new: &str) -> Option<()> {
     let (parent, name) = new.rsplit_once('.').unwrap_or(("", new));
     let (old_parent, old_name) = old.rsplit_once('.').unwrap_or(("", old));
     let moved = if parent == old_parent { None } else { take(item, old) };
-    let mut table = item.as_table_like_mut()?;
     let mut dotted = InlineTable::new();
     dotted.set_dotted(true);
     for key in parent.split('.').filter(|key| !key.is_empty()) {
-        table = table.entry(key).or_insert(toml_edit::value(dotted.clone())).as_table_like_mut()?;
+        if let Some(table) = item.as_table_like_mut() {
+            table.entry(key).or_insert(toml_edit::value(dotted.clone()));
+        }
+        item = child(item, key)?;
     }
+    let table = item.as_table_like_mut()?;
     let keys: Vec<String> = table.iter().map(|(key, _)| key.to_owned()).collect();
     let from_there = keys.iter().skip_while(|key| moved.is_some() || *key != old_name);
     let mut entries: Vec<_> =

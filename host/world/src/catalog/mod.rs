@@ -7,6 +7,7 @@ mod files;
 mod game_file;
 mod mend;
 mod patch;
+mod prefabs;
 mod rules;
 mod scene;
 mod take_in;

@@ -6,22 +6,17 @@ use std::sync::Arc;
 use hotshot_api::glam::Vec2;
 
 use super::files::{Content, DataFile, SceneEntry};
-use super::{Catalog, PREFABS, SCENES, path_of};
+use super::{Catalog, SCENES, path_of};
 use crate::migrate::Heritage;
 use crate::schema::PoolType;
-use crate::{Blueprint, PrefabPlan, Problem, State, Step, unknown};
+use crate::{Blueprint, Problem, State, Step, unknown};
 
 impl Catalog {
     /// What a world of this scene is made of.
     pub fn blueprint(&self, name: &str) -> Result<Arc<Blueprint>, Problem> {
         let (file, scene) = self.scene(name)?;
         let mut blueprint = Blueprint::empty(self.schema().clone(), name);
-        for (index, prefab_file) in scene.prefab_files.iter().enumerate() {
-            let path = ["prefabs".into(), Step::Index(index)];
-            self.add_prefabs(prefab_file, &mut blueprint)?.ok_or_else(|| {
-                file.source.problem(&path, self.missing("prefab file", PREFABS, prefab_file))
-            })?;
-        }
+        blueprint.prefabs = self.prefabs(name, &file.source, &scene.prefab_files)?;
         for (pool, capacity) in &scene.effects {
             blueprint.effect_capacities[*pool] = *capacity;
         }
@@ -97,34 +92,8 @@ impl Catalog {
         }
     }
 
-    /// `None` if there is no such file.
-    fn add_prefabs(&self, name: &str, blueprint: &mut Blueprint) -> Result<Option<()>, Problem> {
-        let Some(DataFile { source, content: Content::Prefabs(prefabs), .. }) =
-            self.files.get(&path_of(PREFABS, name))
-        else {
-            return Ok(None);
-        };
-        for prefab in prefabs {
-            if blueprint.prefabs.iter().any(|other| other.id == prefab.id) {
-                let message =
-                    format!("the scene `{}` already has a prefab `{}`", blueprint.scene, prefab.id);
-                return Err(source.problem(&[prefab.id.as_str().into()], message));
-            }
-            let components = prefab
-                .components
-                .iter()
-                .map(|patch| (patch.pool, patch.over_default(self.schema())));
-            blueprint.prefabs.push(PrefabPlan {
-                id: prefab.id,
-                capacity: prefab.capacity,
-                components: components.collect(),
-            });
-        }
-        Ok(Some(()))
-    }
-
     /// Why a file is not in the catalog.
-    fn missing(&self, what: &str, folder: &str, name: &str) -> String {
+    pub(super) fn missing(&self, what: &str, folder: &str, name: &str) -> String {
         let path = path_of(folder, name);
         if self.root.join(&path).exists() {
             return format!("{} has to be mended first", path.display());

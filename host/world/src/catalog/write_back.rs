@@ -57,10 +57,18 @@ fn set(item: &mut Item, path: &[&str], values: &Value) {
     }
 }
 
-/// Keeps the comments around a value and inside a list, and a whole number whole.
+/// Keeps the comments around a value and inside a list, a tuple a list, and a whole number whole.
 fn overwrite(old: &mut Toml, value: &Value) {
-    if let (Toml::Array(olds), Value::Array(values)) = (&mut *old, value)
+    let values: Vec<&Value> = match value {
+        Value::Array(items) => items.iter().collect(),
+        Value::Object(tuple) if tuple.len() > 1 && tuple.contains_key("0") => {
+            tuple.values().collect()
+        }
+        _ => Vec::new(),
+    };
+    if let Toml::Array(olds) = old
         && olds.len() == values.len()
+        && !values.is_empty()
     {
         return olds.iter_mut().zip(values).for_each(|(old, value)| overwrite(old, value));
     }

@@ -94,6 +94,21 @@ impl Comparison<'_> {
                 });
             }
             (
+                Shape::Array { item: from, .. } | Shape::List { item: from, .. },
+                Shape::Array { item: to, .. } | Shape::List { item: to, .. },
+            ) => {
+                let item = Box::new(self.types(&format!("{place}[]"), from, to)?);
+                let room = |ty: &Type| match ty.shape {
+                    Shape::List { capacity, .. } => Some(capacity),
+                    _ => None,
+                };
+                if room(old) != room(new) {
+                    self.say(format!("{place}: changed from {old} to {new}"));
+                }
+                let (from, to, place) = (old.clone(), new.clone(), place.to_owned());
+                return Some(Convert::List { from, to, item, place });
+            }
+            (
                 Shape::Option { some: from, payload, .. },
                 Shape::Option { some: to, payload: new_payload, none },
             ) => {
@@ -165,10 +180,7 @@ impl Comparison<'_> {
 }
 
 fn has_names(ty: &Type) -> bool {
-    match &ty.shape {
-        Shape::Array { item: inner, .. } | Shape::Option { some: inner, .. } => has_names(inner),
-        shape => matches!(shape, Shape::Struct(_) | Shape::Enum { .. }),
-    }
+    matches!(ty.shape, Shape::Struct(_) | Shape::Enum { .. }) || ty.inner().is_some_and(has_names)
 }
 
 fn to_some(option: &Type, payload: usize, some: Convert) -> Convert {
@@ -182,11 +194,10 @@ fn has_fresh_hint(old: &Type, new: &Type) -> bool {
     let in_fields = |old: &[Field], new: &[Field]| {
         old.iter().zip(new).any(|(old, new)| old.was != new.was || has_fresh_hint(&old.ty, &new.ty))
     };
+    if let Some((old, new)) = old.inner().zip(new.inner()) {
+        return has_fresh_hint(old, new);
+    }
     match (&old.shape, &new.shape) {
-        (Shape::Array { item: old, .. }, Shape::Array { item: new, .. })
-        | (Shape::Option { some: old, .. }, Shape::Option { some: new, .. }) => {
-            has_fresh_hint(old, new)
-        }
         (Shape::Enum { variants: old, .. }, Shape::Enum { variants: new, .. }) => old
             .iter()
             .zip(new)

@@ -27,6 +27,13 @@ pub enum Convert {
         strides: (usize, usize),
         item: Box<Convert>,
     },
+    /// Every item, where either side is a list. One with no room is a misfit.
+    List {
+        from: Type,
+        to: Type,
+        item: Box<Convert>,
+        place: String,
+    },
     /// By old tag.
     Enum(Vec<Arm>),
     /// From an option: `if_none` for a `None`, or else the payload.
@@ -103,6 +110,23 @@ impl Convert {
             Self::Array { len, strides, item } => {
                 for index in 0..*len {
                     item.run(&old[index * strides.0..], &mut new[index * strides.1..], tally);
+                }
+            }
+            Self::List { from, to, item, place } => {
+                let Some(items) = from.items(old) else { return };
+                // Its default has items of its own, which have nothing to do with these.
+                if !tally.is_layer {
+                    to.resize(new, 0);
+                }
+                to.resize(new, items.len);
+                let Some(room) = to.items(new) else { return };
+                if room.len < items.len {
+                    tally.misfit.get_or_insert_with(|| {
+                        format!("{place} has {} items, which do not fit {to}", items.len)
+                    });
+                }
+                for (from, to) in items.offsets().zip(room.offsets()) {
+                    item.run(&old[from..], &mut new[to..], tally);
                 }
             }
             Self::Enum(arms) => match arms.get(usize::from(old[0])) {

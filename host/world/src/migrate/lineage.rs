@@ -212,11 +212,10 @@ fn hash_of_names(schema: &Schema) -> u64 {
     }
     fn of(ty: &Type) -> u64 {
         match &ty.shape {
-            Shape::Array { item: inner, .. } | Shape::Option { some: inner, .. } => of(inner),
             Shape::Enum { variants, .. } => (variants.iter())
                 .map(|variant| named(&variant.name, of_fields(&variant.fields)))
                 .fold(0, u64::wrapping_add),
-            _ => of_fields(ty.fields()),
+            _ => ty.inner().map_or_else(|| of_fields(ty.fields()), of),
         }
     }
     schema.pools.iter().map(|pool| named(&pool.name, of(&pool.ty))).fold(0, u64::wrapping_add)

@@ -1,9 +1,8 @@
 //! Checks a schema before anything indexes by it. One can come from a damaged save.
 
-use std::ops::Range;
-
 use hotshot_api::boundary::ALIGN;
 
+use super::parts::word;
 use super::{Field, Number, PoolType, Schema, Shape, Type};
 
 const MAX_POOLS: usize = 4096;
@@ -49,13 +48,15 @@ impl PoolType {
             return Err(format!("{name} takes {} bytes, and is given {}", ty.size, value.len()));
         }
         if !ty.is_valid(value) {
-            return Err(format!("{name} holds a tag, bool or text that cannot be"));
+            return Err(format!(
+                "{name} holds a tag, bool or text that cannot be, or a list that is too long"
+            ));
         }
         Ok(())
     }
 
     /// Copies values from outside, if Rust allows them. The padding is cleared, because an
-    /// `Option`'s tag can be wider than the one byte that is checked.
+    /// `Option`'s tag can be wider than the part that is checked.
     pub(crate) fn admit(&self, outside: &[u8], values: &mut [u8]) -> Result<(), String> {
         let size = self.ty.size.max(1);
         outside.chunks_exact(size).zip(values.chunks_exact_mut(size)).try_for_each(|(from, to)| {
@@ -83,15 +84,13 @@ fn check_type(ty: &mut Type, depth: usize) -> Result<(), String> {
     }
     let consistent = match &mut ty.shape {
         Shape::Bool => size == 1,
+        Shape::Char => size == 4,
         Shape::Entity => size == 8,
         Shape::Number(number) => size == number.size(),
         Shape::Text(_) => true,
-        Shape::Array { item, len } => {
-            check_type(item, depth + 1)?;
-            if item.size == 0 {
-                return Err("an array's items must hold something".to_owned());
-            }
-            item.size.checked_mul(*len).is_some_and(|items| items <= size)
+        Shape::Array { item, len } => check_items(item, *len, depth)? <= size,
+        Shape::List { item, capacity, start } => {
+            check_items(item, *capacity, depth)?.saturating_add(*start) <= size && *start >= 4
         }
         Shape::Option { some, payload, none } => {
             check_type(some, depth + 1)?;
@@ -112,8 +111,17 @@ fn check_type(ty: &mut Type, depth: usize) -> Result<(), String> {
     if consistent { Ok(()) } else { Err("its layout contradicts itself".to_owned()) }
 }
 
+/// The bytes that this many take.
+fn check_items(item: &mut Type, count: usize, depth: usize) -> Result<usize, String> {
+    check_type(item, depth + 1)?;
+    if item.size == 0 {
+        return Err("an array's items must hold something, and so must a list's".to_owned());
+    }
+    Ok(item.size.saturating_mul(count))
+}
+
 /// Clears the padding in the bytes of a `None`, which may hold anything. The tag is found by the
-/// payload's type: it is in front, or else in the one bool or enum that has a value it cannot have.
+/// payload's type: it is in front, or else in the one part that has a value it cannot have.
 fn keep_only_tag(none: &mut [u8], some: &Type, payload: usize) -> bool {
     if some.size < none.len() {
         let is_in_front = none[0] == 0 && (payload > 0 || some.size == 0);
@@ -122,26 +130,36 @@ fn keep_only_tag(none: &mut [u8], some: &Type, payload: usize) -> bool {
     }
     let mut tags = Vec::new();
     find_spare_values(some, none, 0, &mut tags);
-    let [tag] = &tags[..] else { return false };
-    let low_byte = none[tag.start];
+    let [(at, tag)] = &tags[..] else { return false };
     none.fill(0);
-    // A tag that is wider than a byte is a number near zero, on either side.
-    none[tag.clone()].fill(if low_byte.cast_signed() < 0 { u8::MAX } else { 0 });
-    none[tag.start] = low_byte;
+    none[*at..][..tag.len()].copy_from_slice(tag);
     true
 }
 
-/// Lists the places where the compiler could hide a tag, and where `bytes` hold one.
-fn find_spare_values(ty: &Type, bytes: &[u8], at: usize, found: &mut Vec<Range<usize>>) {
+/// Lists the places where the compiler could hide a tag and where `bytes` hold one, with that tag.
+fn find_spare_values(ty: &Type, bytes: &[u8], at: usize, found: &mut Vec<(usize, Vec<u8>)>) {
     let mut look = |width: usize, values: usize| {
-        found.extend((usize::from(bytes[at]) >= values).then_some(at..at + width));
+        if usize::from(bytes[at]) >= values {
+            // A tag that is wider than a byte is a number near zero, on either side.
+            let mut tag = vec![if bytes[at].cast_signed() < 0 { u8::MAX } else { 0 }; width];
+            tag[0] = bytes[at];
+            found.push((at, tag));
+        }
     };
     match &ty.shape {
         Shape::Bool => look(1, 2),
         Shape::Enum { variants, .. } => look(1, variants.len()),
+        Shape::Char if char::from_u32(word(&bytes[at..])).is_none() => {
+            found.push((at, bytes[at..][..ty.size].to_vec()));
+        }
         Shape::Option { some, .. } if some.size < ty.size => look(ty.size - some.size, 2),
-        Shape::Option { some, .. } if ty.is_some(&bytes[at..]) => {
-            find_spare_values(some, bytes, at, found);
+        Shape::Option { some, none, .. } => {
+            let mut inside = Vec::new();
+            find_spare_values(some, bytes, at, &mut inside);
+            // This option's own `None` is a value like any other.
+            if !inside.iter().any(|(place, tag)| none[place - at..].starts_with(tag)) {
+                found.append(&mut inside);
+            }
         }
         Shape::Array { item, len: 1.. } => find_spare_values(item, bytes, at, found),
         _ => {

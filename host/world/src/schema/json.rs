@@ -5,7 +5,8 @@ use std::ops::Deref;
 use hotshot_api::{Entity, SpriteId, describe};
 use serde_json::{Map, Value, json};
 
-use super::{Field, Shape, Type};
+use super::parts::word;
+use super::{Field, Items, Shape, Type};
 use crate::{Step, unknown};
 
 /// Nobody reads past the first few, and looking for a suggestion takes time.
@@ -22,8 +23,13 @@ impl Type {
                 crate::sprites::spell(&String::from_utf8_lossy(self.text(bytes))).into()
             }
             Shape::Text(_) => String::from_utf8_lossy(self.text(bytes)).into(),
-            Shape::Array { item, len } => {
-                (0..*len).map(|index| item.to_json(&bytes[index * item.size..])).collect()
+            Shape::Char => {
+                let letter = char::from_u32(word(bytes)).filter(|letter| *letter != '\0');
+                String::from_iter(letter).into()
+            }
+            Shape::Array { item, .. } | Shape::List { item, .. } => {
+                let offsets = self.items(bytes).into_iter().flat_map(Items::offsets);
+                offsets.map(|at| item.to_json(&bytes[at..])).collect()
             }
             Shape::Option { some, payload, .. } if self.is_some(bytes) => {
                 match some.to_json(&bytes[*payload..]) {
@@ -130,12 +136,20 @@ impl Reader<'_> {
             (Shape::Text(_), _) => {
                 self.expected(&format!("text of at most {} bytes", ty.size), value)
             }
-            (Shape::Array { item, len }, Value::Array(items)) if items.len() == *len => {
-                for (index, value) in items.iter().enumerate() {
-                    self.inside(Step::Index(index), |reader| {
-                        reader.read(item, value, &mut bytes[index * item.size..])
-                    });
-                }
+            (Shape::Char, Value::String(text)) if text.chars().count() <= 1 => {
+                bytes.copy_from_slice(&text.chars().next().map_or(0, u32::from).to_ne_bytes());
+            }
+            (Shape::Char, _) => self.expected("one character, in quotes", value),
+            (Shape::List { capacity, .. }, Value::Array(items)) if items.len() <= *capacity => {
+                bytes.fill(0);
+                ty.resize(bytes, items.len());
+                self.read_items(ty, items, bytes);
+            }
+            (Shape::List { capacity, .. }, _) => {
+                self.expected(&format!("a list of at most {capacity}"), value)
+            }
+            (Shape::Array { len, .. }, Value::Array(items)) if items.len() == *len => {
+                self.read_items(ty, items, bytes)
             }
             (Shape::Array { len, .. }, _) => self.expected(&format!("a list of {len}"), value),
             // TOML has no null.
@@ -160,6 +174,15 @@ impl Reader<'_> {
                 }
             }
             (Shape::Enum { .. }, _) => self.expected("\"Variant\" or { Variant = { .. } }", value),
+        }
+    }
+
+    fn read_items(&mut self, ty: &Type, values: &[Value], bytes: &mut [u8]) {
+        let Some(items) = ty.items(bytes) else { return };
+        for (index, value) in values.iter().enumerate() {
+            self.inside(Step::Index(index), |reader| {
+                reader.read(items.ty, value, &mut bytes[items.offset(index)..])
+            });
         }
     }
 

@@ -4,12 +4,14 @@
 mod check;
 mod json;
 mod number;
+mod parts;
 mod walk;
 
 use serde::{Deserialize, Serialize};
 
 pub use json::{Mistake, Reader};
 pub use number::Number;
+pub use parts::Items;
 
 /// Every type that has a place in the world.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -81,6 +83,10 @@ pub enum Shape {
     Struct(Vec<Field>),
     /// A tag byte that indexes `variants`, and that variant's fields.
     Enum { variants: Vec<Variant>, default: usize },
+    /// A `u32` that counts the live items, and room for `capacity` of them from the offset `start`.
+    List { item: Box<Type>, capacity: usize, start: usize },
+    /// A `u32` that is a Unicode scalar value.
+    Char,
 }
 
 /// A field of a struct or of a variant.
@@ -222,6 +228,10 @@ impl Type {
                     len == other_len && item.same_layout(other)
                 }
                 (
+                    Shape::List { item, capacity, start },
+                    Shape::List { item: other, capacity: room, start: other_start },
+                ) => (capacity, start) == (room, other_start) && item.same_layout(other),
+                (
                     Shape::Option { some, payload, none },
                     Shape::Option { some: other, payload: other_payload, none: other_none },
                 ) => (payload, none) == (other_payload, other_none) && some.same_layout(other),
@@ -246,6 +256,8 @@ impl std::fmt::Display for Type {
             Shape::Text(names) if names.is_empty() => write!(out, "Text<{}>", self.size),
             Shape::Text(names) => write!(out, "{names} id"),
             Shape::Array { item, len } => write!(out, "[{item}; {len}]"),
+            Shape::List { item, capacity, .. } => write!(out, "List<{item}, {capacity}>"),
+            Shape::Char => out.write_str("char"),
             Shape::Option { some, .. } => write!(out, "Option<{some}>"),
             Shape::Struct(_) => out.write_str("struct"),
             Shape::Enum { .. } => out.write_str("enum"),

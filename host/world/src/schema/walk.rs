@@ -1,11 +1,14 @@
 //! Walks the bytes of a value by its type. Padding, and the fields of variants that are not in use,
 //! can hold anything, so values are never compared, hashed or checked as plain bytes.
 
+use std::ops::Range;
+
+use super::parts::word;
 use super::{Field, Shape, Type, Variant};
 
 impl Type {
     /// Calls `visit` with the type, the offset and the bytes of each part of the value that means
-    /// something. For an enum or an option, that part is the tag byte.
+    /// something. For an enum or an option, that part is the tag; for a list, the length.
     pub fn walk(&self, bytes: &[u8], visit: &mut impl FnMut(&Type, usize, &[u8])) {
         self.walk_from(bytes, 0, visit);
     }
@@ -17,15 +20,20 @@ impl Type {
                 visit(self, at, &bytes[at..=at]);
                 variants.get(usize::from(bytes[at])).map_or(&[][..], |variant| &variant.fields)
             }
-            Shape::Array { item, len } => {
-                return (0..*len)
-                    .for_each(|index| item.walk_from(bytes, at + index * item.size, visit));
+            Shape::Array { .. } | Shape::List { .. } => {
+                if let Shape::List { .. } = self.shape {
+                    visit(self, at, &bytes[at..at + 4]);
+                }
+                if let Some(items) = self.items(&bytes[at..]) {
+                    items.offsets().for_each(|item| items.ty.walk_from(bytes, at + item, visit));
+                }
+                return;
             }
             Shape::Option { some, payload, none } => {
-                let (tag, is_some) = (at + tag_offset(none), self.is_some(&bytes[at..]));
+                let (tag, is_some) = (tag(none), self.is_some(&bytes[at..]));
                 // Where the tag hides inside the payload, a `Some` has no tag of its own.
                 if !is_some || *payload > 0 || some.size == 0 {
-                    visit(self, tag, &bytes[tag..=tag]);
+                    visit(self, at + tag.start, &bytes[at..][tag]);
                 }
                 if is_some {
                     some.walk_from(bytes, at + payload, visit);
@@ -39,7 +47,8 @@ impl Type {
 
     /// Whether an option holds a value.
     pub fn is_some(&self, bytes: &[u8]) -> bool {
-        matches!(&self.shape, Shape::Option { none, .. } if bytes[tag_offset(none)] != none[tag_offset(none)])
+        let Shape::Option { none, .. } = &self.shape else { return false };
+        tag(none).any(|at| bytes[at] != none[at])
     }
 
     /// The variant that an enum holds.
@@ -61,9 +70,9 @@ impl Type {
     pub fn copy_without_padding(&self, bytes: &[u8], clean: &mut [u8]) {
         clean[..self.size].fill(0);
         self.walk(bytes, &mut |ty, at, part| match &ty.shape {
-            // A tag can be wider than the one byte that tells `None` from `Some`.
-            Shape::Option { none, .. } if part[0] == none[tag_offset(none)] => {
-                clean[at - tag_offset(none)..][..ty.size].copy_from_slice(none);
+            // A tag can be wider than the part that tells `None` from `Some`.
+            Shape::Option { none, .. } if *part == none[tag(none)] => {
+                clean[at - tag(none).start..][..ty.size].copy_from_slice(none);
             }
             _ => clean[at..at + part.len()].copy_from_slice(part),
         });
@@ -71,19 +80,24 @@ impl Type {
 
     /// Whether two values are equal, bit for bit, in every part that means something.
     pub fn same_value(&self, bytes: &[u8], other: &[u8]) -> bool {
-        let mut same = true;
-        self.walk(bytes, &mut |_, at, part| same &= other[at..at + part.len()] == *part);
-        same
+        // Both ways, because of two tags in one `char`, one can be a part of the other.
+        [(bytes, other), (other, bytes)].into_iter().all(|(bytes, other)| {
+            let mut same = true;
+            self.walk(bytes, &mut |_, at, part| same &= other[at..at + part.len()] == *part);
+            same
+        })
     }
 
-    /// Whether the tags, bools and text in the value are ones that Rust allows.
+    /// Whether the tags, lengths, bools and text in the value are ones that Rust allows.
     pub fn is_valid(&self, bytes: &[u8]) -> bool {
         let mut valid = true;
         self.walk(bytes, &mut |ty, _, part| {
             valid &= match &ty.shape {
                 Shape::Bool => part[0] <= 1,
                 Shape::Enum { variants, .. } => usize::from(part[0]) < variants.len(),
-                Shape::Option { none, .. } => part[0] == 1 || part[0] == none[tag_offset(none)],
+                Shape::Option { none, .. } => part == [1] || *part == none[tag(none)],
+                Shape::List { capacity, .. } => word(part) as usize <= *capacity,
+                Shape::Char => char::from_u32(word(part)).is_some(),
                 Shape::Text(_) => std::str::from_utf8(part).is_ok(),
                 _ => true,
             }
@@ -93,14 +107,12 @@ impl Type {
 
     /// The way to the part of the value at `offset`: `.position[0]`, say.
     pub fn path_to(&self, bytes: &[u8], offset: usize) -> String {
+        if let Some(items) = self.items(bytes).filter(|items| items.range().contains(&offset)) {
+            let index = (offset - items.start) / items.ty.size;
+            let at = items.offset(index);
+            return format!("[{index}]{}", items.ty.path_to(&bytes[at..], offset - at));
+        }
         let fields = match &self.shape {
-            Shape::Array { item, len } if offset < item.size * len => {
-                let index = offset / item.size;
-                return format!(
-                    "[{index}]{}",
-                    item.path_to(&bytes[index * item.size..], offset % item.size)
-                );
-            }
             Shape::Option { some, payload, .. } if self.is_some(bytes) && offset >= *payload => {
                 return some.path_to(&bytes[*payload..], offset - payload);
             }
@@ -155,11 +167,14 @@ impl Type {
     }
 }
 
-/// The byte that tells `None` from `Some`. Either the option has a tag in front, which is 0 for
-/// `None`, or the compiler hid the tag in a bool or enum of the payload, as a value that no bool or
-/// enum has. [`Schema::check`](super::Schema::check) has found that one and cleared all the rest.
-fn tag_offset(none: &[u8]) -> usize {
-    none.iter().position(|byte| *byte != 0).unwrap_or(0)
+/// The bytes that tell `None` from `Some`. Either the option has a tag in front, which is 0 for
+/// `None`, or the compiler hid the tag in a bool, enum or `char` of the payload, as a value that none
+/// of those has. [`Schema::check`](super::Schema::check) has found that one and cleared all the rest.
+fn tag(none: &[u8]) -> Range<usize> {
+    let start = none.iter().position(|byte| *byte != 0).unwrap_or(0);
+    // One byte is enough, but in a `char`.
+    let last = none[start..].iter().take(size_of::<char>()).rposition(|byte| *byte != 0);
+    start..start + last.unwrap_or(0) + 1
 }
 
 fn write_defaults(fields: &[Field], bytes: &mut [u8]) {

@@ -5,7 +5,7 @@ use hotshot_api::{Entity, PrefabId};
 use serde_json::Value;
 
 use super::State;
-use crate::schema::{Kind, Reader, Shape, Type};
+use crate::schema::{Kind, Reader, Type};
 use crate::{PrefabPlan, unknown};
 
 impl State {
@@ -74,29 +74,7 @@ impl State {
         let names = schema.pools.iter().map(|pool| &pool.name);
         let number = schema.find(pool).ok_or_else(|| unknown("pool", pool, names))?;
 
-        let (mut ty, mut offset) = (&schema.pools[number].ty, 0);
-        for step in field.split('.').filter(|step| !step.is_empty()) {
-            (ty, offset) = match (&ty.shape, step.parse::<usize>()) {
-                (Shape::Array { item, len }, Ok(index)) if index < *len => {
-                    (item.as_ref(), offset + index * item.size)
-                }
-                (Shape::Array { len, .. }, _) => {
-                    return Err(format!("expected an index below {len}, found `{step}`"));
-                }
-                _ => match ty.fields().iter().find(|field| field.name == step) {
-                    Some(field) => (&field.ty, offset + field.offset),
-                    None => {
-                        return Err(unknown(
-                            "field",
-                            step,
-                            ty.fields().iter().map(|field| &field.name),
-                        ));
-                    }
-                },
-            };
-        }
-
-        let is_whole = std::ptr::eq(ty, &schema.pools[number].ty);
+        let (ty, is_whole) = (&schema.pools[number].ty, field.split('.').all(str::is_empty));
         let bytes = match (schema.pools[number].kind, entity) {
             (Kind::Component | Kind::Sparse { .. }, Some(entity))
                 if self.find(entity).is_none() =>
@@ -124,6 +102,7 @@ impl State {
             }
             (Kind::Effect, _) => return Err(format!("{pool} is an effect, which has no handles")),
         };
+        let (ty, offset) = ty.part(bytes, field)?;
         read_over(ty, value, &mut bytes[offset..][..ty.size])
     }
 }

@@ -33,6 +33,11 @@ pub fn mix_value(hash: u64, ty: &Type, bytes: &[u8]) -> u64 {
             let items = bytes.chunks(item.size).take(*len);
             return items.fold(hash, |hash, bytes| mix_value(hash, item, bytes));
         }
+        Shape::List { .. } => {
+            let Some(items) = ty.items(bytes) else { return hash };
+            let hash = mix(hash, items.len as u64);
+            return items.offsets().fold(hash, |hash, at| mix_value(hash, items.ty, &bytes[at..]));
+        }
         _ => return mix_bytes(hash, &bytes[..ty.size]),
     };
     fields.iter().fold(hash, |hash, field| mix_value(hash, &field.ty, &bytes[field.offset..]))

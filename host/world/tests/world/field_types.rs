@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use hotshot_api::glam::{IVec2, UVec3, Vec2, Vec3, Vec3A, Vec4, vec2, vec4};
-use hotshot_api::{Data, Entity, PrefabId, SpriteId, Text, describe};
+use hotshot_api::{Data, Entity, List, PrefabId, SpriteId, Text, describe};
 use hotshot_world::schema::{Kind, PoolType, Reader, Schema, Shape, Type};
 use hotshot_world::{Blueprint, State};
 use serde_json::{Value, json};
@@ -184,6 +184,63 @@ fn structs() {
     check_with_options(&[(Nested::default(), json)]);
 }
 
+#[test]
+fn chars() {
+    // Each has a byte in common with some compiler's `None`.
+    let letters = ['a', 'ÿ', 'þ', '\u{1}', '\u{1111}', '\u{ffff}', char::MAX];
+    check_with_options(&letters.map(|letter| (letter, json!(letter))));
+    check_with_options(&[('\0', json!(""))]);
+    check_with_options(&[((true, 'é'), json!({ "0": true, "1": "é" }))]);
+}
+
+#[test]
+fn lists() {
+    let mut popped = List::<u8, 3>::from([0, 9]);
+    popped.pop();
+    check_with_options(&[
+        (List::new(), json!([])),
+        (popped, json!([0])),
+        ([0, 0].into(), json!([0, 0])),
+        ([1, 2, 3].into(), json!([1, 2, 3])),
+    ]);
+    check_with_options(&[(List::<bool, 2>::from([true]), json!([true]))]);
+    check_with_options(&[(List::<Vec4, 2>::from([Vec4::W]), json!([[0.0, 0.0, 0.0, 1.0]]))]);
+    check(&[(List::<Option<Team>, 4>::from([None, Some(Team::Red)]), json!([null, "Red"]))]);
+    check::<List<List<u8, 2>, 2>>(&[
+        ([[1].into(), List::new()].into(), json!([[1], []])),
+        ([List::new(), [1].into()].into(), json!([[], [1]])),
+    ]);
+}
+
+#[test]
+fn tuples_and_generic_types() {
+    #[derive(Clone, Copy, Debug, PartialEq, Data)]
+    struct Ring<T, const N: usize = 2> {
+        items: List<T, N>,
+        #[default(N as u8)]
+        next: u8,
+    }
+    #[derive(Clone, Copy, Debug, PartialEq, Data)]
+    #[repr(u8)]
+    enum Either<A: Copy, B>
+    where
+        B: Debug,
+    {
+        Left(A),
+        Right { value: B },
+    }
+    check_with_options(&[((1_u8, 2_u64, true), json!({ "0": 1, "1": 2, "2": true }))]);
+    check_with_options(&[(Ring::<f64>::default(), json!({ "items": [], "next": 2 }))]);
+    let ring = Ring::<Team, 5> { items: [Team::Red].into(), next: 0 };
+    check_with_options(&[
+        (Either::Left(1_u8), json!({ "Left": { "0": 1 } })),
+        (
+            Either::Right { value: ring },
+            json!({ "Right": { "value": { "items": ["Red"], "next": 0 } } }),
+        ),
+    ]);
+}
+
 fn read<T: Data>(start: T, json: Value) -> Result<T, String> {
     let (mut bytes, mut reader) = (describe::bytes_of(&start), Reader::default());
     reader.read(&Type::of::<T>(), &json, &mut bytes);
@@ -201,7 +258,10 @@ fn short_forms_are_read() {
     assert_eq!(read(Some(1_u8), json!("None")), Ok(None));
     let (start, set) = (Flags { b: true, ..Flags::default() }, json!({ "a": true }));
     assert_eq!(read(Some(start), set.clone()), Ok(Some(Flags { a: true, ..start })));
-    assert_eq!(read(None, set), Ok(Some(Flags { a: true, ..Flags::default() })));
+    assert_eq!(read(None, set.clone()), Ok(Some(Flags { a: true, ..Flags::default() })));
+    assert_eq!(read((0_u8, 'a'), json!([1, "b"])), Ok((1, 'b')));
+    let list = read(List::<_, 2>::from([start; 2]), json!([set])).unwrap();
+    assert_eq!(list, [Flags { a: true, ..Flags::default() }]);
 }
 
 #[test]
@@ -211,6 +271,8 @@ fn a_value_that_does_not_suit_says_what_would() {
     assert_says(read(0_f32, json!(1e39)).unwrap_err(), "a finite number that fits f32");
     assert_says(read(Text::<2>::default(), json!("abc")).unwrap_err(), "text of at most 2 bytes");
     assert_says(read(Vec2::ZERO, json!([1])).unwrap_err(), "a list of 2");
+    assert_says(read(List::<u8, 1>::new(), json!([1, 2])).unwrap_err(), "a list of at most 1");
+    assert_says(read('a', json!("ab")).unwrap_err(), "one character");
     assert_says(read(Team::Red, json!("blue")).unwrap_err(), "did you mean `Blue`?");
     assert_says(read(Entity::default(), json!("3")).unwrap_err(), "an entity such as");
 }
@@ -222,6 +284,13 @@ fn bytes_that_rust_forbids_are_not_valid() {
         !Type::of::<Option<bool>>().is_valid(&[9]) && !Type::of::<Option<u8>>().is_valid(&[2, 0])
     );
     assert!(!Type::of::<Text<2>>().is_valid(&[0xc3, 0]));
+    for no_char in [0xd800_u32, 0x12_0000].map(u32::to_ne_bytes) {
+        assert!(!Type::of::<char>().is_valid(&no_char));
+        assert!(!Type::of::<Option<char>>().is_valid(&no_char));
+    }
+    let list = Type::of::<List<bool, 4>>();
+    assert!(list.is_valid(&[1, 0, 0, 0, 1, 7, 7, 7]) && !list.is_valid(&[2, 0, 0, 0, 1, 7, 7, 7]));
+    assert!(!list.is_valid(&[5, 0, 0, 0, 0, 0, 0, 0]) && !list.is_valid(&[0, 0, 0, 1, 0, 0, 0, 0]));
 }
 
 #[test]
@@ -260,6 +329,7 @@ fn padding_is_never_read() {
     check([Order::Wait, Order::Fly(1, 2.0)], 0);
     check([None, Some(Flags::default())], 0);
     check(None::<f32>, 4);
+    check(List::<_, 3>::from([(1_u8, 2_u64)]), 0);
 }
 
 #[test]
@@ -295,4 +365,18 @@ fn a_negative_tag_keeps_its_width() {
     let Shape::Option { none, .. } = &mut fields[0].ty.shape else { unreachable!() };
     *none = vec![254, 255, 255, 255, 9, 9, 9, 9];
     assert_eq!(schema(vec![pool]).pools[0].ty.default_value(), [254, 255, 255, 255, 0, 0, 0, 0]);
+}
+
+#[test]
+fn a_tag_in_a_char_is_told_from_every_char_whichever_way_it_counts() {
+    for tag in [0x11_0000_u32, 0x11_0001, u32::MAX, u32::MAX - 1].map(u32::to_ne_bytes) {
+        let mut ty = Type::of::<Option<char>>();
+        let Shape::Option { none, .. } = &mut ty.shape else { unreachable!() };
+        *none = tag.to_vec();
+        let ty = schema(vec![holder(&ty)]).pools[0].ty.fields()[0].ty.clone();
+        assert_eq!((ty.default_value(), ty.to_json(&tag)), (tag.to_vec(), Value::Null));
+        for letter in ['\u{1}', 'þ', 'ÿ', '\u{ffff}'] {
+            assert_eq!(ty.to_json(&describe::bytes_of(&letter)), json!(letter));
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hotshot_api::glam::Vec2;
-use hotshot_api::{Data, Entity, Text};
+use hotshot_api::{Data, Entity, List, Text};
 use hotshot_world::schema::{Kind, PoolType, Type};
 use hotshot_world::{Blueprint, Migrated, PrefabPlan, State, migrate};
 use serde_json::{Value, json};
@@ -138,6 +138,47 @@ fn arrays_are_resized() {
     let migrated = edit::<Two>(&migrated.state).unwrap();
     assert_eq!(row(&migrated.state, "Health", ONE), json!({ "hp": [1, 2] }));
     assert_eq!(migrated.changes[0], "Health.hp: resized from 3 to 2, dropping the last items");
+}
+
+#[test]
+fn lists_change_as_arrays_do_but_drop_no_item() {
+    versions! {
+        Four { bag: List<u8, 4> }
+        Two { #[default([7, 7].into())] bag: List<u8, 2> }
+        Wide { bag: List<f32, 4> }
+        Array { bag: [u8; 3] }
+    }
+    let bag = |items: Value| json!({ "bag": items });
+    let changed = |from: &str, to: &str| format!("Health.bag: changed from {from} to {to}");
+    let (four, two, array) = ("List<u8, 4>", "List<u8, 2>", "[u8; 3]");
+    check::<Four, Two>(bag(json!([1])), bag(json!([1])), &[&changed(four, two)]);
+    check::<Four, Array>(bag(json!([1, 2])), bag(json!([1, 2, 0])), &[&changed(four, array)]);
+    check::<Array, Four>(bag(json!([1, 2, 0])), bag(json!([1, 2, 0])), &[&changed(array, four)]);
+    let wider = ["Health.bag[]: changed from u8 to f32"];
+    check::<Four, Wide>(bag(json!([1, 2])), bag(json!([1.0, 2.0])), &wider);
+
+    let full = world::<Four>(bag(json!([1, 2, 3, 4])));
+    let refusal = "Health.bag has 4 items, which do not fit List<u8, 2> (in ship 0v1)";
+    assert_says(edit::<Two>(&full).err().unwrap(), refusal);
+    assert_says(edit::<Array>(&full).err().unwrap(), "4 items, which do not fit [u8; 3]");
+    assert_says(edit::<Two>(&world::<Array>(json!({}))).err().unwrap(), "has 3 items");
+}
+
+#[test]
+fn the_items_of_a_list_are_edited_like_any_struct() {
+    versions! {
+        Item { count: u8, worn: bool }
+        Edited { #[default(5)] price: u64, #[was("count")] left: u8, worn: bool }
+        Old { bag: List<Item, 3> }
+        New { bag: List<Edited, 3> }
+    }
+    let mut state = world::<Old>(json!({ "bag": [{ "count": 1 }, { "count": 2 }] }));
+    state.set("Health", Some(ONE), "bag.1.worn", &json!(true)).unwrap();
+    let past_the_end = state.set("Health", Some(ONE), "bag.2.worn", &json!(true));
+    assert_says(past_the_end.unwrap_err(), "expected an index below 2, found `2`");
+    let bag =
+        json!([{ "price": 5, "left": 1, "worn": false }, { "price": 5, "left": 2, "worn": true }]);
+    assert_eq!(row(&edit::<New>(&state).unwrap().state, "Health", ONE)["bag"], bag);
 }
 
 #[test]

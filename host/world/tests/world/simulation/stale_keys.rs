@@ -1,6 +1,6 @@
 //! Data files that an edit to the code has left behind.
 
-use hotshot_api::Data;
+use hotshot_api::{Data, List};
 use serde_json::json;
 
 use super::{Build, Game, PREFABS, build};
@@ -87,4 +87,37 @@ fn a_key_that_may_have_become_either_of_two_is_not_guessed() {
     assert_says(refusal, "unknown field `hp`");
     game.run_again(build!(Component Health { shield: i32, #[was("hp")] life: i32 })).unwrap();
     assert_eq!(game.row("Health"), json!({"shield": 0, "life": 9}));
+}
+
+#[test]
+fn they_are_found_inside_lists_and_tuples_and_what_an_item_lost_comes_back() {
+    #[derive(Clone, Copy, Data)]
+    struct Old {
+        count: u8,
+        worn: bool,
+    }
+    #[derive(Clone, Copy, Data)]
+    struct New {
+        left: u8,
+        worn: bool,
+    }
+    #[derive(Clone, Copy, Data)]
+    struct Bare {
+        left: u8,
+    }
+    let ship = "Health.bag = [{ count = 1 }]\nHealth.hand = [7, { count = 2 }]";
+    let mut game = Game::new(ship, build!(Component Health { bag: List<Old, 2>, hand: (u8, Old) }));
+    let renamed = || build!(Component Health { bag: List<New, 2>, hand: (u8, New) });
+    let before = game.read(PREFABS);
+    game.run_again(renamed()).unwrap();
+    assert_eq!(game.row("Health")["bag"], json!([{"left": 1, "worn": false}]));
+    assert_eq!(game.row("Health")["hand"]["1"]["left"], 2);
+    game.simulation.catalog().mend().unwrap();
+    assert_eq!(game.read(PREFABS), before.replace("count", "left"));
+
+    let bag = json!([{"left": 3, "worn": true}, {"left": 4, "worn": true}]);
+    game.set("Health", "bag", bag.clone());
+    game.swap(build!(Component Health { bag: List<Bare, 2>, hand: (u8, New) }));
+    game.swap(renamed());
+    assert_eq!(game.row("Health")["bag"], bag);
 }
