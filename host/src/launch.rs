@@ -80,9 +80,7 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
     let watch = arguments.watches() && ready_library.is_none();
     let (art, problems) = Art::load(&project.root);
     // A picture can be mended while the game runs, but nothing is drawn without shaders and fonts.
-    let can_wait = |file: &Path| {
-        watch && file.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("png"))
-    };
+    let can_wait = |file: &Path| art.can_draw() && (watch || !Art::is_plain_sprite(file));
     if let Some(problem) = problems.iter().find(|problem| !can_wait(&problem.file)) {
         return Err(problem.clone().into());
     }
@@ -124,6 +122,7 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
     let events = sender.clone();
     window::run(
         art.clone(),
+        options.game.view,
         move |event| drop(events.send(Message::Window(event))),
         move |window| App::new(options, art, Stage::Window(window), &sender)?.run(&inbox),
     )

@@ -47,11 +47,12 @@ impl App {
                     || self.simulation.reads_files());
             for_gameplay.extend(is_gameplays.then(|| file.to_string_lossy()));
             match outcome.or(is_gameplays.then_some(Ok(()))) {
-                Some(Ok(())) => self.console.file_reloaded(file, &[]),
+                Some(Ok(())) => self.announce(&root, file),
                 Some(Err(problem)) => self.console.file_failed(&root, file, &problem.to_string()),
                 None => {}
             }
         }
+        self.retry_art(&root, &files);
         if !for_gameplay.is_empty() {
             self.simulation.reload_files(&for_gameplay.join(", "));
             self.tell_events();
@@ -63,6 +64,29 @@ impl App {
             || files.iter().any(|file| Art::owns(file)) && !self.simulation.failing().is_empty()
         {
             self.reload_data(&data, saved.at);
+        }
+    }
+
+    /// Says that a file has been taken in, unless it lies among the art and nothing uses it.
+    fn announce(&mut self, root: &Path, file: &Path) {
+        let Some(stray) = self.display.art.stray(root, file) else {
+            return self.console.file_reloaded(file, &[]);
+        };
+        self.console.file_unused(&stray);
+        self.console.status.warn(stray.to_string());
+    }
+
+    /// One file can mend another, by being what it includes or by giving up its name or its room.
+    fn retry_art(&mut self, root: &Path, saved: &[&Path]) {
+        if !saved.iter().any(|file| Art::owns(file)) {
+            return;
+        }
+        let bad = self.console.status.bad_files.keys();
+        for file in bad.filter(|file| Art::owns(file)).cloned().collect::<Vec<_>>() {
+            let has_just_failed = saved.last() == Some(&file.as_path());
+            if !has_just_failed && self.display.reload(root, &file) == Some(Ok(())) {
+                self.announce(root, &file);
+            }
         }
     }
 
@@ -86,7 +110,9 @@ impl App {
 
     /// Acts on the game's identity.
     pub(super) fn apply_game(&mut self) {
+        self.simulation.set_game_view(self.game.view);
         if let Some(window) = self.display.stage.window() {
+            window.fit(self.game.view);
             window.set_title(self.game.name.as_deref().unwrap_or(crate::v1::NAME));
         }
     }

@@ -8,7 +8,7 @@ use hotshot_world::{Mode, Past};
 use super::App;
 use crate::build::Origin;
 use crate::display::overlay::{self, Hints};
-use crate::display::render::View;
+use crate::display::render::{View, text_units};
 use crate::player::input::HostKey;
 use crate::tools::inspector::Sight;
 use crate::tools::trails::Trails;
@@ -21,8 +21,9 @@ impl App {
     pub(super) fn show(&mut self) {
         let is_new = self.display.needs_frame || self.is_playing();
         let Some(mut view) = self.display.wanted_view.take_if(|_| is_new) else { return };
-        let inspector_is_busy = self.inspect();
         self.fill(&mut view, self.clock.blend(Instant::now()), Some(TRAILS_BUDGET));
+        self.player.sight = view.game.list.world_camera().map(|camera| (camera, view.size()));
+        let inspector_is_busy = self.inspect(&view);
         self.display.needs_frame =
             inspector_is_busy || self.tools.shows_trails && self.tools.trails.is_growing();
         if let Some(window) = self.display.stage.window() {
@@ -44,7 +45,10 @@ impl App {
     fn fill(&mut self, view: &mut View, blend: f32, trails_budget: Option<Duration>) {
         self.draw(blend);
         view.game.copy_from(&self.display.frame.list, &self.display.frame.quads);
+        let size = self.simulation.view();
+        (view.game.list.view, view.is_pixel_art) = (size, self.game.pixel_art);
         view.debug.paint(0, |_| {});
+        let zoom = view.game.list.world_camera().map_or(1.0, |camera| camera.zoom);
         let (simulation, trails) = (&mut self.simulation, &mut self.tools.trails);
         if simulation.past().is_none() && self.options.watch {
             view.debug.copy_from(&simulation.debug().list, &simulation.debug().quads);
@@ -52,8 +56,9 @@ impl App {
             && simulation.past().is_some()
             && trails.trace(simulation, trails_budget).is_ok()
         {
-            view.debug.paint(Trails::MAX_QUADS, |canvas| trails.draw(canvas));
+            view.debug.paint(Trails::MAX_QUADS, |canvas| trails.draw(canvas, size / zoom));
         }
+        (view.debug.list.view, view.overlay.list.view) = (size, text_units(size));
         let (run, catalog) = (self.simulation.run(), self.simulation.catalog());
         let hints = Hints {
             fault: run.fault(),
@@ -94,7 +99,7 @@ impl App {
     }
 
     /// Runs one frame of the inspector, if it is open, and obeys it. True if it wants another.
-    fn inspect(&mut self) -> bool {
+    fn inspect(&mut self, view: &View) -> bool {
         let (is_playing, shows_trails, has_world) =
             (self.is_playing(), self.tools.shows_trails, self.has_world());
         let (Some(inspector), Some(window), true) =
@@ -105,6 +110,7 @@ impl App {
         let (shown, present, simulation) = self.simulation.worlds();
         let timings = simulation.timings();
         let sight = Sight {
+            view,
             shown,
             present,
             tweaks: simulation.tweaks(),

@@ -173,6 +173,11 @@ impl App {
             console.file_failed(root, &problem.file, &problem.to_string());
         }
 
+        for stray in display.art.strays(root) {
+            log::warn!("{stray}");
+            console.file_unused(&stray);
+        }
+
         let mut app = Self {
             locator: Locator::new(folder.path(), options.limits),
             game: options.game.clone(),

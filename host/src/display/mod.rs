@@ -20,7 +20,7 @@ pub(crate) enum Stage {
 }
 
 pub(crate) struct Display {
-    art: Art,
+    pub art: Art,
     pub audio: Audio,
     pub stage: Stage,
     /// What gameplay last drew without a fault.

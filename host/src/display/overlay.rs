@@ -15,6 +15,7 @@ pub const MAX_QUADS: usize = 128;
 const SIZE: f32 = 12.0;
 const LINE: f32 = SIZE * LINE_HEIGHT;
 const MARGIN: f32 = 12.0;
+/// The overlay's view is never smaller than [`FIELD`].
 const COLUMNS: usize = ((FIELD.x - 4.0 * MARGIN) / (SIZE * MONO_ADVANCE)) as usize;
 const MAX_STACK_LINES: usize = 8;
 const MAX_PANEL_LINES: usize = 24;
@@ -46,9 +47,10 @@ pub struct Hints<'a> {
 }
 
 pub fn draw(canvas: &mut Canvas, status: &Status, hints: &Hints) {
+    let view = canvas.view();
     if hints.is_starting {
-        canvas.text(FIELD / 2.0, 2.0 * SIZE, "Building gameplay").align(Align::Center).tint(PLAIN);
-        let below = FIELD / 2.0 - vec2(0.0, 2.0 * LINE);
+        canvas.text(view / 2.0, 2.0 * SIZE, "Building gameplay").align(Align::Center).tint(PLAIN);
+        let below = view / 2.0 - vec2(0.0, 2.0 * LINE);
         canvas
             .text(below, SIZE, "The first build is the slow one.")
             .align(Align::Center)
@@ -58,7 +60,7 @@ pub fn draw(canvas: &mut Canvas, status: &Status, hints: &Hints) {
 
     let mut y = MARGIN + LINE / 2.0;
     if let Some((text, color)) = mark(status) {
-        tag(canvas, vec2(FIELD.x - MARGIN, y), Align::Right, &text, color);
+        tag(canvas, vec2(view.x - MARGIN, y), Align::Right, &text, color);
     }
     if let Some(key) = hints.resume_key {
         tag(canvas, vec2(MARGIN, y), Align::Left, &format!("paused: {key} resumes"), PLAIN);
@@ -151,12 +153,13 @@ fn panel(canvas: &mut Canvas, lines: &[(String, Vec4)]) {
     if lines.is_empty() {
         return;
     }
-    let size = vec2(FIELD.x - 2.0 * MARGIN, lines.len() as f32 * LINE + 2.0 * MARGIN);
-    let center = vec2(FIELD.x / 2.0, FIELD.y - MARGIN - size.y / 2.0);
+    let view = canvas.view();
+    let size = vec2(view.x - 2.0 * MARGIN, lines.len() as f32 * LINE + 2.0 * MARGIN);
+    let center = vec2(view.x / 2.0, view.y - MARGIN - size.y / 2.0);
     canvas.rect(center, size).tint(BACKING);
     canvas.rect(vec2(MARGIN + 1.5, center.y), vec2(3.0, size.y)).tint(BAD);
     for (row, (line, color)) in lines.iter().enumerate() {
-        let y = FIELD.y - 2.0 * MARGIN - (row as f32 + 0.5) * LINE;
+        let y = view.y - 2.0 * MARGIN - (row as f32 + 0.5) * LINE;
         canvas.text(vec2(2.0 * MARGIN, y), SIZE, line).tint(*color);
     }
 }

@@ -14,7 +14,8 @@ mod tests;
 
 use std::path::Path;
 
-use hotshot_api::Input;
+use glam::Vec2;
+use hotshot_api::{Camera, Input};
 use hotshot_world::{GameFile, Problem};
 
 pub use folders::Folders;
@@ -32,6 +33,8 @@ pub(crate) struct Player {
     pub profile: Profile,
     /// The share of effects that the window can afford.
     pub affordable_quality: f32,
+    /// The camera of the frame on screen, if it has one, and the size of its view.
+    pub sight: Option<(Camera, Vec2)>,
     input: Input,
 }
 
@@ -42,13 +45,22 @@ impl Player {
         let profile =
             Profile::open(root, Folders::of_game(game, has_window), Folders::of_game(game, true));
         controls.set_overrides(profile.overrides().clone());
-        Ok(Self { controls, profile, affordable_quality: 1.0, input: Input::default() })
+        Ok(Self {
+            controls,
+            profile,
+            affordable_quality: 1.0,
+            sight: None,
+            input: Input::default(),
+        })
     }
 
     /// The input as it is now.
     pub fn gather(&mut self) -> &Input {
         self.profile.fill(&mut self.input);
         self.controls.fill(&mut self.input);
+        let pointer = self.input.pointer;
+        self.input.world_pointer =
+            self.sight.map_or(pointer, |(camera, view)| camera.to_world(view, pointer));
         let chosen = (self.profile.setting("quality").unwrap_or(0.0) as usize).checked_sub(1);
         self.input.quality = chosen
             .and_then(|level| QUALITIES.get(level).copied())

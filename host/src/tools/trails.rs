@@ -14,8 +14,8 @@ use super::hitboxes::bodies;
 /// A path has a point for every few ticks.
 const POINT_TICKS: usize = 3;
 const MAX_PATHS: usize = 1024;
-/// A longer step is a wrap round the screen or a warp, and is not joined up.
-const MAX_STEP: f32 = FIELD.y / 3.0;
+/// A step longer than this share of the screen is a wrap round it or a warp, and is not joined up.
+const MAX_STEP: f32 = 1.0 / 3.0;
 
 const NEWEST: Vec4 = vec4(0.35, 0.95, 1.0, 0.9);
 const FORMER: Vec4 = vec4(1.0, 0.55, 0.25, 0.7);
@@ -132,26 +132,28 @@ impl Trails {
         self.rehearsal = None;
     }
 
-    pub fn draw(&self, canvas: &mut Canvas) {
+    /// Draws them in the world, of which the screen shows an area of this size.
+    pub fn draw(&self, canvas: &mut Canvas, seen: Vec2) {
         for (paths, color) in [(&self.former, FORMER), (&self.newest, NEWEST)] {
             for path in paths.iter().flat_map(|paths| paths.points.values()) {
-                draw_path(canvas, path, color);
+                draw_path(canvas, path, color, seen.min_element());
             }
         }
     }
 }
 
 /// A line that fades toward its end, where there is a dot.
-fn draw_path(canvas: &mut Canvas, path: &[Vec2], color: Vec4) {
+fn draw_path(canvas: &mut Canvas, path: &[Vec2], color: Vec4, screen: f32) {
+    let unit = screen / FIELD.y;
     let [first, .., last] = path else { return };
     for (step, [from, to]) in path.array_windows().enumerate() {
-        if from != to && from.distance(*to) < MAX_STEP {
+        if from != to && from.distance(*to) < MAX_STEP * screen {
             let fade = 1.0 - 0.6 * step as f32 / path.len() as f32;
-            canvas.line(*from, *to, 1.5).tint(color.with_w(color.w * fade));
+            canvas.line(*from, *to, 1.5 * unit).tint(color.with_w(color.w * fade));
         }
     }
     if first != last {
-        canvas.rect(*last, Vec2::splat(4.0)).tint(color);
+        canvas.rect(*last, Vec2::splat(4.0 * unit)).tint(color);
     }
 }
 

@@ -7,7 +7,7 @@ use crate::harness::{Scratch, assert_says};
 const PREFABS: &str = "assets/prefabs/probe.toml";
 const TUNING: &str = "assets/tuning/probe.toml";
 
-fn png_of(color: [u8; 3]) -> Vec<u8> {
+pub fn png_of(color: [u8; 3]) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, 4, 4);
     encoder.set_color(png::ColorType::Rgb);

@@ -8,6 +8,7 @@ mod assets;
 mod backtraces;
 mod command_line;
 mod differential;
+mod drawing;
 mod editing;
 mod faults;
 mod inputs;

@@ -170,7 +170,7 @@ impl Hotshot {
     /// The renderer flattens the view before its first GL call, so that is timed again on its own.
     fn flattening_millis(&self) -> f64 {
         let mut batch = Batch::default();
-        let mut once = || cpu_nanos(|| batch.build(&self.view, &self.art, Vec2::ONE)) / 1e6;
+        let mut once = || cpu_nanos(|| batch.build(&self.view, &self.art, FIELD)) / 1e6;
         Samples((0..21).map(|_| once()).collect()).median()
     }
 }

@@ -5,6 +5,8 @@
 
 mod art;
 mod batch;
+#[cfg(test)]
+mod camera_tests;
 mod context;
 mod gl;
 mod letterbox;
@@ -18,7 +20,7 @@ pub use art::Art;
 pub use batch::{Batch, MAX_QUADS};
 pub(crate) use context::{Dialect, create_context, load_functions};
 pub use gl::Renderer;
-pub use letterbox::Letterbox;
+pub use letterbox::{Letterbox, text_units, window_size};
 pub use offscreen::Offscreen;
 pub use screen::{Screen, Screenshot, View};
 pub use text::{LINE_HEIGHT, MONO_ADVANCE};

@@ -4,13 +4,12 @@ use std::path::Path;
 
 use anyhow::anyhow;
 use glam::UVec2;
-use hotshot_api::FIELD;
 use hotshot_world::Problem;
 
 use self::platform::Surfaceless;
-use super::{Art, Dialect, Renderer, Screen, Screenshot, View};
+use super::{Art, Dialect, Renderer, Screen, Screenshot, View, window_size};
 
-/// A screen of the field's size that needs no display. It opens GL at the first screenshot.
+/// A screen of a new window's size that needs no display. It opens GL at the first screenshot.
 pub struct Offscreen {
     art: Art,
     /// The art at the start, whose shaders stand in for any that broke before GL was opened.
@@ -68,7 +67,7 @@ impl Screen for Offscreen {
     }
 
     fn screenshot(&mut self, view: &View, file: &Path) -> anyhow::Result<()> {
-        self.capture(view, FIELD.as_uvec2())?.save(file)
+        self.capture(view, window_size(view.size()))?.save(file)
     }
 }
 

@@ -3,20 +3,34 @@
 use std::path::Path;
 
 use anyhow::Context;
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use hotshot_world::{Frame, Problem};
 
-use super::Art;
+use super::{Art, Letterbox};
 
-/// Everything on screen, back to front, in field units.
+/// Everything on screen, back to front. Each frame's own view is stretched over the game's.
 #[derive(Clone, Debug, Default)]
 pub struct View {
     /// What gameplay drew, with its background and bloom.
     pub game: Frame,
-    /// Marks on the game, such as hit boxes. Its text is monospaced.
+    /// Marks on the game, such as trails, seen through its camera. Its text is monospaced.
     pub debug: Frame,
     /// The host's status and errors. Its text is monospaced.
     pub overlay: Frame,
+    /// Whether pictures keep their pixels sharp.
+    pub is_pixel_art: bool,
+}
+
+impl View {
+    /// Its width and height, in the game's units.
+    pub fn size(&self) -> Vec2 {
+        self.game.list.view
+    }
+
+    /// Its place in a window of this many pixels, unless that has no area.
+    pub fn letterbox(&self, window: UVec2) -> Option<Letterbox> {
+        Letterbox::new(window, self.size(), self.is_pixel_art)
+    }
 }
 
 /// A window, or its stand-in when there is none.

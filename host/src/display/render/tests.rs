@@ -8,29 +8,29 @@ use hotshot_api::{Canvas, FIELD};
 use super::art::tests::{Project, png};
 use super::*;
 
-const BLACK: [u8; 3] = [0; 3];
-const WHITE: [u8; 3] = [255; 3];
-const RED: [u8; 3] = [255, 0, 0];
-const GREEN: [u8; 3] = [0, 255, 0];
-const BLUE: [u8; 3] = [0, 0, 255];
-const CENTER: Vec2 = vec2(400.0, 300.0);
+pub const BLACK: [u8; 3] = [0; 3];
+pub const WHITE: [u8; 3] = [255; 3];
+pub const RED: [u8; 3] = [255, 0, 0];
+pub const GREEN: [u8; 3] = [0, 255, 0];
+pub const BLUE: [u8; 3] = [0, 0, 255];
+pub const CENTER: Vec2 = vec2(400.0, 300.0);
 
-fn opaque([red, green, blue]: [u8; 3]) -> [u8; 4] {
+pub fn opaque([red, green, blue]: [u8; 3]) -> [u8; 4] {
     [red, green, blue, 255]
 }
 
-fn game(paint: impl FnOnce(&mut Canvas)) -> View {
+pub fn game(paint: impl FnOnce(&mut Canvas)) -> View {
     let mut view = View::default();
     view.game.paint(MAX_QUADS, paint);
     view
 }
 
-fn shoot(screen: &mut Offscreen, view: &View) -> Screenshot {
+pub fn shoot(screen: &mut Offscreen, view: &View) -> Screenshot {
     screen.capture(view, FIELD.as_uvec2()).unwrap()
 }
 
 /// A pixel, counted from the bottom left like the field.
-fn at(shot: &Screenshot, x: u32, y: u32) -> [u8; 3] {
+pub fn at(shot: &Screenshot, x: u32, y: u32) -> [u8; 3] {
     shot.pixels[((shot.size.y - 1 - y) * shot.size.x + x) as usize]
 }
 

@@ -5,8 +5,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
-use glam::{uvec2, vec2};
-use hotshot_api::FIELD;
+use glam::{Vec2, uvec2, vec2};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents};
@@ -19,7 +18,7 @@ use super::keyboard::Keyboard;
 use super::pacing::{FrameCounter, next_due};
 use super::quality::Governor;
 use super::surface::{Surface, connect};
-use crate::display::render::{Art, View};
+use crate::display::render::{Art, View, window_size};
 
 /// As much as a main thread has: under `--in-process`, gameplay runs on it.
 const GAME_STACK_BYTES: usize = 8 << 20;
@@ -29,10 +28,11 @@ const SHRUNK_POLL: Duration = Duration::from_millis(100);
 
 type Game = Box<dyn FnOnce(Handle) -> anyhow::Result<()> + Send>;
 
-/// Opens the window, runs `game` on a new thread, and returns what it returns. `events` is called
+/// Opens a window for a view of this size, runs `game` on a new thread, and returns what it returns. `events` is called
 /// on the window's thread, and must not block. Call this once, on the main thread.
 pub fn run(
     art: Art,
+    view: Vec2,
     events: impl Fn(Event) + Send + 'static,
     game: impl FnOnce(Handle) -> anyhow::Result<()> + Send + 'static,
 ) -> anyhow::Result<()> {
@@ -43,7 +43,7 @@ pub fn run(
     let mut app = App {
         events: Box::new(events),
         handle: Handle { commands: event_loop.create_proxy(), counter },
-        unstarted: Some((art, Box::new(game))),
+        unstarted: Some((art, view, Box::new(game))),
         game: None,
         surface: None,
         failure: None,
@@ -54,6 +54,7 @@ pub fn run(
         occluded: false,
         hidden: false,
         keyboard: Keyboard::default(),
+        cursor: None,
         governor: Governor::default(),
     };
     let ended = without_panics(|| Ok(event_loop.run_app(&mut app)?));
@@ -72,7 +73,7 @@ pub fn run(
 struct App {
     events: Box<dyn Fn(Event)>,
     handle: Handle,
-    unstarted: Option<(Art, Game)>,
+    unstarted: Option<(Art, Vec2, Game)>,
     game: Option<JoinHandle<anyhow::Result<()>>>,
     surface: Option<Surface>,
     failure: Option<anyhow::Error>,
@@ -88,6 +89,8 @@ struct App {
     /// What the game was last told: whether the window is occluded or shrunk.
     hidden: bool,
     keyboard: Keyboard,
+    /// Where the mouse last was, in pixels from the top left.
+    cursor: Option<Vec2>,
     governor: Governor,
 }
 
@@ -102,8 +105,8 @@ impl Drop for ExitOnDrop {
 
 impl App {
     fn start(&mut self, event_loop: &ActiveEventLoop) -> anyhow::Result<()> {
-        let Some((art, game)) = self.unstarted.take() else { return Ok(()) };
-        self.surface = Some(Surface::open(event_loop, &art)?);
+        let Some((art, view, game)) = self.unstarted.take() else { return Ok(()) };
+        self.surface = Some(Surface::open(event_loop, &art, view)?);
         self.keyboard.read_layout(&self.events);
         let exit = ExitOnDrop(self.handle.clone());
         let thread = thread::Builder::new().name("game".into()).stack_size(GAME_STACK_BYTES);
@@ -129,6 +132,13 @@ impl App {
             }
         }
         Ok(())
+    }
+
+    fn tell_pointer(&self) {
+        let field = self.surface.as_ref().and_then(|surface| surface.field(&self.shown));
+        if let Some((field, cursor)) = field.zip(self.cursor) {
+            (self.events)(Event::Pointer(field.to_field(cursor)));
+        }
     }
 
     fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: anyhow::Result<()>) {
@@ -161,11 +171,8 @@ impl ApplicationHandler<Command> for App {
                 tell(Event::Button { button, down: state.is_pressed() });
             }
             WindowEvent::CursorMoved { position, .. } => {
-                if let Some(field) = surface.field() {
-                    tell(Event::Pointer(
-                        field.to_field(vec2(position.x as f32, position.y as f32)),
-                    ));
-                }
+                self.cursor = Some(vec2(position.x as f32, position.y as f32));
+                self.tell_pointer();
             }
             WindowEvent::Focused(focused) => {
                 // The player may have been away to change it.
@@ -196,9 +203,13 @@ impl ApplicationHandler<Command> for App {
         let Some(surface) = &mut self.surface else { return };
         match command {
             Command::Show(view) => {
+                let has_new_units = view.size() != self.shown.size();
                 self.spare = Some(std::mem::replace(&mut self.shown, view));
                 self.undrawn = true;
                 surface.window.request_redraw();
+                if has_new_units {
+                    self.tell_pointer();
+                }
             }
             Command::OpenPanels(true) => match surface.open_panels() {
                 Ok(input) => (self.events)(Event::Panels(input)),
@@ -218,9 +229,10 @@ impl ApplicationHandler<Command> for App {
             }
             Command::Capture(view, reply) => {
                 let has_area = surface.size.min_element() > 0;
-                let size = if has_area { surface.size } else { FIELD.as_uvec2() };
+                let size = if has_area { surface.size } else { window_size(view.size()) };
                 reply.send(surface.renderer.capture(&view, size)).ok();
             }
+            Command::Fit(view) => surface.fit(view),
             Command::SetTitle(title) => surface.window.set_title(&title),
             Command::SetFullscreen(fullscreen) => {
                 surface.window.set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));

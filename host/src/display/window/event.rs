@@ -17,7 +17,7 @@ pub enum Event {
     Layout(Layout),
     /// A mouse button moved.
     Button { button: MouseButton, down: bool },
-    /// The pointer moved, in field units with y up. Over the bars it lies outside the field.
+    /// The pointer moved, in the view's units with y up. Over the bars it lies outside the view.
     Pointer(Vec2),
     /// The same events as egui wants them, while the inspector is open.
     Panels(Box<egui::RawInput>),

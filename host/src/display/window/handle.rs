@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use anyhow::Context;
+use glam::Vec2;
 use hotshot_world::Problem;
 use winit::event_loop::EventLoopProxy;
 
@@ -22,6 +23,7 @@ pub(super) enum Command {
     Capture(Box<View>, Sender<anyhow::Result<Screenshot>>),
     SetFullscreen(bool),
     SetTitle(String),
+    Fit(Vec2),
     /// The game has returned.
     Exit,
 }
@@ -57,6 +59,11 @@ impl Handle {
     /// Names the window.
     pub fn set_title(&self, title: &str) {
         self.send(Command::SetTitle(title.to_owned()));
+    }
+
+    /// Gives the window the size that suits this view, if that is news.
+    pub fn fit(&self, view: Vec2) {
+        self.send(Command::Fit(view));
     }
 
     /// How drawing is going.

@@ -8,7 +8,7 @@ use glam::{UVec2, uvec2};
 use winit::event::WindowEvent;
 use winit::window::Window;
 
-use crate::display::render::Letterbox;
+use crate::display::render::{Letterbox, View};
 
 /// One frame of the inspector, ready to paint.
 pub struct PanelFrame {
@@ -67,13 +67,13 @@ impl Panels {
         (self.is_open, self.frame) = (false, None);
     }
 
-    /// The field's place beside the panels, while there are any.
-    pub fn field(&self, window: UVec2) -> Option<Letterbox> {
+    /// The view's place beside the panels, while there are any.
+    pub fn field(&self, view: &View, window: UVec2) -> Option<Letterbox> {
         let frame = self.frame.as_ref()?;
         let room = frame.room * frame.pixels_per_point;
         let corner = uvec2(room.left() as u32, window.y.saturating_sub(room.bottom() as u32));
-        let inside = Letterbox::new(uvec2(room.width() as u32, room.height() as u32))?;
-        Some(Letterbox { window, origin: corner + inside.origin, size: inside.size })
+        let inside = view.letterbox(uvec2(room.width() as u32, room.height() as u32))?;
+        Some(Letterbox { window, origin: corner + inside.origin, ..inside })
     }
 
     pub fn paint(&mut self, window: UVec2) {

@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow};
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use glow::HasContext;
 use glutin::config::{Config, ConfigTemplateBuilder};
 use glutin::context::PossiblyCurrentContext;
@@ -12,7 +12,6 @@ use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 use glutin::surface::{SurfaceAttributesBuilder, SwapInterval, WindowSurface};
 use glutin_winit::{DisplayBuilder, GlWindow};
-use hotshot_api::FIELD;
 use winit::dpi::LogicalSize;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
@@ -21,7 +20,7 @@ use winit::window::Window;
 use super::complaint::without_panics;
 use super::panels::Panels;
 use crate::display::render::{
-    Art, Dialect, Letterbox, Renderer, View, create_context, load_functions,
+    Art, Dialect, Letterbox, Renderer, View, create_context, load_functions, window_size,
 };
 
 const SIXTIETH: Duration = Duration::from_nanos(1_000_000_000 / 60);
@@ -68,12 +67,14 @@ pub struct Surface {
     pub period: Duration,
     /// Whether a swap may wait for the monitor.
     vsync: bool,
+    /// The view that the window was last given its size for.
+    fitted: Vec2,
 }
 
 impl Surface {
-    pub fn open(event_loop: &ActiveEventLoop, art: &Art) -> anyhow::Result<Self> {
+    pub fn open(event_loop: &ActiveEventLoop, art: &Art, view: Vec2) -> anyhow::Result<Self> {
         let (window, buffers, context) =
-            without_panics(|| open_gl(event_loop)).map_err(|cause| {
+            without_panics(|| open_gl(event_loop, view)).map_err(|cause| {
                 anyhow!(
                     "cannot start OpenGL: {cause}. Install or update the graphics driver (Debian: \
                  libgl1 libegl1 libgl1-mesa-dri), or pass --headless"
@@ -106,6 +107,7 @@ impl Surface {
             size: UVec2::ZERO,
             period: SIXTIETH,
             vsync,
+            fitted: view,
         };
         surface.resize(<[u32; 2]>::from(surface.window.inner_size()).into());
         Ok(surface)
@@ -117,6 +119,18 @@ impl Surface {
             self.buffers.resize(&self.context, width, height);
         }
         self.find_monitor();
+    }
+
+    /// Takes the size that suits another view, unless the window fills the monitor.
+    pub fn fit(&mut self, view: Vec2) {
+        if std::mem::replace(&mut self.fitted, view) != view
+            && !self.window.is_maximized()
+            && self.window.fullscreen().is_none()
+            // Where it takes effect at once, no event follows.
+            && let Some(size) = self.window.request_inner_size(logical_size(view))
+        {
+            self.resize(<[u32; 2]>::from(size).into());
+        }
     }
 
     /// Takes the frame rate of the monitor that the window is on now.
@@ -133,9 +147,9 @@ impl Surface {
     }
 
     /// Where the game is drawn.
-    pub fn field(&self) -> Option<Letterbox> {
-        let beside_panels = self.panels.as_ref().and_then(|panels| panels.field(self.size));
-        beside_panels.or(Letterbox::new(self.size))
+    pub fn field(&self, view: &View) -> Option<Letterbox> {
+        let beside_panels = self.panels.as_ref().and_then(|panels| panels.field(view, self.size));
+        beside_panels.or(view.letterbox(self.size))
     }
 
     /// Returns the inspector's first input, which has the window's size.
@@ -151,7 +165,7 @@ impl Surface {
     /// Puts `view` on screen.
     pub fn present(&mut self, view: &View) -> anyhow::Result<Cost> {
         let start = Instant::now();
-        if let Some(field) = self.field() {
+        if let Some(field) = self.field(view) {
             self.renderer.draw_on(None, view, field);
         }
         if let Some(panels) = &mut self.panels {
@@ -177,12 +191,16 @@ impl Surface {
     }
 }
 
+fn logical_size(view: Vec2) -> LogicalSize<u32> {
+    window_size(view).to_array().into()
+}
+
 fn open_gl(
     event_loop: &ActiveEventLoop,
+    view: Vec2,
 ) -> anyhow::Result<(Window, glutin::surface::Surface<WindowSurface>, PossiblyCurrentContext)> {
-    let attributes = Window::default_attributes()
-        .with_title("Hotshot")
-        .with_inner_size(LogicalSize::new(FIELD.x, FIELD.y));
+    let attributes =
+        Window::default_attributes().with_title("Hotshot").with_inner_size(logical_size(view));
     let template =
         ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
     let (window, config) = DisplayBuilder::new()

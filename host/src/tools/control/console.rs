@@ -114,6 +114,12 @@ impl Console {
         self.event(&Event::AssetReloaded { path, changes });
     }
 
+    /// Tells a script of a file that nothing reads. The game is none the worse, so it is no error.
+    pub fn file_unused(&mut self, problem: &hotshot_world::Problem) {
+        self.status.bad_files.remove(&problem.file);
+        self.event(&Event::AssetFailed { path: &problem.file, error: &problem.to_string() });
+    }
+
     pub fn file_failed(&mut self, root: &Path, path: &Path, error: &str) {
         error.lines().for_each(|line| log::error!("{line}"));
         self.event(&Event::AssetFailed { path, error });

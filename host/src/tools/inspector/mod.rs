@@ -17,6 +17,7 @@ use egui::{CentralPanel, Context, Event, Panel, RawInput, Rect, ScrollArea, Ui};
 use hotshot_api::{Entity, PrefabId};
 use hotshot_world::{State, Timeline, Tweak};
 
+use crate::display::render::View;
 use crate::display::window::PanelFrame;
 use crate::tools::control::Command;
 use plot::Plot;
@@ -24,6 +25,8 @@ use transport::Transport;
 
 /// What the inspector is shown of the game.
 pub struct Sight<'a> {
+    /// What is on screen beside it.
+    pub view: &'a View,
     /// The world that is being looked at.
     pub shown: &'a State,
     /// The present, which has today's tuning.
@@ -173,6 +176,6 @@ impl Inspector {
             ui.separator();
             self.plot.show(ui);
         });
-        CentralPanel::no_frame().show(ui, |ui| stage::show(ui, sight.shown, choices, wishes)).inner
+        CentralPanel::no_frame().show(ui, |ui| stage::show(ui, sight, choices, wishes)).inner
     }
 }

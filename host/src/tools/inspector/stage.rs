@@ -2,38 +2,49 @@
 
 use egui::{Align2, Key, Pos2, Rect, Sense, Ui, pos2};
 use glam::{Vec2, vec2};
-use hotshot_api::{Entity, FIELD};
+use hotshot_api::{Camera, Entity};
 use hotshot_world::State;
 
 use super::style::{ACCENT, BUSY, FONT, GOOD};
-use super::{Choices, Tab, Wishes};
+use super::{Choices, Sight, Tab, Wishes};
 use crate::tools::control::Command;
 use crate::tools::hitboxes::{Body, bodies};
 
-/// How far outside its hitbox an entity can be clicked.
-const REACH: f32 = 16.0;
+/// How far outside its hitbox an entity can be clicked, in points.
+const REACH: f32 = 12.0;
 const MAX_HITBOXES: usize = 4096;
 
 /// Returns its area.
-pub fn show(ui: &mut Ui, state: &State, choices: &mut Choices, wishes: &mut Wishes) -> Rect {
+pub fn show(ui: &mut Ui, sight: &Sight, choices: &mut Choices, wishes: &mut Wishes) -> Rect {
     let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK);
     let room = response.rect;
-    let scale = (room.width() / FIELD.x).min(room.height() / FIELD.y);
+    let (state, view, density) = (sight.shown, sight.view.size(), ui.pixels_per_point());
+    let pixels = (vec2(room.width(), room.height()) * density).as_uvec2();
+    let Some(field) = sight.view.letterbox(pixels) else { return room };
+    let camera = sight.view.game.list.world_camera().unwrap_or(Camera::at(view / 2.0));
+    // Points to a unit of the view, and to a unit of the world.
+    let fit = field.scale().y / density;
+    let scale = fit * camera.zoom;
     let on_screen = |place: Vec2| {
-        let from_middle = (place - FIELD / 2.0) * scale;
+        let from_middle = (camera.to_view(view, place) - view / 2.0) * fit;
         pos2(room.center().x + from_middle.x, room.center().y - from_middle.y)
     };
-    let on_field = |point: Pos2| {
-        FIELD / 2.0 + vec2(point.x - room.center().x, room.center().y - point.y) / scale
+    let in_world = |point: Pos2| {
+        let from_middle = vec2(point.x - room.center().x, room.center().y - point.y);
+        camera.to_world(view, view / 2.0 + from_middle / fit)
     };
 
     if choices.shows_hitboxes {
-        for body in bodies(state).filter(|body| body.radius > 0.0).take(MAX_HITBOXES) {
+        let is_seen = |body: &Body| {
+            body.radius > 0.0 && room.expand(body.radius * scale).contains(on_screen(body.position))
+        };
+        for body in bodies(state).filter(is_seen).take(MAX_HITBOXES) {
             painter.circle_stroke(on_screen(body.position), body.radius * scale, (1.0, GOOD));
         }
     }
-    let pointer = response.hover_pos().map(on_field);
-    let hovered = pointer.filter(|_| choices.prefab.is_none()).and_then(|at| pick(state, at));
+    let pointer = response.hover_pos().map(in_world);
+    let hovered =
+        pointer.filter(|_| choices.prefab.is_none()).and_then(|at| pick(state, at, REACH / scale));
     for (entity, color) in [(hovered, ACCENT), (choices.entity, BUSY)] {
         let Some(body) = entity.and_then(|it| bodies(state).find(|body| body.entity == it)) else {
             continue;
@@ -53,7 +64,13 @@ pub fn show(ui: &mut Ui, state: &State, choices: &mut Choices, wishes: &mut Wish
         }
         (Some(prefab), Some(at)) => {
             let hint = format!("+ {prefab}\nright click stops");
-            painter.text(on_screen(at + Vec2::Y * 24.0), Align2::LEFT_BOTTOM, hint, FONT, BUSY);
+            painter.text(
+                on_screen(at) - egui::vec2(0.0, 16.0),
+                Align2::LEFT_BOTTOM,
+                hint,
+                FONT,
+                BUSY,
+            );
         }
         _ if response.clicked() => {
             choices.entity = hovered;
@@ -65,9 +82,9 @@ pub fn show(ui: &mut Ui, state: &State, choices: &mut Choices, wishes: &mut Wish
 }
 
 /// Of the entities within reach, the one whose centre is nearest: a small one can lie on a large one.
-fn pick(state: &State, at: Vec2) -> Option<Entity> {
+fn pick(state: &State, at: Vec2, reach: f32) -> Option<Entity> {
     let distance = |body: &Body| body.position.distance(at);
-    let in_reach = bodies(state).filter(|body| distance(body) <= body.radius + REACH);
+    let in_reach = bodies(state).filter(|body| distance(body) <= body.radius + reach);
     in_reach.min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|body| body.entity)
 }
 
@@ -81,7 +98,7 @@ mod tests {
         let mut state = world(2);
         let [large, small] = [0.0, 50.0].map(|x| state.spawn("rock", Some(vec2(x, 0.0))).unwrap());
         state.set("Body", Some(large), "radius", &100.into()).unwrap();
-        let picked = [55.0, 90.0, 200.0].map(|x| pick(&state, vec2(x, 0.0)));
+        let picked = [55.0, 90.0, 200.0].map(|x| pick(&state, vec2(x, 0.0), REACH));
         assert_eq!(picked, [Some(small), Some(large), None]);
     }
 }

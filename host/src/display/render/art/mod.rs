@@ -1,7 +1,8 @@
 //! Sprites, fonts and shaders as read from the project, with no GL.
 
 mod atlas;
-mod picture;
+mod bitmap;
+mod shader;
 #[cfg(test)]
 pub(super) mod tests;
 
@@ -10,20 +11,23 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use fontdue::{Font, FontSettings};
-use hotshot_api::SpriteId;
-use hotshot_world::{Problem, read_bytes, read_text};
+use hotshot_world::sprites::{self, files_under};
+use hotshot_world::{Problem, read_bytes};
 
-pub(super) use self::atlas::{ATLAS_WIDTH, Atlas, GLYPH_ROWS, Region};
-use self::picture::Picture;
+pub(super) use self::atlas::{ATLAS_WIDTH, Atlas, GLYPH_ROWS, Region, Room, Sprite};
+pub(super) use self::bitmap::Bitmap;
+pub(super) use self::shader::Shader;
 
-pub(super) const SPRITE_FOLDER: &str = "assets/sprites";
+pub(super) const SPRITE_FOLDER: &str = sprites::FOLDER;
 pub(super) const SHADER_FOLDER: &str = "shaders";
+const FONT_FOLDER: &str = "assets/fonts";
+const FOLDERS: [&str; 3] = [SHADER_FOLDER, FONT_FOLDER, SPRITE_FOLDER];
 const SHADERS: [&str; 6] =
     ["quad.vert", "quad.frag", "screen.vert", "bright.frag", "blur.frag", "copy.frag"];
-/// In the order of [`Face`].
+/// In the order of [`Face`]. Either may be an OTF instead.
 const FONTS: [&str; 2] = ["assets/fonts/display.ttf", "assets/fonts/mono.ttf"];
 const MAX_FONT_BYTES: u64 = 4 << 20;
-const MAX_PNG_BYTES: u64 = 32 << 20;
+const MAX_SPRITE_BYTES: u64 = 32 << 20;
 
 /// One of the two fonts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,96 +47,132 @@ pub(super) type Fonts = [Option<Arc<Font>>; 2];
 pub struct Art {
     pub(super) atlas: Arc<Atlas>,
     pub(super) fonts: Fonts,
-    pub(super) shaders: BTreeMap<&'static str, Arc<str>>,
-}
-
-enum Kind {
-    Sprite,
-    Font(usize),
-    Shader(&'static str),
-}
-
-impl Kind {
-    fn of(file: &Path) -> Option<Self> {
-        if file.parent()? == Path::new(SPRITE_FOLDER) {
-            // Editors and file managers leave hidden files with the same ending.
-            let hidden = file.file_name()?.as_encoded_bytes().starts_with(b".");
-            return (!hidden && file.extension()?.eq_ignore_ascii_case("png"))
-                .then_some(Self::Sprite);
-        }
-        let font = FONTS.iter().position(|font| file == Path::new(font));
-        let shader = SHADERS.into_iter().find(|name| file == Path::new(SHADER_FOLDER).join(name));
-        font.map(Self::Font).or(shader.map(Self::Shader))
-    }
+    pub(super) shaders: BTreeMap<&'static str, Arc<Shader>>,
 }
 
 impl Art {
-    /// Reads everything that can be read, and lists what could not.
+    /// Reads everything that can be read, and lists what could not: shaders and fonts first.
     pub fn load(root: &Path) -> (Self, Vec<Problem>) {
-        let (mut art, mut problems) = (Self::default(), Vec::new());
+        let mut art = Self::default();
+        let mut sprites = files_under(root, SPRITE_FOLDER);
+        // Where two files want one name or the last room, this decides.
+        sprites.sort_by_key(|file| !Self::is_plain_sprite(file));
         let shaders = SHADERS.map(|name| Path::new(SHADER_FOLDER).join(name));
-        let mut files: Vec<PathBuf> = shaders.into_iter().chain(FONTS.map(PathBuf::from)).collect();
-        match sprite_files(root) {
-            Ok(sprites) => files.extend(sprites),
-            Err(problem) => problems.push(problem),
-        }
-        problems.extend(files.iter().filter_map(|file| art.reload(root, file).err()));
+        let files = shaders.into_iter().chain(FONTS.map(PathBuf::from)).chain(sprites);
+        let problems = files.filter_map(|file| art.reload(root, &file).err()).collect();
         (art, problems)
     }
 
-    /// Whether this file, named relative to the project, is a sprite, a font or a shader.
+    /// Whether it has every shader and font. Nothing is drawn without them.
+    pub fn can_draw(&self) -> bool {
+        self.shaders.len() == SHADERS.len() && self.fonts.iter().all(Option::is_some)
+    }
+
+    /// Whether this is a PNG right in the sprites' folder.
+    pub fn is_plain_sprite(file: &Path) -> bool {
+        file.parent() == Some(Path::new(SPRITE_FOLDER)) && has_extension(file, &["png"])
+    }
+
+    /// Whether this file, named relative to the project, lies among the sprites, fonts or shaders.
     pub fn owns(file: &Path) -> bool {
-        Kind::of(file).is_some()
+        FOLDERS.iter().any(|folder| file.starts_with(folder)) && !sprites::is_left_alone(file)
     }
 
     /// Reads one changed or new file. If it is bad or gone, its last good version stays.
     pub fn reload(&mut self, root: &Path, file: &Path) -> Result<(), Problem> {
-        let bad = |message: String| Problem::new(file, message);
-        match Kind::of(file) {
-            Some(Kind::Sprite) => {
-                let bytes = read_bytes(root, file, MAX_PNG_BYTES)?;
-                let name = sprite_name(file).map_err(bad)?;
-                let picture = Picture::decode(&bytes).map_err(bad)?;
-                Arc::make_mut(&mut self.atlas).insert(name, picture).map_err(bad)?;
-            }
-            Some(Kind::Font(face)) => {
-                let bytes = read_bytes(root, file, MAX_FONT_BYTES)?;
-                let font = Font::from_bytes(bytes, FontSettings::default()).map_err(|error| {
-                    bad(format!("expected a TrueType or OpenType font ({error})"))
-                })?;
-                self.fonts[face] = Some(Arc::new(font));
-            }
-            Some(Kind::Shader(name)) => {
-                self.shaders.insert(name, read_text(root, file)?.into());
-            }
-            None => {}
+        if !Self::owns(file) {
+            return Ok(());
+        }
+        if let Some(name) = sprites::name_of(file) {
+            let bytes = read_bytes(root, file, MAX_SPRITE_BYTES)?;
+            let added = Bitmap::decode(file, &bytes).and_then(|bitmap| {
+                let exists = |file: &Path| root.join(file).exists();
+                Arc::make_mut(&mut self.atlas).insert(&name, file, bitmap, exists)
+            });
+            added.map_err(|message| Problem::new(file, message))?;
+        } else if let Some(face) = face_of(file) {
+            let file = &font_file(root, face).unwrap_or(file.to_owned());
+            let font =
+                Font::from_bytes(read_bytes(root, file, MAX_FONT_BYTES)?, FontSettings::default());
+            self.fonts[face] = Some(Arc::new(font.map_err(|error| {
+                Problem::new(file, format!("expected a TrueType or OpenType font ({error})"))
+            })?));
+        } else if file.starts_with(SHADER_FOLDER) {
+            let outcomes = SHADERS.map(|name| self.reload_shader(root, name, file));
+            outcomes.into_iter().collect::<Result<(), _>>()?;
         }
         Ok(())
     }
 
+    /// Reads a shader again, if the file that was `saved` is part of it.
+    fn reload_shader(
+        &mut self,
+        root: &Path,
+        name: &'static str,
+        saved: &Path,
+    ) -> Result<(), Problem> {
+        let mut shader = Shader::default();
+        let outcome = shader.include(root, &Path::new(SHADER_FOLDER).join(name));
+        if shader.files.iter().any(|file| file == saved) {
+            outcome?;
+            self.shaders.insert(name, Arc::new(shader));
+        }
+        Ok(())
+    }
+
+    /// Why nothing uses this file, if it lies among the art and nothing does.
+    pub fn stray(&self, root: &Path, file: &Path) -> Option<Problem> {
+        let name = file.file_name()?.to_string_lossy().to_lowercase();
+        let is_note = ["licen", "readme", "copying", "credits", "ofl.", "ofl-"]
+            .iter()
+            .any(|word| name.contains(word));
+        let reason = match face_of(file) {
+            _ if !Self::owns(file) || !root.join(file).is_file() => return None,
+            Some(face) => {
+                let used = font_file(root, face).filter(|used| used != file)?;
+                format!("{} is used in its place; remove one of them", used.display())
+            }
+            None if is_note || sprites::name_of(file).is_some() => return None,
+            None if file.starts_with(FONT_FOLDER) => {
+                "the fonts are `display` and `mono`, each a .ttf or an .otf; rename it".to_owned()
+            }
+            None if file.starts_with(SPRITE_FOLDER) => {
+                "a sprite is a .png, .jpg or .jpeg with a UTF-8 name; export it as one".to_owned()
+            }
+            None if self.shaders.values().any(|it| it.files.iter().any(|it| it == file)) => {
+                return None;
+            }
+            None => format!("it is none of {}; #include it in one", SHADERS.join(", ")),
+        };
+        Some(Problem::new(file, format!("not used: {reason}, or move it to a `source` folder")))
+    }
+
+    /// Every such file in the project.
+    pub fn strays(&self, root: &Path) -> Vec<Problem> {
+        let files = FOLDERS.into_iter().flat_map(|folder| files_under(root, folder));
+        files.filter_map(|file| self.stray(root, &file)).collect()
+    }
+
     /// The sprites' names, in order.
-    pub fn sprite_names(&self) -> impl Iterator<Item = &str> {
-        self.atlas.names()
+    pub fn sprite_names(&self) -> impl Iterator<Item = String> {
+        let mut names: Vec<_> = self.atlas.ids().map(|id| sprites::spell(id.as_str())).collect();
+        names.sort();
+        names.into_iter()
     }
 }
 
-fn sprite_files(root: &Path) -> Result<Vec<PathBuf>, Problem> {
-    let folder = Path::new(SPRITE_FOLDER);
-    let entries = root.join(folder).read_dir().map_err(|error| {
-        Problem::new(folder, format!("this folder cannot be read ({error}); restore it"))
-    })?;
-    let files = entries.flatten().map(|entry| folder.join(entry.file_name()));
-    let mut files: Vec<PathBuf> = files.filter(|file| Art::owns(file)).collect();
-    files.sort();
-    Ok(files)
+fn has_extension(file: &Path, known: &[&str]) -> bool {
+    file.extension().is_some_and(|its| known.iter().any(|known| its.eq_ignore_ascii_case(known)))
 }
 
-fn sprite_name(file: &Path) -> Result<&str, String> {
-    let name = file.file_stem().and_then(|stem| stem.to_str());
-    let name = name.ok_or("a sprite's name must be UTF-8; rename the file")?;
-    let (length, limit) = (name.len(), size_of::<SpriteId>());
-    if length > limit {
-        return Err(format!("the name has {length} bytes; the limit is {limit}. Rename the file"));
-    }
-    Ok(name)
+/// Which of the two fonts a file of this name would be.
+fn face_of(file: &Path) -> Option<usize> {
+    let as_ttf = file.with_extension("ttf");
+    let is_it = |font: &&str| as_ttf.iter().map(|it| it.to_ascii_lowercase()).eq(Path::new(font));
+    FONTS.iter().position(is_it).filter(|_| has_extension(file, &["ttf", "otf"]))
+}
+
+/// The file that a font is read from. Of several, `.ttf` in lower case sorts last.
+fn font_file(root: &Path, face: usize) -> Option<PathBuf> {
+    files_under(root, FONT_FOLDER).into_iter().rfind(|file| face_of(file) == Some(face))
 }

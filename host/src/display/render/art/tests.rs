@@ -31,6 +31,7 @@ impl Project {
 
     /// Writes a file and reloads it.
     pub fn save(&mut self, file: &str, bytes: impl AsRef<[u8]>) -> Result<(), String> {
+        fs::create_dir_all(self.folder.path().join(file).parent().unwrap()).unwrap();
         fs::write(self.folder.path().join(file), bytes).unwrap();
         self.reload(file)
     }
@@ -38,6 +39,14 @@ impl Project {
     fn reload(&mut self, file: &str) -> Result<(), String> {
         self.art.reload(self.folder.path(), Path::new(file)).map_err(|problem| problem.to_string())
     }
+}
+
+fn insert(atlas: &mut Atlas, name: &str, bitmap: Bitmap) -> Result<(), String> {
+    atlas.insert(name, name.as_ref(), bitmap, |_| true)
+}
+
+fn region(atlas: &Atlas, name: &str) -> Option<Region> {
+    atlas.sprite(name.into()).map(|sprite| sprite.region)
 }
 
 fn header(width: u32, height: u32, color: ColorType, depth: BitDepth) -> Info<'static> {
@@ -74,7 +83,7 @@ fn every_kind_of_png_reads_the_same() {
     use BitDepth::*;
     use ColorType::*;
     let rgba = [[85, 85, 85, 255], [0, 0, 0, 0]];
-    let expected = Picture::new([2, 1], &rgba);
+    let expected = Bitmap::new([2, 1], &rgba);
     let keyed = |color, depth, key: &[u8]| {
         let mut info = header(2, 1, color, depth);
         info.trns = Some(key.to_vec().into());
@@ -99,19 +108,19 @@ fn every_kind_of_png_reads_the_same() {
         ),
         ("interlaced", with_raw_data(interlaced, &passes)),
     ] {
-        assert_eq!(Picture::decode(&bytes).as_ref(), Ok(&expected), "{kind}");
+        assert_eq!(Bitmap::from_png(&bytes).as_ref(), Ok(&expected), "{kind}");
     }
-    let opaque = Picture::new([1, 1], &rgba[..1]);
+    let opaque = Bitmap::new([1, 1], &rgba[..1]);
     for (color, depth) in [(Grayscale, Eight), (Grayscale, Sixteen), (Rgb, Eight), (Rgb, Sixteen)] {
         let samples = vec![85; color.samples() * depth as usize / 8];
         let bytes = encode(header(1, 1, color, depth), &samples);
-        assert_eq!(Picture::decode(&bytes).as_ref(), Ok(&opaque), "{color:?} {depth:?}");
+        assert_eq!(Bitmap::from_png(&bytes).as_ref(), Ok(&opaque), "{color:?} {depth:?}");
     }
 }
 
 #[test]
 fn colours_are_premultiplied_and_the_edge_is_repeated() {
-    assert_eq!(Picture::new([1, 1], &[[255, 100, 0, 128]]).pixels, [[128, 50, 0, 128]; 9]);
+    assert_eq!(Bitmap::new([1, 1], &[[255, 100, 0, 128]]).pixels, [[128, 50, 0, 128]; 9]);
 }
 
 #[test]
@@ -138,11 +147,11 @@ fn a_reload_touches_one_sprite_and_leaks_no_room() {
     project.save("assets/sprites/a.png", png(1, &[[1; 4]])).unwrap();
     let before = project.art.clone();
     for height in 200..400 {
-        let picture = Picture { size: [2000, height], pixels: Vec::new() };
-        Arc::make_mut(&mut project.art.atlas).insert("b", picture).unwrap();
+        let picture = Bitmap { size: [2000, height], pixels: Vec::new() };
+        insert(Arc::make_mut(&mut project.art.atlas), "b", picture).unwrap();
     }
     assert_eq!(project.art.atlas.changed_since(&before.atlas).count(), 1);
-    assert_eq!(project.art.atlas.region("a"), before.atlas.region("a"));
+    assert_eq!(region(&project.art.atlas, "a"), region(&before.atlas, "a"));
 }
 
 #[test]
@@ -153,34 +162,30 @@ fn what_is_past_a_limit_is_refused() {
     assert!(error.contains("60000 x 60000 pixels; the limit is 2048 x 2048"), "{error}");
 
     let file = fs::File::create(project.folder.path().join("assets/sprites/a.png")).unwrap();
-    file.set_len(MAX_PNG_BYTES + 1).unwrap();
+    file.set_len(MAX_SPRITE_BYTES + 1).unwrap();
     assert!(project.reload("assets/sprites/a.png").unwrap_err().contains("the limit is 32 MiB"));
-
-    let mut named = |length| {
-        project.save(&format!("assets/sprites/{}.png", "n".repeat(length)), png(1, &[[1; 4]]))
-    };
-    assert_eq!(named(24), Ok(()));
-    assert!(named(25).unwrap_err().contains("25 bytes; the limit is 24"));
 }
 
 #[test]
 fn a_full_atlas_refuses_a_sprite_and_keeps_its_old_place() {
     let mut atlas = Atlas::default();
-    let square = |side| Picture { size: [side; 2], pixels: Vec::new() };
+    let square = |side| Bitmap { size: [side; 2], pixels: Vec::new() };
     for (name, side) in [("a", 2048), ("b", 2048), ("c", 2048), ("d", 8)] {
-        atlas.insert(name, square(side)).unwrap();
+        insert(&mut atlas, name, square(side)).unwrap();
     }
-    let before = atlas.region("d");
-    assert!(atlas.insert("d", square(2048)).unwrap_err().starts_with("no room for 2048 x 2048"));
-    atlas.insert("e", square(8)).unwrap();
-    assert_eq!(atlas.region("d"), before);
-    assert_ne!(atlas.region("e"), before);
+    let before = region(&atlas, "d");
+    assert!(
+        insert(&mut atlas, "d", square(2048)).unwrap_err().starts_with("no room for 2048 x 2048")
+    );
+    insert(&mut atlas, "e", square(8)).unwrap();
+    assert_eq!(region(&atlas, "d"), before);
+    assert_ne!(region(&atlas, "e"), before);
 }
 
 #[test]
 fn an_empty_project_names_everything_that_is_missing() {
     let (_, problems) = Art::load(TempDir::new().unwrap().path());
-    assert_eq!(problems.len(), 1 + SHADERS.len() + FONTS.len());
+    assert_eq!(problems.len(), SHADERS.len() + FONTS.len());
 }
 
 #[test]
@@ -190,5 +195,82 @@ fn editors_litter_is_not_art() {
     }
     for file in ["assets/sprites/._a.png", "assets/sprites/a.png~", "shaders/quad.frag.swp", ""] {
         assert!(!Art::owns(Path::new(file)), "{file}");
+    }
+}
+
+#[test]
+fn a_removed_sprite_gives_up_its_room_once_that_is_needed() {
+    let mut atlas = Atlas::default();
+    for name in 0..10 {
+        let name = name.to_string();
+        let bitmap = Bitmap { size: [2048; 2], pixels: Vec::new() };
+        atlas.insert(&name, name.as_ref(), bitmap, |file| file == Path::new("0")).unwrap();
+    }
+    assert_eq!(["0", "7", "9"].map(|name| region(&atlas, name).is_some()), [true, false, true]);
+}
+
+#[test]
+fn jpegs_of_every_kind_and_an_otf_are_read() {
+    for (bytes, expected) in [
+        (&include_bytes!("fixtures/progressive.jpg")[..], [200, 100, 50, 255]),
+        (include_bytes!("fixtures/cmyk.jpg"), [200, 100, 50, 255]),
+        (include_bytes!("fixtures/grey.jpg"), [90, 90, 90, 255]),
+    ] {
+        let Bitmap { size, pixels } = Bitmap::decode("misnamed.png".as_ref(), bytes).unwrap();
+        let is_near = pixels[0].iter().zip(expected).all(|(a, b)| a.abs_diff(b) < 4);
+        assert!(size == [3, 2] && is_near, "{:?}", pixels[0]);
+        let error = Bitmap::decode("a.jpg".as_ref(), &bytes[..100]).unwrap_err();
+        assert!(error.starts_with("expected a whole JPEG"), "{error}");
+    }
+    let mut project = Project::new();
+    fs::remove_file(project.folder.path().join(FONTS[0])).unwrap();
+    project.save("assets/fonts/Display.OTF", include_bytes!("fixtures/block.otf")).unwrap();
+    for art in [&project.art, &Art::load(project.folder.path()).0] {
+        assert_eq!(art.fonts[0].as_ref().unwrap().rasterize('H', 10.0).0.width, 5);
+    }
+}
+
+#[test]
+fn every_file_that_nothing_uses_is_named_but_for_litter_notes_and_sources() {
+    let mut project = Project::new();
+    let unused = [
+        "shaders/glow.frag",
+        "assets/fonts/Comic.ttf",
+        "assets/fonts/mono.otf",
+        "assets/sprites/hero/run.gif",
+    ];
+    let excused = [
+        "assets/fonts/OFL.txt",
+        "assets/sprites/Thumbs.db",
+        "assets/sprites/a/source/b.png",
+        "shaders/.a.swp",
+    ];
+    for file in unused.iter().chain(&excused) {
+        project.save(file, png(1, &[[1; 4]])).unwrap();
+    }
+    project.save("assets/sprites/hero/run_0.PNG", png(1, &[[1; 4]])).unwrap();
+    let (art, problems) = Art::load(project.folder.path());
+    assert_eq!((problems, Vec::from_iter(art.sprite_names())), (vec![], vec!["hero/run_0".into()]));
+    let strays = art.strays(project.folder.path());
+    assert_eq!(Vec::from_iter(strays.iter().map(|it| &it.file)), unused.map(Path::new));
+}
+
+#[test]
+fn a_shader_includes_each_file_once_and_only_from_its_folder() {
+    let mut project = Project::new();
+    project.save("shaders/lib/a.glsl", "#include <../b.glsl>\na // #include \"no\"").unwrap();
+    project.save("shaders/b.glsl", "#include \"lib/a.glsl\"\nb/*\n#include \"no\"*/b").unwrap();
+    project
+        .save("shaders/copy.frag", "#include \"lib/a.glsl\"\n# include \"./b.glsl\"\nc")
+        .unwrap();
+    assert_eq!(project.art.shaders["copy.frag"].text, "b b\na \nc\n");
+    for (text, expected) in [
+        ("\n#include b.glsl", "b.glsl:2: expected a file's name in quotes"),
+        ("#include \"../Cargo.toml\"", "b.glsl:1: cannot include ../Cargo.toml: it must lie under"),
+        ("#include \"c.glsl\"", "b.glsl:1: cannot include shaders/c.glsl: it is missing"),
+        ("\n\n/* a\n", "b.glsl:3: this comment never ends"),
+    ] {
+        let error = project.save("shaders/b.glsl", text).unwrap_err();
+        assert!(error.contains(expected), "{error}");
     }
 }

@@ -9,10 +9,10 @@ use glow::{Context, HasContext};
 use super::program::Uniform::{Float, Int, Pair};
 use super::program::{Program, Uniform};
 use super::texture::{Target, aim};
-use crate::display::render::Letterbox;
+use crate::display::render::{Letterbox, text_units};
 
-/// A quarter of the field in any window, so that light spreads equally far in all of them.
-const SIZE: UVec2 = UVec2::new(200, 150);
+/// The longest side of the light's texture, which only an odd shape of view comes near.
+const MAX_SIDE: u32 = 1024;
 /// The most samples along a side of one of its texels.
 const MAX_SAMPLES: u32 = 8;
 
@@ -60,17 +60,19 @@ impl Bloom {
             }
             calls += 1;
         };
-        let texel = SIZE.as_vec2().recip();
-        let samples = ((field.size.x + SIZE.x) / (2 * SIZE.x)).clamp(1, MAX_SAMPLES);
+        // The same in any window, so that light spreads equally far in all of them.
+        let size = (text_units(field.view) / 4.0).round().as_uvec2().min(UVec2::splat(MAX_SIDE));
+        let texel = size.as_vec2().recip();
+        let samples = ((field.size.x + size.x) / (2 * size.x)).clamp(1, MAX_SAMPLES);
         let shrink = [("stride", Pair(texel / samples as f32)), ("samples", Int(samples as i32))];
 
         // SAFETY: the context is current.
         unsafe { gl.disable(glow::BLEND) };
-        self.light.begin(gl, SIZE);
+        self.light.begin(gl, size);
         pass(bright, &self.scene, &shrink);
-        self.half_blurred.begin(gl, SIZE);
+        self.half_blurred.begin(gl, size);
         pass(blur, &self.light, &[("stride", Pair(texel * Vec2::X)), ("gain", Float(1.0))]);
-        self.light.begin(gl, SIZE);
+        self.light.begin(gl, size);
         pass(
             blur,
             &self.half_blurred,

@@ -8,7 +8,7 @@ use glow::{Context, HasContext};
 use hotshot_world::Problem;
 
 use super::shader_log::first_error;
-use crate::display::render::art::{Art, SHADER_FOLDER};
+use crate::display::render::art::{Art, SHADER_FOLDER, Shader};
 
 const STAGES: [u32; 2] = [glow::VERTEX_SHADER, glow::FRAGMENT_SHADER];
 
@@ -16,7 +16,7 @@ const STAGES: [u32; 2] = [glow::VERTEX_SHADER, glow::FRAGMENT_SHADER];
 pub struct Program {
     names: [&'static str; 2],
     /// The texts last tried, good or bad.
-    tried: [Option<Arc<str>>; 2],
+    tried: [Option<Arc<Shader>>; 2],
     linked: Option<glow::Program>,
 }
 
@@ -59,11 +59,12 @@ impl Program {
         &self,
         gl: &Context,
         program: glow::Program,
-        sources: [&Arc<str>; 2],
+        sources: [&Arc<Shader>; 2],
         changed: usize,
     ) -> Result<(), Problem> {
-        let blame =
-            |stage: usize, log: String| first_error(&self.file(stage), sources[stage], &log);
+        let blame = |stage: usize, log: String| {
+            sources[stage].locate(first_error(&self.file(stage), &sources[stage].text, &log))
+        };
         // SAFETY: the context is current.
         unsafe {
             for (stage, kind) in STAGES.into_iter().enumerate() {
@@ -115,21 +116,13 @@ pub enum Uniform {
     Pair(Vec2),
 }
 
-/// `source` under the `#version` that this context needs, with its line numbers unchanged.
-fn in_dialect(source: &str, embedded: bool) -> String {
-    let mut text = String::from(if embedded {
+/// A shader's text under the `#version` that this context needs, with its line numbers unchanged.
+fn in_dialect(shader: &Shader, embedded: bool) -> String {
+    let heading = if embedded {
         // `noperspective` only saves software GL a division, and ES does not have it.
-        "#version 300 es\nprecision highp float;\nprecision highp int;\n\
-         #define noperspective\n#line 1\n"
+        "#version 300 es\nprecision highp float;\nprecision highp int;\n#define noperspective"
     } else {
-        "#version 330 core\n#line 1\n"
-    });
-    for line in source.lines() {
-        if !line.trim_start().starts_with("#version") {
-            // Some drivers refuse anything but ASCII, even in a comment.
-            text.extend(line.chars().map(|c| if c.is_ascii() && c != '\0' { c } else { '?' }));
-        }
-        text.push('\n');
-    }
-    text
+        "#version 330 core"
+    };
+    format!("{heading}\n#line 1\n{}", shader.text)
 }

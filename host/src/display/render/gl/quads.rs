@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use anyhow::Error;
-use glam::{Vec2, uvec2};
+use glam::uvec2;
 use glow::{Context, HasContext};
-use hotshot_api::FIELD;
 
 use super::program::Program;
 use super::program::Uniform::{Int, Pair};
 use super::texture::{Format, Texture};
+use crate::display::render::Letterbox;
 use crate::display::render::batch::Record;
 
 /// Records in a row of the texture; shaders/quad.vert counts on it.
@@ -69,7 +69,13 @@ impl Quads {
     }
 
     /// Draws some of the uploaded records, and returns the number of draw calls.
-    pub fn draw(&self, gl: &Context, records: Range<usize>, atlas: &Texture, scale: Vec2) -> u32 {
+    pub fn draw(
+        &self,
+        gl: &Context,
+        records: Range<usize>,
+        atlas: &Texture,
+        field: Letterbox,
+    ) -> u32 {
         if records.is_empty() {
             return 0;
         }
@@ -79,8 +85,8 @@ impl Quads {
         let uniforms = [
             ("atlas", Int(0)),
             ("records", Int(1)),
-            ("field_size", Pair(FIELD)),
-            ("pixel_size", Pair(scale.recip())),
+            ("field_size", Pair(field.view)),
+            ("pixel_size", Pair(field.scale().recip())),
             ("texel_size", Pair(atlas.size.as_vec2().recip())),
         ];
         self.program.select(gl, &uniforms);

@@ -11,7 +11,7 @@ use hotshot_world::Problem;
 use super::bloom::Bloom;
 use super::quads::Quads;
 use super::texture::{Format, Target, Texture, aim, clear};
-use crate::display::render::art::{ATLAS_WIDTH, Region, SPRITE_FOLDER};
+use crate::display::render::art::{ATLAS_WIDTH, Bitmap, Region, SPRITE_FOLDER};
 use crate::display::render::batch::Batch;
 use crate::display::render::{Art, Letterbox, Screenshot, View};
 
@@ -84,42 +84,71 @@ impl Renderer {
     }
 
     fn upload_sprites(&mut self, art: &Art) -> Result<(), Problem> {
-        let size = uvec2(ATLAS_WIDTH.into(), art.atlas.height().into());
-        let sprites: Vec<_> = if size.y > self.atlas.size.y {
-            // SAFETY: the context is current.
-            let limit = unsafe { self.gl.get_parameter_i32(glow::MAX_TEXTURE_SIZE) } as u32;
-            if size.max_element() > limit {
-                let message = format!(
-                    "the sprites need a texture of {} x {} pixels; this GL driver's limit is \
-                     {limit} a side. Scale some down",
-                    size.x, size.y
-                );
-                return Err(Problem::new(Path::new(SPRITE_FOLDER), message));
-            }
-            self.atlas.resize(&self.gl, size);
-            self.batch.glyphs.clear();
-            art.atlas.sprites().collect()
-        } else {
-            art.atlas.changed_since(&self.art.atlas).collect()
-        };
-        for sprite in sprites {
-            let Region { origin, size } = sprite.region.with_border();
-            self.atlas.write(&self.gl, origin, size, sprite.pixels.as_flattened());
+        let height = art.atlas.height();
+        // SAFETY: the context is current.
+        let limit = unsafe { self.gl.get_parameter_i32(glow::MAX_TEXTURE_SIZE) };
+        if i32::from(height.max(ATLAS_WIDTH)) > limit {
+            let message = format!(
+                "the sprites need a texture of {ATLAS_WIDTH} x {height} pixels; this GL driver's \
+                 limit is {limit} a side. Scale some down"
+            );
+            return Err(Problem::new(Path::new(SPRITE_FOLDER), message));
         }
-        self.art.atlas = art.atlas.clone();
+        let old = std::mem::replace(&mut self.art.atlas, art.atlas.clone());
+        self.batch.pictures.cuts.max_height = limit.try_into().ok();
+        self.batch.pictures.cuts.clear();
+        if !self.grow_atlas(height) {
+            art.atlas.changed_since(&old).for_each(|it| self.upload(it.region, &it.bitmap));
+        }
         Ok(())
+    }
+
+    /// Makes the texture this tall, if it is shorter, and says so. Only the sprites are put back.
+    fn grow_atlas(&mut self, height: u16) -> bool {
+        let grows = u32::from(height) > self.atlas.size.y;
+        if grows {
+            self.atlas.resize(&self.gl, uvec2(ATLAS_WIDTH.into(), height.into()));
+            self.batch.glyphs.clear();
+            self.batch.pictures.cuts.clear();
+            self.art.atlas.sprites().for_each(|it| self.upload(it.region, &it.bitmap));
+        }
+        grows
+    }
+
+    fn upload(&self, region: Region, bitmap: &Bitmap) {
+        let Region { origin, size } = region.with_border();
+        self.atlas.write(&self.gl, origin, size, bitmap.pixels.as_flattened());
+    }
+
+    /// Flattens `view`, and gives GL its quads and whatever texels are new.
+    fn prepare(&mut self, view: &View, field: Letterbox) {
+        loop {
+            self.batch.build(view, &self.art, field.size.as_vec2());
+            let heights = self.batch.pictures.cuts.fresh.iter().map(|it| it.0.texture_height());
+            if !self.grow_atlas(heights.max().unwrap_or(0)) {
+                break;
+            }
+        }
+        for (region, bitmap) in std::mem::take(&mut self.batch.pictures.cuts.fresh) {
+            self.upload(region, &bitmap);
+        }
+        for (region, pixels) in self.batch.glyphs.fresh.drain(..) {
+            self.atlas.write(&self.gl, region.origin, region.size, pixels.as_flattened());
+        }
+        self.atlas.set_crisp(&self.gl, view.is_pixel_art);
+        self.quads.upload(&self.gl, &self.batch.records);
     }
 
     /// Draws `view` in a window of `size` pixels.
     pub fn draw(&mut self, view: &View, size: UVec2) {
-        if let Some(field) = Letterbox::new(size) {
+        if let Some(field) = view.letterbox(size) {
             self.draw_on(None, view, field);
         }
     }
 
     /// Draws `view` aside, as a window of `size` pixels would show it.
     pub fn capture(&mut self, view: &View, size: UVec2) -> anyhow::Result<Screenshot> {
-        let field = Letterbox::new(size).context("cannot take a screenshot of no size")?;
+        let field = view.letterbox(size).context("cannot take a screenshot of no size")?;
         self.capture.begin(&self.gl, size);
         self.draw_on(Some(self.capture.framebuffer), view, field);
         let pixels = self.capture.read(&self.gl);
@@ -129,13 +158,8 @@ impl Renderer {
 
     /// Draws `view` on a framebuffer, or on the window if there is none, and leaves that bound.
     pub fn draw_on(&mut self, output: Option<glow::Framebuffer>, view: &View, field: Letterbox) {
-        let (gl, scale) = (&*self.gl, field.scale());
-        self.batch.build(view, &self.art, scale);
-        for (region, pixels) in self.batch.glyphs.fresh.drain(..) {
-            self.atlas.write(gl, region.origin, region.size, pixels.as_flattened());
-        }
-        self.quads.upload(gl, &self.batch.records);
-
+        self.prepare(view, field);
+        let gl = &*self.gl;
         // SAFETY: the context is current.
         unsafe { gl.enable(glow::SCISSOR_TEST) };
         if field.size != field.window {
@@ -146,14 +170,14 @@ impl Renderer {
         if look.bloom > 0.0 && self.quality >= BLOOM_QUALITY {
             self.bloom.scene.begin(gl, field.size);
             clear(gl, look.background);
-            calls += self.quads.draw(gl, 0..self.batch.blooming, &self.atlas, scale);
+            calls += self.quads.draw(gl, 0..self.batch.blooming, &self.atlas, field);
             calls += self.bloom.finish(gl, look.bloom, output, field);
             left.start = self.batch.blooming;
         } else {
             aim(gl, output, field.origin, field.size);
             clear(gl, look.background);
         }
-        calls += self.quads.draw(gl, left, &self.atlas, scale);
+        calls += self.quads.draw(gl, left, &self.atlas, field);
         // SAFETY: the context is current.
         unsafe { gl.disable(glow::SCISSOR_TEST) };
         self.draw_calls = calls;

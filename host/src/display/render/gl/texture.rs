@@ -26,7 +26,7 @@ impl Format {
     }
 }
 
-/// A texture with no mipmaps, which are slow to sample in software.
+/// A texture with none of GL's mipmaps, which are slow to sample in software.
 pub struct Texture {
     id: glow::Texture,
     format: Format,
@@ -50,6 +50,16 @@ impl Texture {
                 gl.tex_parameter_i32(glow::TEXTURE_2D, name, value as i32);
             }
             Ok(Self { id, format, size: UVec2::ZERO })
+        }
+    }
+
+    /// Chooses between the nearest texel and a blend of the nearest four.
+    pub fn set_crisp(&self, gl: &Context, is_crisp: bool) {
+        let filter = if is_crisp { glow::NEAREST } else { glow::LINEAR };
+        self.bind(gl, 0);
+        for name in [glow::TEXTURE_MIN_FILTER, glow::TEXTURE_MAG_FILTER] {
+            // SAFETY: the context is current.
+            unsafe { gl.tex_parameter_i32(glow::TEXTURE_2D, name, filter as i32) };
         }
     }
 

@@ -1,0 +1,141 @@
+//! Where in the atlas each picture of a frame is.
+
+use std::collections::HashSet;
+
+use glam::Vec2;
+use hotshot_api::{DrawList, Picture, Sheet, SpriteId};
+use hotshot_world::{sprites, unknown};
+
+use super::cuts::Cuts;
+use crate::display::render::art::{Art, Region, SPRITE_FOLDER};
+
+/// The most bad pictures that are named in the log.
+const MAX_REPORTED: usize = 1024;
+/// A whole sprite with a longer side than this gets mipmaps.
+const LARGE: u16 = 64;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// A plain rectangle.
+    Solid,
+    /// A whole sprite that is always drawn from its own texels.
+    Small,
+    /// A whole sprite with mipmaps.
+    Large,
+    /// A part of a sprite.
+    Part,
+    /// A part with no area.
+    Empty,
+}
+
+/// One picture of the frame at hand.
+#[derive(Clone, Copy)]
+pub struct Found {
+    pub kind: Kind,
+    pub region: Region,
+    sprite: SpriteId,
+    /// The copy that it was last drawn from.
+    copy: Region,
+}
+
+#[derive(Default)]
+pub struct Pictures {
+    /// By picture number. The last is the plain rectangle.
+    found: Vec<Found>,
+    pub cuts: Cuts,
+    reported: HashSet<Picture>,
+}
+
+impl Pictures {
+    /// Looks up the pictures of the next list to be drawn.
+    pub fn find(&mut self, list: &DrawList, art: &Art) {
+        let of = |kind, region, sprite| Found { kind, region, sprite, copy: Region::default() };
+        // Having no size is what tells the shader that a quad is a plain rectangle.
+        let solid = of(Kind::Solid, Region { size: [0; 2], ..art.atlas.white() }, "".into());
+        self.found.clear();
+        for (number, picture) in list.numbered_pictures() {
+            let (kind, region) = locate(picture, art, list.has_mipmaps != 0).unwrap_or_else(|| {
+                if self.reported.len() < MAX_REPORTED && self.reported.insert(picture) {
+                    log::warn!("{SPRITE_FOLDER}: {}", complaint(picture, art));
+                }
+                (Kind::Small, art.atlas.placeholder())
+            });
+            self.found.resize(number, solid);
+            self.found.push(of(kind, region, picture.sheet.sprite));
+        }
+        self.found.push(solid);
+    }
+
+    #[inline]
+    pub fn get(&self, number: u16) -> &Found {
+        &self.found[usize::from(number).min(self.found.len() - 1)]
+    }
+
+    /// The texels to draw a large sprite or a part from, at this size on screen. Each side is
+    /// halved until it has at most two texels to a pixel, which plain filtering can cope with.
+    #[inline]
+    pub fn region_at(&mut self, number: u16, pixels: Vec2, art: &Art) -> Region {
+        let found = &mut self.found[usize::from(number)];
+        let size = [0, 1].map(|axis| {
+            let (mut side, most) = (found.region.size[axis], 2.05 * pixels[axis].abs());
+            while side > 1 && f32::from(side) > most {
+                side = side.div_ceil(2);
+            }
+            side
+        });
+        if found.copy.size != size
+            && let Some(sprite) = art.atlas.sprite(found.sprite)
+        {
+            found.copy = self.cuts.get(&art.atlas, sprite, found.region, size);
+        }
+        found.copy
+    }
+}
+
+/// `None` if there is no such sprite, or the part does not lie inside it.
+fn locate(picture: Picture, art: &Art, has_mipmaps: bool) -> Option<(Kind, Region)> {
+    let Sheet { sprite, cell, corner, gap } = picture.sheet;
+    let whole = art.atlas.sprite(sprite)?.region;
+    if picture.is_whole() {
+        let is_large = has_mipmaps && whole.size[0].max(whole.size[1]) > LARGE;
+        return Some((if is_large { Kind::Large } else { Kind::Small }, whole));
+    }
+    if cell.contains(&0) {
+        return Some((Kind::Empty, whole));
+    }
+    let [columns, rows] = grid(picture.sheet, whole.size);
+    let frame = Some(u32::from(picture.frame)).filter(|frame| *frame < columns * rows)?;
+    let place = [frame % columns, frame / columns];
+    let origin = [0, 1].map(|axis| {
+        let skipped = place[axis] * (u32::from(cell[axis]) + u32::from(gap));
+        whole.origin[axis] + corner[axis] + skipped as u16
+    });
+    Some((Kind::Part, Region { origin, size: cell }))
+}
+
+/// How many columns and rows of whole frames a sprite of this size has.
+fn grid(sheet: Sheet, size: [u16; 2]) -> [u32; 2] {
+    let gap = u32::from(sheet.gap);
+    [0, 1].map(|axis| {
+        let room = u32::from(size[axis].saturating_sub(sheet.corner[axis]));
+        (room + gap) / (u32::from(sheet.cell[axis]) + gap)
+    })
+}
+
+fn complaint(Picture { sheet, frame }: Picture, art: &Art) -> String {
+    let name = sprites::spell(sheet.sprite.as_str());
+    let Some(size @ [width, height]) = art.atlas.sprite(sheet.sprite).map(|it| it.region.size)
+    else {
+        return unknown("sprite", &name, art.sprite_names());
+    };
+    let ([columns, rows], [x, y], [wide, high]) = (grid(sheet, size), sheet.corner, sheet.cell);
+    match columns * rows {
+        0 => format!(
+            "`{name}` is {width} x {height} pixels, so {wide} x {high} at {x}, {y} is not inside it"
+        ),
+        count => format!(
+            "`{name}` has no frame {frame}: its frames of {wide} x {high} pixels are 0 to {}",
+            count - 1
+        ),
+    }
+}
