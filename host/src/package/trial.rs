@@ -51,6 +51,9 @@ fn complaint(line: &Value) -> Option<&str> {
     if line["event"] == "fault" {
         return line["message"].as_str();
     }
+    if line["unused"] == true {
+        return None;
+    }
     // A machine with no GL can still make a bundle; it just cannot try the shaders.
     line["error"]
         .as_str()

@@ -117,7 +117,11 @@ impl Console {
     /// Tells a script of a file that nothing reads. The game is none the worse, so it is no error.
     pub fn file_unused(&mut self, problem: &hotshot_world::Problem) {
         self.status.bad_files.remove(&problem.file);
-        self.event(&Event::AssetFailed { path: &problem.file, error: &problem.to_string() });
+        self.event(&Event::AssetUnused {
+            path: &problem.file,
+            error: &problem.to_string(),
+            unused: true,
+        });
     }
 
     pub fn file_failed(&mut self, root: &Path, path: &Path, error: &str) {

@@ -71,6 +71,12 @@ pub enum Event<'a> {
         path: &'a Path,
         changes: &'a [String],
     },
+    #[serde(rename = "asset_failed")]
+    AssetUnused {
+        path: &'a Path,
+        error: &'a str,
+        unused: bool,
+    },
     AssetFailed {
         path: &'a Path,
         error: &'a str,

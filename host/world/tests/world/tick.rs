@@ -80,7 +80,7 @@ fn requests_last_one_tick_and_a_sound_is_asked_for_once() {
 #[test]
 #[should_panic(expected = "at most 256 requests")]
 fn too_many_requests_are_a_panic() {
-    sandbox().tick(|world| (0..257).for_each(|_| world.request(Request::Quit)));
+    sandbox().tick(|world| (0..8193).for_each(|_| world.request(Request::Quit)));
 }
 
 #[test]
@@ -136,10 +136,10 @@ fn a_label_that_does_not_fit_leaves_its_room_to_the_next() {
 }
 
 #[test]
-#[should_panic(expected = "at most 256 different sprites")]
+#[should_panic(expected = "at most 8192 different sprites")]
 fn too_many_different_sprites_are_a_panic() {
-    Frame::default().paint(300, |canvas| {
-        (0..257)
+    Frame::default().paint(8193, |canvas| {
+        (0..8193)
             .for_each(|name| _ = canvas.sprite(name.to_string().as_str(), Vec2::ZERO, Vec2::ONE));
     });
 }

@@ -29,7 +29,7 @@ pub struct Placed {
     pub center: Vec2,
     pub size: Vec2,
     pub turn: u16,
-    /// Whether it is a tile under a turned camera, whose edge must not be softened.
+    /// Whether it may be a tile, whose edge must not be softened.
     pub is_hard: bool,
 }
 
@@ -74,7 +74,7 @@ impl Lens {
             return Some(free);
         }
         if !turn.is_multiple_of(QUARTER) {
-            let is_hard = size.abs().min_element() >= 3.0;
+            let is_hard = size.abs().min_element() >= 2.0;
             return Some(Placed { size: size + size.signum() * OVERLAP, is_hard, ..free });
         }
         let turned = |size: Vec2, turn: u16| if turn & QUARTER == 0 { size } else { size.yx() };
@@ -86,7 +86,8 @@ impl Lens {
         Some(Placed {
             center: from.midpoint(to),
             size: turned(to - from, turn).copysign(size),
-            ..free
+            turn,
+            is_hard: true,
         })
     }
 }

@@ -185,10 +185,10 @@ impl Batch {
 /// A quad as the pen's lens shows it, unless it is out of sight.
 fn project(quad: &Quad, pictures: &mut Pictures, pen: &Pen) -> Option<Record> {
     let found = pictures.get(quad.picture);
-    // A rectangle's soft edge would let the background through between two of them.
-    let steps = if pen.is_pixel_art || found.kind == Kind::Solid { 1.0 } else { SMOOTH_STEPS };
+    let steps = if pen.is_pixel_art { 1.0 } else { SMOOTH_STEPS };
     let placed = pen.lens.place(quad, steps)?;
     let region = match found.kind {
+        // A rectangle's soft edge would let the background through between two of them.
         Kind::Solid if placed.is_hard => pen.art.atlas.white(),
         Kind::Solid | Kind::Small => found.region,
         Kind::Large | Kind::Part => {
