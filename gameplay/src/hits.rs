@@ -1,7 +1,7 @@
 //! A bullet hits the first ship of the other team that it touches, hurts it, and is released.
 
 use glam::Vec2;
-use hotshot_api::{Data, Entity, World};
+use hotshot_api::{Entity, World};
 
 use crate::broad_phase::{Body, Grid};
 use crate::health::{self, Health, Team};
@@ -20,7 +20,7 @@ pub fn land_bullets(world: &mut World) {
 }
 
 /// A bullet that reached a ship in this tick.
-#[derive(Clone, Copy, Data)]
+#[derive(Clone, Copy)]
 pub struct Hit {
     pub bullet: Entity,
     pub ship: Entity,
@@ -32,32 +32,27 @@ pub struct Hit {
 /// This tick's hits, at most one for each bullet.
 pub fn find<'w>(world: &World<'w>) -> &'w [Hit] {
     let (players, enemies) = (targets(world, Team::Player), targets(world, Team::Enemy));
-    let hits = world.scratch::<Hit>(world.each::<Bullet>().count());
-    let mut count = 0;
-    for (entity, physics, bullet) in world.each::<(Entity, Physics, Bullet)>() {
+    let bullets = world.each::<(Entity, Physics, Bullet)>();
+    world.collect(bullets.filter_map(|(entity, physics, bullet)| {
         let ships = if bullet.team == Team::Player { &enemies } else { &players };
-        if let Some((ship, time)) = ships.first_touch(&Body::of(entity, physics), bullet.pierced)
-            && world.is_alive(entity)
-        {
-            let position = physics.position_at(time);
-            hits[count] = Hit { bullet: entity, ship, damage: bullet.damage, position };
-            count += 1;
-        }
-    }
-    &hits[..count]
+        let (ship, time) = ships.first_touch(&Body::of(entity, physics), bullet.pierced)?;
+        let position = physics.position_at(time);
+        world.is_alive(entity).then_some(Hit {
+            bullet: entity,
+            ship,
+            damage: bullet.damage,
+            position,
+        })
+    }))
 }
 
 /// The ships of one team that can be hurt, sorted by place.
 pub fn targets<'w>(world: &World<'w>, team: Team) -> Grid<'w> {
-    let bodies = world.scratch::<Body>(world.each::<Health>().count());
-    let mut count = 0;
-    for (entity, physics, health) in world.each::<(Entity, Physics, Health)>() {
-        if health.team == team && health.can_be_hurt() {
-            bodies[count] = Body::of(entity, physics);
-            count += 1;
-        }
-    }
-    Grid::new(world, &bodies[..count])
+    let bodies = world
+        .each::<(Entity, Physics, Health)>()
+        .filter(|(.., health)| health.team == team && health.can_be_hurt())
+        .map(|(entity, physics, _)| Body::of(entity, physics));
+    Grid::new(world, world.collect(bodies))
 }
 
 #[cfg(test)]

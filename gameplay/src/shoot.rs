@@ -28,34 +28,22 @@ pub struct Ammo {
 /// Try it while the game runs: halve the speed, or add `world.rng().range(-0.3..0.3)` to the angle.
 pub fn shoot(world: &mut World, speed: f32, angle: f32, position: Vec2, ammo: Ammo) {
     // With no free bullet, nothing is fired.
-    let Ok(entity) = world.spawn(ammo.prefab) else { return };
-    if let Some(physics) = world.get_mut::<Physics>(entity) {
-        physics.position = position;
-        physics.angle = angle;
-        physics.velocity = math::direction(angle) * speed;
-    }
-    if let Some(bullet) = world.get_mut::<Bullet>(entity) {
-        bullet.team = ammo.team;
-        bullet.damage = ammo.damage;
-    }
+    let Ok((physics, bullet)) = world.spawn_as::<(Physics, Bullet)>(ammo.prefab) else { return };
+    physics.position = position;
+    physics.angle = angle;
+    physics.velocity = math::direction(angle) * speed;
+    bullet.team = ammo.team;
+    bullet.damage = ammo.damage;
 }
 
 /// How far past the edge a bullet's centre goes before none of it shows.
 const MARGIN: f32 = 10.0;
 
 pub fn release_off_screen(world: &mut World) {
-    let gone = world.scratch::<Entity>(world.each::<Bullet>().count());
-    let mut count = 0;
-    for (entity, physics, _) in world.each::<(Entity, Physics, Bullet)>() {
+    world.despawn_where::<(Physics, Bullet)>(|(physics, _)| {
         let offset = (physics.position - FIELD / 2.0).abs();
-        if !offset.cmple(FIELD / 2.0 + MARGIN).all() {
-            gone[count] = entity;
-            count += 1;
-        }
-    }
-    for &entity in &gone[..count] {
-        world.despawn(entity);
-    }
+        !offset.cmple(FIELD / 2.0 + MARGIN).all()
+    });
 }
 
 #[cfg(test)]

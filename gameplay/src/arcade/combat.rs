@@ -38,23 +38,23 @@ pub fn land_bullets(world: &mut World) {
 /// All that follows when one of the player's shots has hurt an enemy.
 fn strike(world: &mut World, hit: &Hit, foes: &Grid) {
     let (arsenal, loadout) = (world.tuning::<Arsenal>(), *world.resource::<Loadout>());
-    let color = world.get::<Foe>(hit.ship).map_or(CYAN, |foe| foe.color);
-    particles::burst(world, hit.position, color, 5, 220.0);
-    sound::play_with(world, "hit", hit.position, 0.6, 1.0);
-
-    let push = world.get::<Physics>(hit.bullet).map_or(Vec2::ZERO, |it| it.velocity);
-    if let Some(physics) = world.get_mut::<Physics>(hit.ship) {
-        physics.velocity +=
-            push * arsenal.knockback / physics.radius.max(10.0) / physics.radius.max(10.0);
-    }
-
-    let Some(bolt) = world.get_mut::<Bolt>(hit.bullet) else { return world.despawn(hit.bullet) };
+    let Some((shot, bullet, bolt)) = world.fetch_mut::<(Physics, Bullet, Bolt)>(hit.bullet) else {
+        return world.despawn(hit.bullet);
+    };
     bolt.hits = bolt.hits.saturating_add(1);
-    let bolt = *bolt;
+    let (push, bolt) = (shot.velocity, *bolt);
     if bolt.hits > loadout.pierce {
         world.despawn(hit.bullet);
-    } else if let Some(bullet) = world.get_mut::<Bullet>(hit.bullet) {
+    } else {
         bullet.pierced = hit.ship;
+    }
+
+    if let Some((physics, foe)) = world.fetch_mut::<(Physics, Option<Foe>)>(hit.ship) {
+        physics.velocity +=
+            push * arsenal.knockback / physics.radius.max(10.0) / physics.radius.max(10.0);
+        let color = foe.map_or(CYAN, |foe| foe.color);
+        particles::burst(world, hit.position, color, 5, 220.0);
+        sound::play_with(world, "hit", hit.position, 0.6, 1.0);
     }
 
     let blast = loadout.blast.saturating_add(bolt.blast);

@@ -30,12 +30,10 @@ pub fn launch(world: &mut World, prefab: PrefabId, speed: f32, angle: f32, posit
         return shoot(world, speed, angle, position, ammo);
     }
     let toughness = wave::toughness(world);
-    let Ok(entity) = world.spawn(prefab) else { return };
-    if let Some(physics) = world.get_mut::<Physics>(entity) {
-        (physics.position, physics.angle) = (position, angle);
-        physics.velocity = math::direction(angle) * speed;
-    }
-    if let Some(health) = world.get_mut::<Health>(entity) {
+    let Ok((physics, health)) = world.spawn_as::<(Physics, Option<Health>)>(prefab) else { return };
+    (physics.position, physics.angle) = (position, angle);
+    physics.velocity = math::direction(angle) * speed;
+    if let Some(health) = health {
         health.hp = (health.hp as f32 * toughness) as i32;
         health.full = health.hp;
     }
@@ -75,15 +73,13 @@ pub fn nearest(
 
 /// Wipes out the hostile bullets within a circle.
 pub fn dissolve_bullets(world: &mut World, center: Vec2, radius: f32) {
-    for entity in world.entities::<Bullet>() {
-        if world.get::<Bullet>(entity).is_some_and(|bullet| bullet.team == Team::Enemy)
-            && let Some(&physics) = world.get::<Physics>(entity)
-            && physics.position.distance(center) < radius + physics.radius
+    world.visit::<(Entity, Bullet, Physics)>(|world, (entity, bullet, physics)| {
+        if bullet.team == Team::Enemy && physics.position.distance(center) < radius + physics.radius
         {
             world.despawn(entity);
             world.emit(Particle::new(Shape::Ring, physics.position, RED, 26.0, 0.3));
         }
-    }
+    });
 }
 
 #[cfg(test)]

@@ -39,9 +39,7 @@ pub fn scatter(world: &mut World, prefab: &str, position: Vec2, count: u32) {
     for _ in 0..count.min(pool.capacity - pool.live) {
         let speed = world.rng().range(30.0..90.0) * (count as f32).sqrt();
         let velocity = world.rng().direction() * speed;
-        if let Ok(pickup) = world.spawn(prefab)
-            && let Some(physics) = world.get_mut::<Physics>(pickup)
-        {
+        if let Ok(physics) = world.spawn_as::<Physics>(prefab) {
             (physics.position, physics.velocity) = (position, velocity);
         }
     }
@@ -62,11 +60,8 @@ pub fn attract(world: &mut World) {
 
 pub fn collect(world: &mut World) {
     let ship = player::find(world);
-    for entity in world.entities::<Pickup>() {
-        let Some(&physics) = world.get::<Physics>(entity) else { continue };
-        let Some(pickup) = world.get_mut::<Pickup>(entity) else { continue };
+    world.visit::<(Entity, Pickup, Physics)>(|world, (entity, pickup, physics)| {
         pickup.life -= TICK;
-        let pickup = *pickup;
         if let Some((ship, at)) = ship
             && at.position.distance(physics.position) < physics.radius + 14.0
         {
@@ -76,7 +71,7 @@ pub fn collect(world: &mut World) {
         } else if pickup.life <= 0.0 {
             world.despawn(entity);
         }
-    }
+    });
 }
 
 fn grant(world: &mut World, prize: Prize, ship: Entity, position: Vec2) {

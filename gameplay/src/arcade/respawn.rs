@@ -28,13 +28,9 @@ pub fn count_ships(world: &mut World) {
         return sound::play(world, "lose", FIELD / 2.0);
     }
     run.spare_ships = run.spare_ships.saturating_sub(1);
-    let Ok(ship) = world.spawn("fighter") else { return };
-    if let Some(physics) = world.get_mut::<Physics>(ship) {
-        physics.position = FIELD / 2.0;
-    }
-    if let Some(health) = world.get_mut::<Health>(ship) {
-        health.immune = ticks(rules.respawn_grace);
-    }
+    let Ok((physics, health)) = world.spawn_as::<(Physics, Health)>("fighter") else { return };
+    physics.position = FIELD / 2.0;
+    health.immune = ticks(rules.respawn_grace);
     shockwave::release(world, FIELD / 2.0, rules.respawn_clearing);
 }
 

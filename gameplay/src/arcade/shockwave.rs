@@ -1,7 +1,7 @@
 //! A shockwave spreads in a ring. It wipes out hostile bullets, and hurts each enemy once.
 
 use glam::Vec2;
-use hotshot_api::{Resource, TICK, World};
+use hotshot_api::{Entity, Resource, TICK, World};
 
 use super::clock;
 use super::feedback::{self, CYAN};
@@ -65,16 +65,14 @@ pub fn spread(world: &mut World) {
     let wave = *wave;
     foe::dissolve_bullets(world, wave.center, wave.radius);
     let damage = (rules.shockwave_damage * toughness(world)) as i32;
-    for entity in world.entities::<Foe>() {
-        let Some(&physics) = world.get::<Physics>(entity) else { continue };
+    world.visit::<(Entity, Foe, Physics)>(|world, (entity, foe, physics)| {
         if physics.position.distance(wave.center) < wave.radius + physics.radius
-            && let Some(foe) = world.get_mut::<Foe>(entity)
             && foe.last_shockwave != wave.number
         {
             foe.last_shockwave = wave.number;
             health::hurt(world, entity, damage);
         }
-    }
+    });
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! An enemy's place is marked before it arrives. Until then it is only a mark, and harmless.
 
 use glam::Vec2;
-use hotshot_api::{Component, PrefabId, World, math};
+use hotshot_api::{Component, Entity, PrefabId, World, math};
 
 use super::{foe, player};
 use crate::particles::{self, Particle, Shape};
@@ -20,33 +20,26 @@ pub struct Warp {
 
 /// Marks the place where an enemy will arrive in so many seconds.
 pub fn open(world: &mut World, prefab: PrefabId, position: Vec2, seconds: f32) {
-    let Ok(entity) = world.spawn("warp") else { return };
     let angle = math::angle_of(player::position(world) - position);
-    if let Some(physics) = world.get_mut::<Physics>(entity) {
-        (physics.position, physics.angle) = (position, angle);
-    }
-    if let Some(warp) = world.get_mut::<Warp>(entity) {
-        (warp.prefab, warp.due) = (prefab, ticks(seconds));
-    }
+    let Ok((warp, physics)) = world.spawn_as::<(Warp, Physics)>("warp") else { return };
+    (warp.prefab, warp.due) = (prefab, ticks(seconds));
+    (physics.position, physics.angle) = (position, angle);
     sound::play(world, "spawn", position);
 }
 
 pub fn arrive(world: &mut World) {
-    for entity in world.entities::<Warp>() {
-        let Some(&physics) = world.get::<Physics>(entity) else { continue };
-        let Some(warp) = world.get_mut::<Warp>(entity) else { continue };
+    world.visit::<(Entity, Warp, Physics)>(|world, (entity, warp, physics)| {
         warp.age += 1;
         if warp.age < warp.due {
-            continue;
+            return;
         }
-        let prefab = warp.prefab;
         world.despawn(entity);
         // The prefab may have been taken out of its file since the mark was made.
-        let Some(foe) = world.template::<foe::Foe>(prefab) else { continue };
-        foe::launch(world, prefab, 0.0, physics.angle, physics.position);
+        let Some(foe) = world.template::<foe::Foe>(warp.prefab) else { return };
+        foe::launch(world, warp.prefab, 0.0, physics.angle, physics.position);
         world.emit(Particle::new(Shape::Ring, physics.position, foe.color, 70.0, 0.3));
         particles::burst(world, physics.position, foe.color, 8, 140.0);
-    }
+    });
 }
 
 #[cfg(test)]

@@ -11,37 +11,35 @@ use crate::{health, particles, sound};
 const PARTING_SPEED: f32 = 240.0;
 
 pub fn bump_ships(world: &mut World) {
-    for one in world.entities::<Ship>() {
-        for other in world.entities::<Ship>() {
-            if one < other {
-                bump(world, one, other);
+    world.visit::<(Entity, Ship, Physics)>(|world, (one, ship, physics)| {
+        for other in world.entities::<Ship>().filter(|other| one < *other) {
+            if let Some((&mut rammer, theirs)) = world.fetch_mut::<(Ship, Physics)>(other)
+                && let Some(contact) = bounce(physics, theirs)
+            {
+                health::hurt(world, one, rammer.ram_damage);
+                health::hurt(world, other, ship.ram_damage);
+                particles::burst(world, contact, particles::EMBER, 20, 260.0);
+                sound::play(world, "bump", contact);
             }
         }
-    }
+    });
 }
 
-fn bump(world: &mut World, one: Entity, other: Entity) {
-    let (Some(&a), Some(&b)) = (world.get::<Physics>(one), world.get::<Physics>(other)) else {
-        return;
-    };
+/// Parts two bodies if they touch, and says where.
+fn bounce(a: &mut Physics, b: &mut Physics) -> Option<Vec2> {
     let overlap = a.radius + b.radius - a.position.distance(b.position);
     if overlap <= 0.0 {
-        return;
+        return None;
     }
+    let contact = a.position.midpoint(b.position);
     let apart = (a.position - b.position).normalize_or(Vec2::X);
     let closing = (b.velocity - a.velocity).dot(apart);
     let kick = (closing + closing.abs().max(PARTING_SPEED)) / 2.0;
-    for (ship, rammer, away) in [(one, other, apart), (other, one, -apart)] {
-        if let Some(physics) = world.get_mut::<Physics>(ship) {
-            physics.position += away * overlap / 2.0;
-            physics.velocity += away * kick;
-        }
-        let damage = world.get::<Ship>(rammer).map_or(0, |rammer| rammer.ram_damage);
-        health::hurt(world, ship, damage);
+    for (physics, away) in [(a, apart), (b, -apart)] {
+        physics.position += away * overlap / 2.0;
+        physics.velocity += away * kick;
     }
-    let contact = a.position.midpoint(b.position);
-    particles::burst(world, contact, particles::EMBER, 20, 260.0);
-    sound::play(world, "bump", contact);
+    Some(contact)
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! A damaged ship tints toward red, and one with no hit points explodes.
 
 use glam::{Vec4, vec4};
-use hotshot_api::World;
+use hotshot_api::{Entity, World};
 
 use crate::health::Health;
 use crate::physics::Physics;
@@ -11,12 +11,7 @@ use crate::{particles, sound};
 const RED: Vec4 = vec4(1.0, 0.15, 0.15, 1.0);
 
 pub fn show_damage(world: &mut World) {
-    for ship in world.entities::<Health>() {
-        let (Some(&health), Some(&physics)) =
-            (world.get::<Health>(ship), world.get::<Physics>(ship))
-        else {
-            continue;
-        };
+    world.visit::<(Entity, Health, Physics)>(|world, (ship, health, physics)| {
         if health.is_dead() {
             world.despawn(ship);
             particles::explode(world, physics.position, particles::EMBER, physics.radius);
@@ -27,7 +22,7 @@ pub fn show_damage(world: &mut World) {
         {
             sprite.tint = RED.lerp(fresh.tint, health.share());
         }
-    }
+    });
 }
 
 #[cfg(test)]

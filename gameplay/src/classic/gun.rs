@@ -23,17 +23,14 @@ pub struct Gun {
 }
 
 pub fn fire_guns(world: &mut World) {
-    for ship in world.entities::<Gun>() {
-        let Some(&physics) = world.get::<Physics>(ship) else { continue };
-        let team = world.get::<Health>(ship).map_or(Team::Enemy, |health| health.team);
-        let Some(gun) = world.get_mut::<Gun>(ship) else { continue };
+    world.visit::<(Gun, Physics, Option<Health>)>(|world, (gun, physics, health)| {
         gun.cooldown = gun.cooldown.saturating_sub(1);
         if !gun.trigger || gun.cooldown > 0 {
-            continue;
+            return;
         }
         gun.cooldown = ticks(gun.reload);
 
-        let gun = *gun;
+        let team = health.map_or(Team::Enemy, |health| health.team);
         let ammo = Ammo { prefab: "bullet".into(), team, damage: gun.damage };
         let bullets_before = world.occupancy(ammo.prefab).live;
         for side in [-gun.barrel_offset, gun.barrel_offset] {
@@ -44,7 +41,7 @@ pub fn fire_guns(world: &mut World) {
             let sound = if team == Team::Player { "laser" } else { "enemy_shot" };
             sound::play(world, sound, physics.position);
         }
-    }
+    });
 }
 
 #[cfg(test)]

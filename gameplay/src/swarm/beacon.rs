@@ -1,7 +1,7 @@
 //! The player's ship flies by thrust and turn. When its hull gives out, the score starts again.
 
 use glam::Vec2;
-use hotshot_api::{Component, FIELD, Request, Resource, TICK, World, math};
+use hotshot_api::{Component, Entity, FIELD, Request, Resource, TICK, World, math};
 
 use crate::health::Health;
 use crate::physics::Physics;
@@ -46,8 +46,8 @@ pub fn fly(world: &mut World) {
 }
 
 pub fn wound(world: &mut World, damage: i32) {
-    let Some(ship) = world.entities::<Beacon>().next() else { return };
-    let Some(&Physics { position, .. }) = world.get(ship) else { return };
+    let first = world.each::<(Entity, Beacon, Physics)>().next();
+    let Some((ship, _, &Physics { position, .. })) = first else { return };
     if !crate::health::hurt(world, ship, damage) {
         return;
     }

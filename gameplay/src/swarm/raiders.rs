@@ -46,21 +46,15 @@ pub fn close_in(world: &mut World, ship: &Physics) {
 /// Removes the raiders that are dead, and those that have reached the ship.
 pub fn settle(world: &mut World, ship: &Physics) {
     let has_arrived = |it: &Physics| it.position.distance(ship.position) < it.radius + ship.radius;
-    let ended = world.scratch::<Entity>(world.each::<Raider>().count());
-    let mut count = 0;
-    for (entity, _, physics, health) in world.each::<(Entity, Raider, Physics, Health)>() {
-        if health.is_dead() || has_arrived(physics) {
-            ended[count] = entity;
-            count += 1;
-        }
-    }
-    for &entity in &ended[..count] {
-        let Some(&raider) = world.get::<Raider>(entity) else { continue };
-        let Some(&physics) = world.get::<Physics>(entity) else { continue };
-        world.despawn(entity);
+    let ended = world
+        .each::<(Entity, Raider, Physics, Health)>()
+        .filter(|(_, _, physics, health)| health.is_dead() || has_arrived(physics))
+        .map(|(entity, raider, physics, _)| (entity, *raider, *physics));
+    for (entity, raider, physics) in world.collect(ended) {
+        world.despawn(*entity);
         let radius = physics.radius;
         particles::burst(world, physics.position, raider.color, radius as u32, radius * 25.0);
-        if has_arrived(&physics) {
+        if has_arrived(physics) {
             beacon::wound(world, raider.damage);
         } else {
             let siege = world.resource_mut::<Siege>();

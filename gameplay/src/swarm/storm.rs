@@ -77,10 +77,9 @@ struct Blow {
 }
 
 pub fn strike(world: &mut World) {
-    let circles = world.scratch::<Circle>(world.each::<(Raider, Physics, Health)>().count());
-    for (number, (_, physics, _)) in world.each::<(Raider, Physics, Health)>().enumerate() {
-        circles[number] = Circle { center: physics.position, radius: physics.radius };
-    }
+    let raiders = world.each::<(Raider, Physics, Health)>();
+    let circles =
+        world.collect(raiders.map(|(_, it, _)| Circle { center: it.position, radius: it.radius }));
     let blows = world.scratch::<Blow>(circles.len());
     let map = HitMap::new(world, circles);
 

@@ -8,7 +8,7 @@ pub mod pattern;
 use std::f32::consts::TAU;
 
 use glam::{Vec2, vec2};
-use hotshot_api::{Component, Data, Entity, FIELD, TICK, Text, World, math};
+use hotshot_api::{Component, Data, FIELD, TICK, Text, World, math};
 use pattern::{Muzzles, Pattern};
 
 use super::enemies::well::Well;
@@ -111,63 +111,44 @@ pub fn act(world: &mut World) {
     for (boss, well) in world.each_mut::<(Boss, Well)>() {
         well.strength = boss.current().map_or(0.0, |phase| phase.pull);
     }
-    for entity in world.entities::<Boss>() {
-        if let (Some(&boss), Some(&physics)) =
-            (world.get::<Boss>(entity), world.get::<Physics>(entity))
-            && let (Some(phase), Some(step)) = (boss.current(), boss.fought())
-        {
+    world.visit::<(Boss, Physics)>(|world, (boss, physics)| {
+        if let (Some(phase), Some(step)) = (boss.current(), boss.fought()) {
             for pattern in &phase.patterns {
-                pattern.play(world, step, &physics, &boss.muzzles);
+                pattern.play(world, step, physics, &boss.muzzles);
             }
         }
-    }
+    });
 }
 
 pub fn change_phase(world: &mut World) {
-    for entity in world.entities::<Boss>() {
-        let (Some(&boss), Some(&physics)) =
-            (world.get::<Boss>(entity), world.get::<Physics>(entity))
-        else {
-            continue;
-        };
+    world.visit::<(Boss, Foe, Physics, Health)>(|world, (boss, foe, physics, health)| {
         let wounds = world.resource::<Tally>().wounds;
-        if boss.age == 1
-            && let Some(boss) = world.get_mut::<Boss>(entity)
-        {
+        if boss.age == 1 {
             boss.wounds_before = wounds;
         }
         if boss.current().is_none() {
-            die(world, entity, &boss, &physics);
-            continue;
+            return die(world, boss, foe, physics, health);
         }
-        let Some(health) = world.get_mut::<Health>(entity) else { continue };
         let count = boss.phase_count();
         // It keeps a last point, to live through its own death scene.
         let floor = (health.full / count as i32 * (count - boss.phase - 1) as i32).max(1);
         let broken = health.hp <= floor;
         if broken || boss.seconds_left() <= 0.0 {
+            let flawless = broken && boss.age > 1 && wounds == boss.wounds_before;
             (health.hp, health.immune) = (floor, 2);
-            end_phase(world, entity, &physics);
-            if broken && boss.age > 1 && wounds == boss.wounds_before {
+            (boss.phase, boss.age) = (boss.phase + 1, 0);
+            end_phase(world, foe, physics);
+            if flawless {
                 let points = score::award(world, boss.bonus, physics.position);
-                feedback::announce(
-                    world,
-                    physics.position - Vec2::Y * 90.0,
-                    "FLAWLESS +",
-                    points,
-                    GOLD,
-                );
+                let below = physics.position - Vec2::Y * 90.0;
+                feedback::announce(world, below, "FLAWLESS +", points, GOLD);
                 sound::play(world, "multiplier", physics.position);
             }
         }
-    }
+    });
 }
 
-fn end_phase(world: &mut World, entity: Entity, physics: &Physics) {
-    if let Some(boss) = world.get_mut::<Boss>(entity) {
-        (boss.phase, boss.age) = (boss.phase + 1, 0);
-    }
-    let foe = world.get::<Foe>(entity).copied().unwrap_or_default();
+fn end_phase(world: &mut World, foe: &Foe, physics: &Physics) {
     foe::dissolve_bullets(world, FIELD / 2.0, f32::INFINITY);
     pickups::scatter(world, "gem", physics.position, foe.gems / 3);
     particles::burst(world, physics.position, foe.color, 200, 700.0);
@@ -178,19 +159,16 @@ fn end_phase(world: &mut World, entity: Entity, physics: &Physics) {
 }
 
 /// It burns through one last rest, and then takes its escort with it.
-fn die(world: &mut World, entity: Entity, boss: &Boss, physics: &Physics) {
+fn die(world: &mut World, boss: &Boss, foe: &Foe, physics: &Physics, health: &mut Health) {
     if boss.fought().is_some() {
-        if let Some(health) = world.get_mut::<Health>(entity) {
-            health.hp = 0;
-        }
+        health.hp = 0;
         shockwave::release(world, physics.position, shockwave::EVERYWHERE);
         pickups::scatter(world, "repair", physics.position, 2);
         pickups::scatter(world, "bomb", physics.position, 1);
         clock::slow_motion(world, 1.5);
     } else if boss.age.is_multiple_of(9) {
-        let color = world.get::<Foe>(entity).map_or(GOLD, |foe| foe.color);
         let position = physics.position + world.effects_rng().direction() * physics.radius * 0.8;
-        particles::explode(world, position, color, 16.0);
+        particles::explode(world, position, foe.color, 16.0);
         feedback::shake(world, 0.2);
         sound::play(world, "explode", position);
     }
@@ -198,6 +176,7 @@ fn die(world: &mut World, entity: Entity, boss: &Boss, physics: &Physics) {
 
 #[cfg(test)]
 mod tests {
+    use hotshot_api::Entity;
     use hotshot_world::Sandbox;
 
     use super::*;

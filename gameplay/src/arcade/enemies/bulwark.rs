@@ -26,9 +26,7 @@ pub fn advance(world: &mut World) {
 
 /// Whether a hit landed on a shield.
 pub fn blocks(world: &World, hit: &Hit) -> bool {
-    let (Some(bulwark), Some(physics)) =
-        (world.get::<Bulwark>(hit.ship), world.get::<Physics>(hit.ship))
-    else {
+    let Some((bulwark, physics)) = world.fetch::<(Bulwark, Physics)>(hit.ship) else {
         return false;
     };
     let side = math::turn_between(physics.angle, math::angle_of(hit.position - physics.position));

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::Vec3;
-use hotshot_api::{Component, PrefabId, Tuning, World, math};
+use hotshot_api::{Component, Entity, PrefabId, Tuning, World, math};
 
 use crate::arcade::foe::{Foe, launch};
 use crate::arcade::score::{self, Tally};
@@ -28,21 +28,17 @@ pub struct Drops {
 }
 
 pub fn reap(world: &mut World) {
-    for entity in world.entities::<Foe>() {
-        if !world.get::<Health>(entity).is_some_and(Health::is_dead) {
-            continue;
+    world.visit::<(Entity, Foe, Physics, Health)>(|world, (entity, foe, physics, health)| {
+        if !health.is_dead() {
+            return;
         }
         world.despawn(entity);
-        let (Some(&foe), Some(&physics)) = (world.get::<Foe>(entity), world.get::<Physics>(entity))
-        else {
-            continue;
-        };
         if let Some(&splitter) = world.get::<Splitter>(entity) {
-            split(world, &splitter, &physics);
+            split(world, &splitter, physics);
         }
-        reward(world, &foe, &physics);
-        explode(world, &foe, &physics);
-    }
+        reward(world, foe, physics);
+        explode(world, foe, physics);
+    });
 }
 
 fn split(world: &mut World, splitter: &Splitter, physics: &Physics) {

@@ -29,22 +29,19 @@ pub fn snipe(world: &mut World) {
         steer(physics, (way * approach + way.perp() * 0.6) * gunner.speed, 0.04);
         face(physics, way, 200.0);
     }
-    for entity in world.entities::<Gunner>() {
-        let Some(&physics) = world.get::<Physics>(entity) else { continue };
-        let Some(gunner) = world.get_mut::<Gunner>(entity) else { continue };
+    world.visit::<(Gunner, Physics)>(|world, (gunner, physics)| {
         gunner.loaded += TICK;
         if gunner.loaded < gunner.reload {
-            continue;
+            return;
         }
         gunner.loaded = 0.0;
-        let gunner = *gunner;
         let muzzle = physics.position + math::direction(physics.angle) * physics.radius;
         for shot in 0..gunner.shots {
             let fan = (f32::from(shot) - f32::from(gunner.shots - 1) / 2.0) * 0.28;
             launch(world, gunner.ammo, gunner.shot_speed, physics.angle + fan, muzzle);
         }
         sound::play(world, "enemy_shot", muzzle);
-    }
+    });
 }
 
 #[cfg(test)]

@@ -19,15 +19,12 @@ pub struct Hive {
 }
 
 pub fn breed(world: &mut World) {
-    for entity in world.entities::<Hive>() {
-        let Some(&physics) = world.get::<Physics>(entity) else { continue };
-        let Some(hive) = world.get_mut::<Hive>(entity) else { continue };
+    world.visit::<(Hive, Physics)>(|world, (hive, physics)| {
         hive.time += TICK;
         if hive.time < hive.interval {
-            continue;
+            return;
         }
         hive.time = 0.0;
-        let hive = *hive;
         // Half the pool is left for those that spill out when hives die.
         let pool = world.occupancy(hive.brood);
         for number in 0..hive.count.min((pool.capacity / 2).saturating_sub(pool.live)) {
@@ -36,7 +33,7 @@ pub fn breed(world: &mut World) {
             launch(world, hive.brood, 160.0, angle, door);
             sound::play_with(world, "spawn", door, 0.5, 1.5);
         }
-    }
+    });
 }
 
 #[cfg(test)]

@@ -54,23 +54,16 @@ pub fn charge(world: &mut World) {
             (lancer.stance, lancer.time) = (next, 0.0);
         }
     }
-    for entity in world.entities::<Lancer>() {
-        let (Some(&lancer), Some(&physics)) =
-            (world.get::<Lancer>(entity), world.get::<Physics>(entity))
-        else {
-            continue;
-        };
-        match (lancer.stance, world.get::<Foe>(entity)) {
-            (Stance::Aiming { .. }, _) if lancer.time == 0.0 => {
-                sound::play(world, "charge", physics.position)
-            }
-            (Stance::Charging { .. }, Some(&foe)) => {
-                let back = -math::direction(physics.angle);
-                particles::exhaust(world, physics.position + back * 16.0, back, foe.color);
-            }
-            _ => {}
+    world.visit::<(Lancer, Physics, Foe)>(|world, (lancer, physics, foe)| match lancer.stance {
+        Stance::Aiming { .. } if lancer.time == 0.0 => {
+            sound::play(world, "charge", physics.position)
         }
-    }
+        Stance::Charging { .. } => {
+            let back = -math::direction(physics.angle);
+            particles::exhaust(world, physics.position + back * 16.0, back, foe.color);
+        }
+        _ => {}
+    });
 }
 
 #[cfg(test)]

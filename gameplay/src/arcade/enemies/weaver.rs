@@ -15,12 +15,7 @@ pub struct Weaver {
 }
 
 pub fn dodge(world: &mut World) {
-    for entity in world.entities::<Weaver>() {
-        let (Some(&weaver), Some(&me)) =
-            (world.get::<Weaver>(entity), world.get::<Physics>(entity))
-        else {
-            continue;
-        };
+    world.visit::<(Weaver, Physics)>(|world, (weaver, me)| {
         let mut escape = Vec2::ZERO;
         for (shot, _) in world.each::<(Physics, Bolt)>() {
             let (offset, way) = (me.position - shot.position, shot.velocity.normalize_or_zero());
@@ -29,10 +24,8 @@ pub fn dodge(world: &mut World) {
                 escape += way.perp() * aside.signum();
             }
         }
-        if let Some(physics) = world.get_mut::<Physics>(entity) {
-            physics.velocity += escape.normalize_or_zero() * weaver.reflex * TICK;
-        }
-    }
+        me.velocity += escape.normalize_or_zero() * weaver.reflex * TICK;
+    });
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! A well pulls the player, the player's shots and pickups toward itself.
 
 use glam::Vec2;
-use hotshot_api::{Component, TICK, World, math};
+use hotshot_api::{Component, Entity, TICK, World, math};
 
 use crate::arcade::pickups::Pickup;
 use crate::arcade::player::Fighter;
@@ -23,12 +23,12 @@ impl Well {
 }
 
 pub fn pull(world: &mut World) {
-    for entity in world.entities::<Well>() {
-        let (Some(&well), Some(&me)) = (world.get::<Well>(entity), world.get::<Physics>(entity))
-        else {
-            continue;
-        };
-        let tug = |physics: &Physics| well.pull_at(me.position - physics.position) * TICK;
+    let wells = world
+        .each::<(Entity, Well, Physics)>()
+        .filter(|(entity, ..)| world.is_alive(*entity))
+        .map(|(_, well, physics)| (*well, physics.position));
+    for (well, center) in world.collect(wells) {
+        let tug = |physics: &Physics| well.pull_at(*center - physics.position) * TICK;
         for (physics, _) in world.each_mut::<(Physics, Fighter)>() {
             // A ship that grips would hardly feel it otherwise.
             physics.velocity += tug(physics) * (1.0 + 10.0 * (1.0 - physics.friction));

@@ -25,38 +25,30 @@ pub struct Bolt {
 
 pub fn guide(world: &mut World) {
     let (arsenal, seeker) = (world.tuning::<Arsenal>(), world.resource::<Loadout>().seeker);
-    for entity in world.entities::<Bolt>() {
-        let Some(bolt) = world.get_mut::<Bolt>(entity) else { continue };
+    world.visit::<(Entity, Bolt, Bullet, Physics)>(|world, (entity, bolt, bullet, physics)| {
         bolt.life -= TICK;
-        let bolt = *bolt;
         if bolt.life <= 0.0 {
             world.despawn(entity);
         } else if seeker > 0 || bolt.seeker > 0 {
             let reach = arsenal.seeker_reach * if bolt.seeker > 0 { 4.0 } else { 1.0 };
             let turn =
                 arsenal.seeker_turn.to_radians() * (f32::from(seeker) + f32::from(bolt.seeker));
-            seek(world, entity, reach, turn * TICK);
+            seek(world, physics, bullet.pierced, reach, turn * TICK);
         }
-        if bolt.seeker > 0
-            && let Some(&physics) = world.get::<Physics>(entity)
-        {
+        if bolt.seeker > 0 {
             particles::exhaust(world, physics.position, physics.velocity / -900.0, CYAN * 0.5);
         }
-    }
+    });
 }
 
-fn seek(world: &mut World, bolt: Entity, reach: f32, most: f32) {
-    let pierced = world.get::<Bullet>(bolt).map_or(bolt, |bullet| bullet.pierced);
-    let Some(&shot) = world.get::<Physics>(bolt) else { return };
+fn seek(world: &World, shot: &mut Physics, pierced: Entity, reach: f32, most: f32) {
     // It looks ahead, or it would turn back for what it has passed.
     let ahead = shot.position + shot.velocity.normalize_or_zero() * reach * 0.4;
     let Some((_, foe)) = foe::nearest(world, ahead, reach, &[pierced]) else { return };
     let heading = math::angle_of(shot.velocity);
     let turn = math::turn_between(heading, math::angle_of(foe.position - shot.position));
     let turn = turn.min(most).max(-most);
-    if let Some(physics) = world.get_mut::<Physics>(bolt) {
-        (physics.velocity, physics.angle) = (math::rotate(shot.velocity, turn), heading + turn);
-    }
+    (shot.velocity, shot.angle) = (math::rotate(shot.velocity, turn), heading + turn);
 }
 
 pub fn ricochet(world: &mut World) {

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use hotshot_api::{Component, TICK, World, math};
+use hotshot_api::{Component, Entity, TICK, World, math};
 
 use crate::arcade::clock::Clock;
 use crate::arcade::feedback::CYAN;
@@ -26,13 +26,12 @@ pub struct Drone {
 pub fn orbit(world: &mut World) {
     let ship = super::find(world).filter(|_| world.resource::<Loadout>().orbit > 0);
     let Some((_, ship)) = ship else {
-        return world.entities::<Drone>().for_each(|drone| world.despawn(drone));
+        return world.despawn_where::<Drone>(|_| true);
     };
     let pool = world.occupancy("drone");
     let wanted = (u32::from(world.resource::<Loadout>().orbit) + 1).min(pool.capacity);
     if pool.live < wanted
-        && let Ok(drone) = world.spawn("drone")
-        && let Some(physics) = world.get_mut::<Physics>(drone)
+        && let Ok(physics) = world.spawn_as::<Physics>("drone")
     {
         physics.position = ship.position;
     }
@@ -49,19 +48,14 @@ pub fn guard(world: &mut World) {
         return;
     }
     let foes = hits::targets(world, Team::Enemy);
-    for entity in world.entities::<Drone>() {
-        let (Some(&drone), Some(&physics)) =
-            (world.get::<Drone>(entity), world.get::<Physics>(entity))
-        else {
-            continue;
-        };
+    world.visit::<(Entity, Drone, Physics)>(|world, (entity, drone, physics)| {
         foe::dissolve_bullets(world, physics.position, physics.radius);
-        foes.each_touch(&Body::of(entity, &physics), &mut |foe, _| {
+        foes.each_touch(&Body::of(entity, physics), &mut |foe, _| {
             health::hurt(world, foe.entity, drone.damage);
             particles::burst(world, physics.position, CYAN, 2, 200.0);
             sound::play_with(world, "hit", physics.position, 0.3, 1.4);
         });
-    }
+    });
 }
 
 #[cfg(test)]
