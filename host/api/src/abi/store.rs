@@ -89,7 +89,7 @@ impl<'w> Store<'w> {
 
     /// `span` must come from the world's own tables, and be an array of `T`.
     #[inline]
-    pub(super) fn table<T>(&self, span: Span) -> &[T] {
+    pub(crate) fn table<T>(&self, span: Span) -> &[T] {
         // SAFETY: the host put `len` items there.
         unsafe { slice::from_raw_parts(self.at(span.offset), span.len as usize) }
     }

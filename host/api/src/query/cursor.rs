@@ -5,7 +5,7 @@ use std::ptr::null_mut;
 
 use super::parts::{Column, MAX_PARTS, Need, Places, Term};
 use crate::Entity;
-use crate::abi::store::Store;
+use crate::abi::store::{Store, header};
 use crate::abi::{Slot, SparsePool};
 
 /// The number of each term's pool.
@@ -235,5 +235,44 @@ impl<'w> Cursor<'w> {
                 return Some((unsafe { *owner }, places));
             }
         }
+    }
+
+    /// Folds the places of every match that is left.
+    #[inline(always)]
+    pub fn fold_matches<T>(
+        mut self,
+        terms: &[Term],
+        leader: Option<usize>,
+        mut total: T,
+        mut step: impl FnMut(T, &Places) -> T,
+    ) -> T {
+        while let Some((_, places)) = self.next_match(terms, leader) {
+            total = step(total, &places);
+            let Some((part, lead)) = leader.zip(self.lead) else { continue };
+            // While the owners are of one prefab, a loop that fits in registers will do. It is short
+            // enough for the processor to wait for many cache misses at once.
+            let (store, Run { prefab, starts, .. }) = (self.store.reader(), self.run);
+            let (slots, mut at): (&[Slot], _) = (store.table(header!(store, slots)), self.row);
+            while at < lead.len {
+                let owner = lead.owners.wrapping_add(at);
+                // SAFETY: the row lies within the pool's table of owners.
+                let entity = unsafe { *owner };
+                let row = match slots.get(entity.index() as usize) {
+                    Some(slot)
+                        if entity.generation() != 0 && usize::from(slot.prefab) == prefab =>
+                    {
+                        slot.row as usize
+                    }
+                    _ => break,
+                };
+                let known = Some((part, lead.values.wrapping_add(at * terms[part].size)));
+                if let Some(places) = places_in(&store, terms, &starts, (owner, row), known) {
+                    total = step(total, &places);
+                }
+                at += 1;
+            }
+            self.row = at;
+        }
+        total
     }
 }

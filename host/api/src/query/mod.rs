@@ -40,10 +40,11 @@ macro_rules! rows {
             #[inline]
             fn fold<T, F: FnMut(T, Self::Item) -> T>(mut self, mut total: T, mut step: F) -> T {
                 if const { !goes_by_runs(Q::TERMS) } {
-                    for item in self {
-                        total = step(total, item);
-                    }
-                    return total;
+                    let leader = const { leader(Q::TERMS) };
+                    return self.0.fold_matches(Q::TERMS, leader, total, |total, places| {
+                        // SAFETY: as in `next`.
+                        step(total, unsafe { Q::$fetch(places, 0) })
+                    });
                 }
                 loop {
                     let Run { len, starts, .. } = self.0.run;
