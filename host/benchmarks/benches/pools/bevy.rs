@@ -5,8 +5,8 @@ use bevy_ecs::prelude::{Entity, QueryState, World};
 use crate::work::{self, Body, Drag, Engine, Force};
 
 pub struct Bevy {
-    world: World,
-    handles: Vec<Entity>,
+    pub world: World,
+    pub handles: Vec<Entity>,
     one: QueryState<&'static mut Body>,
     two: QueryState<(&'static mut Body, &'static Force)>,
     three: QueryState<(&'static mut Body, &'static Force, &'static Drag)>,

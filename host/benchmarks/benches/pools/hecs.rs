@@ -5,8 +5,8 @@ use hecs::{Entity, World};
 use crate::work::{self, Body, Drag, Engine, Force};
 
 pub struct Hecs {
-    world: World,
-    handles: Vec<Entity>,
+    pub world: World,
+    pub handles: Vec<Entity>,
 }
 
 impl Hecs {

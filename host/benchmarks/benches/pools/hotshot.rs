@@ -18,7 +18,8 @@ impl Hotshot {
     /// A full pool.
     pub fn new(size: usize) -> Self {
         let mut blueprint = Blueprint::empty(Sandbox::schema(), "bench");
-        let components = blueprint.values.iter().cloned().enumerate().collect();
+        let mut components: Vec<_> = blueprint.values.iter().cloned().enumerate().collect();
+        components.retain(|(pool, _)| !blueprint.schema.pools[*pool].kind.is_sparse());
         blueprint.prefabs.push(PrefabPlan { id: THING, capacity: size as u32, components });
         let state = State::new(Arc::new(blueprint), 1).expect("a world within the limits");
         let mut block = Block::new(None).expect("memory");
@@ -31,6 +32,11 @@ impl Hotshot {
 
     pub fn world(&mut self) -> World<'_> {
         view(&mut self.block)
+    }
+
+    /// A whole tick, because rows are released at its end.
+    pub fn tick(&mut self, mut update: impl FnMut(&mut World, &[Entity])) {
+        view(&mut self.block).run_tick(&mut |world| update(world, &self.handles));
     }
 }
 
@@ -63,11 +69,10 @@ impl Engine for Hotshot {
     }
 
     fn replace(&mut self, numbers: &[u32], batched: bool) {
-        let Self { block, handles } = self;
-        // A whole tick, because rows are released at its end.
-        view(block).run_tick(&mut |world| {
+        self.tick(|world, handles| {
             numbers.iter().for_each(|&number| world.despawn(handles[number as usize]));
         });
+        let Self { block, handles } = self;
         let mut world = view(block);
         if batched {
             let spawned =

@@ -5,6 +5,7 @@
 
 mod acquire;
 mod bevy;
+mod gaining;
 mod hecs;
 mod hotshot;
 mod work;
@@ -62,6 +63,7 @@ fn main() -> anyhow::Result<()> {
         }
         groups.push(Group { work, against, ratios });
     }
+    gaining::report(&SIZES)?;
     acquire::report(&SIZES);
     let svg = plot::svg("Hotshot's time over the other's (shorter is better)", &groups);
     Ok(std::fs::write(project().join("docs/performance.svg"), svg)?)

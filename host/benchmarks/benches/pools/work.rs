@@ -50,6 +50,11 @@ pub fn push_and_drag(body: &mut Body, force: &Force, drag: &Drag) {
     body.velocity += (force.force - body.velocity * drag.drag) * TICK;
 }
 
+#[inline]
+pub fn slow(body: &mut Body, drag: &Drag) {
+    body.velocity -= drag.drag * TICK;
+}
+
 /// A world of numbered entities, each with all three components.
 pub trait Engine {
     fn integrate(&mut self);
