@@ -7,6 +7,7 @@ use hotshot_world::{Catalog, GameFile, Problem};
 
 use super::App;
 use crate::build::{Saved, is_part_of_host};
+use crate::display::audio::Audio;
 use crate::display::render::Art;
 
 impl App {
@@ -49,6 +50,7 @@ impl App {
             match outcome.or(is_gameplays.then_some(Ok(()))) {
                 Some(Ok(())) => self.announce(&root, file),
                 Some(Err(problem)) => self.console.file_failed(&root, file, &problem.to_string()),
+                None if Catalog::stray(&root, file).is_some() => self.announce(&root, file),
                 None => {}
             }
         }
@@ -57,8 +59,8 @@ impl App {
             self.simulation.reload_files(&for_gameplay.join(", "));
             self.tell_events();
         }
-        let data: Vec<PathBuf> =
-            files.iter().filter(|file| Catalog::owns(file)).map(PathBuf::from).collect();
+        let is_data = |file: &&&Path| Catalog::owns(file) && Catalog::stray(&root, file).is_none();
+        let data: Vec<PathBuf> = files.iter().filter(is_data).map(PathBuf::from).collect();
         // A new sprite may be what a data file was missing.
         if !data.is_empty()
             || files.iter().any(|file| Art::owns(file)) && !self.simulation.failing().is_empty()
@@ -67,9 +69,10 @@ impl App {
         }
     }
 
-    /// Says that a file has been taken in, unless it lies among the art and nothing uses it.
+    /// Says that a file has been taken in, unless it lies among the host's and nothing uses it.
     fn announce(&mut self, root: &Path, file: &Path) {
-        let Some(stray) = self.display.art.stray(root, file) else {
+        let stray = self.display.art.stray(root, file).or_else(|| Audio::stray(root, file));
+        let Some(stray) = stray.or_else(|| Catalog::stray(root, file)) else {
             return self.console.file_reloaded(file, &[]);
         };
         self.console.file_unused(&stray);

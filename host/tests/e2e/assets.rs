@@ -65,6 +65,26 @@ fn a_bad_file_is_named_with_its_line_and_mending_it_counts_as_a_reload() {
 }
 
 #[test]
+fn a_sound_or_data_file_that_nothing_reads_is_named_at_the_start_and_when_it_is_saved() {
+    let project = Scratch::probe();
+    let strays =
+        [("assets/sounds/theme.m4a", ".ogg"), ("assets/prefabs/foes/bat.toml", "subfolders")];
+    strays.iter().for_each(|(file, _)| project.write(file, ""));
+    project.write("assets/scenes/Mine.TOML", project.read("assets/scenes/probe.toml"));
+    let mut host = project.host(&["--headless", "--paused", "--scene", "Mine"]);
+    for (file, _) in strays {
+        assert_eq!(host.event("asset_failed")["path"], file);
+    }
+    host.event("ready");
+    for (file, reason) in strays {
+        project.write(file, "again");
+        let failed = host.event("asset_failed");
+        assert_eq!(failed["path"], file);
+        assert_says(&failed["error"], reason);
+    }
+}
+
+#[test]
 fn a_deleted_folder_loses_nothing_and_is_watched_again_when_it_returns() {
     let project = Scratch::probe();
     project.write(TUNING, "[Wind]\nspeed = 2\n");

@@ -16,6 +16,7 @@ mod block;
 mod blueprint;
 mod catalog;
 mod files;
+pub mod folder;
 mod frame;
 mod history;
 mod input_bytes;

@@ -20,6 +20,11 @@ impl Problem {
         Self { file: file.to_owned(), line: None, message: message.to_string() }
     }
 
+    /// A file that lies among the assets and that nothing reads. `reason` ends with a remedy.
+    pub fn unused(file: &Path, reason: &str) -> Self {
+        Self::new(file, format!("not used: {reason}, or move it to a `source` folder"))
+    }
+
     /// The same problem, on a line.
     pub fn on_line(self, line: usize) -> Self {
         Self { line: Some(line), ..self }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::limiter::Limiter;
 use super::voice::{Ramp, Voice};
-use super::{Clip, Frame};
+use super::{Clip, Frame, Source};
 
 /// The most sounds at once, and the most of one kind, so that a volley cannot crowd out the rest.
 pub(super) const VOICES: usize = 32;
@@ -46,25 +46,25 @@ impl Default for Mixer {
 }
 
 impl Mixer {
-    /// Plays `clip` once. `volume` is kept within 0 to 4, `pitch` within 1/8 to 8 and `pan` within
+    /// Plays a sound. `volume` is kept within 0 to 4, `pitch` within 1/8 to 8 and `pan` within
     /// -1 to 1. Nothing is played in a pause, or if one of them is NaN.
-    pub fn play(&mut self, clip: &Arc<Clip>, volume: f32, pitch: f32, pan: f32) {
+    pub fn play(&mut self, source: Source, volume: f32, pitch: f32, pan: f32) {
         let paused = self.running.target == 0.0;
         if paused || volume <= 0.0 || [volume, pitch, pan].iter().any(|value| value.is_nan()) {
             return;
         }
-        self.make_room(clip);
+        self.make_room(&source.clip);
         // Equal power from side to side, and as recorded in the middle.
         let (right, left) = ((pan.clamp(-1.0, 1.0) + 1.0) * FRAC_PI_4).sin_cos();
         let gains = [left, right].map(|side| side * SQRT_2 * volume.min(4.0));
-        self.sounds.add(Voice::once(clip, pitch.clamp(0.125, 8.0), gains));
+        self.sounds.add(Voice::once(source, pitch.clamp(0.125, 8.0), gains));
     }
 
-    /// Fades from the music that is playing to a loop of `clip`, or to silence.
-    pub fn music(&mut self, clip: Option<&Arc<Clip>>) {
+    /// Fades from the music that is playing to this one, or to silence.
+    pub fn music(&mut self, source: Option<Source>) {
         self.music.voices.iter_mut().for_each(|voice| voice.fade_out(CROSSFADE_SECONDS));
-        if let Some(clip) = clip {
-            self.music.add(Voice::looped(clip, CROSSFADE_SECONDS));
+        if let Some(source) = source {
+            self.music.add(Voice::fading_in(source, CROSSFADE_SECONDS));
         }
     }
 
@@ -109,7 +109,7 @@ impl Mixer {
     fn make_room(&mut self, clip: &Arc<Clip>) {
         let voices = &mut self.sounds.voices;
         let live = |voice: &Voice| !voice.is_fading_out();
-        let same = |voice: &Voice| live(voice) && Arc::ptr_eq(&voice.clip, clip);
+        let same = |voice: &Voice| live(voice) && Arc::ptr_eq(&voice.source.clip, clip);
         let candidate: &dyn Fn(&Voice) -> bool =
             if voices.iter().filter(|voice| same(voice)).count() >= VOICES_OF_A_KIND {
                 &same

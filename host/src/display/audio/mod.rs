@@ -1,23 +1,28 @@
 //! Plays the sounds and music that gameplay asks for.
 
 mod clip;
+mod decoder;
 mod device;
+mod files;
 mod limiter;
 mod mixer;
+mod source;
 #[cfg(test)]
 mod tests;
 mod voice;
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hotshot_api::{SoundId, Text};
+use hotshot_world::folder::{files_under, is_left_alone};
 use hotshot_world::{Problem, read_bytes, unknown};
 
 pub use self::clip::Clip;
 use self::device::Device;
 pub use self::mixer::Mixer;
+pub use self::source::Source;
 
 /// Frames a second, in the mixed signal.
 pub const RATE: u32 = 48_000;
@@ -26,8 +31,8 @@ pub const RATE: u32 = 48_000;
 pub type Frame = [f32; 2];
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
-/// For all sounds together, once decoded.
-const MAX_MEMORY_BYTES: usize = 128 << 20;
+/// For all sounds together, as they are held.
+const MAX_MEMORY_BYTES: usize = 512 << 20;
 /// Gameplay that invents a name every tick must not flood the log.
 const MAX_REPORTED: usize = 64;
 
@@ -48,18 +53,9 @@ impl Audio {
 
     /// Reads the sounds of the project at `root`. A bad file is left out. Opens no device.
     pub fn load(root: &Path) -> (Self, Vec<Problem>) {
-        let folder = Path::new(Self::FOLDER);
-        let mut audio = Self::default();
-        let problems = match std::fs::read_dir(root.join(folder)) {
-            Ok(entries) => {
-                let files = entries.flatten().map(|entry| folder.join(entry.file_name()));
-                let mut files: Vec<PathBuf> = files.filter(|file| Self::owns(file)).collect();
-                files.sort();
-                files.iter().filter_map(|file| audio.reload(root, file).err()).collect()
-            }
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Vec::new(),
-            Err(error) => vec![Problem::new(folder, format!("cannot be read: {error}"))],
-        };
+        let (mut audio, mut files) = (Self::default(), files_under(root, Self::FOLDER));
+        files.retain(|file| Self::stray(root, file).is_none());
+        let problems = files.iter().filter_map(|file| audio.reload(root, file).err()).collect();
         (audio, problems)
     }
 
@@ -69,27 +65,35 @@ impl Audio {
         self.device.get_or_insert_with(|| Device::open(self.mixer.clone()));
     }
 
-    /// Whether `file`, relative to the project, is a sound.
+    /// Whether `file`, relative to the project, lies among the sounds.
     pub fn owns(file: &Path) -> bool {
-        file.parent() == Some(Path::new(Self::FOLDER))
-            && file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wav"))
-            && file.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
+        file.starts_with(Self::FOLDER) && !is_left_alone(file)
     }
 
-    /// Reads a new or changed sound. A bad file changes nothing.
+    /// Reads a new or changed sound, or the namesake of one that is gone. A bad file changes nothing.
     pub fn reload(&mut self, root: &Path, file: &Path) -> Result<(), Problem> {
-        let name = file.file_stem().and_then(|stem| Text::try_new(stem.to_str()?));
-        let id = name.map(SoundId).ok_or_else(|| {
+        let Some(name) = files::name_of(file).filter(|_| Self::stray(root, file).is_none()) else {
+            return Ok(());
+        };
+        let file = &files::played_for(root, file);
+        let id = Text::try_new(&name).map(SoundId).ok_or_else(|| {
             let longest = size_of::<SoundId>();
-            Problem::new(file, format!("a sound's name is at most {longest} bytes; rename it"))
+            let why =
+                format!("a sound's name is at most {longest} bytes, with its folders; rename it");
+            Problem::new(file, why)
         })?;
+        let clip = Clip::read(read_bytes(root, file, MAX_FILE_BYTES)?.into());
+        let clip = Arc::new(clip.map_err(|why| Problem::new(file, why))?);
         let others = self.clips.iter().filter(|(other, _)| **other != id);
-        let room = MAX_MEMORY_BYTES - others.map(|(_, clip)| clip.bytes()).sum::<usize>();
-        let clip = Clip::from_wav(&read_bytes(root, file, MAX_FILE_BYTES)?, room)
-            .map_err(|why| Problem::new(file, why))?;
-        let clip = Arc::new(clip);
+        if others.map(|(_, clip)| clip.bytes()).sum::<usize>() + clip.bytes() > MAX_MEMORY_BYTES {
+            let limit = MAX_MEMORY_BYTES >> 20;
+            let why =
+                format!("the sounds together would pass {limit} MiB; export long ones as Ogg");
+            return Err(Problem::new(file, why));
+        }
         if id == self.music {
-            self.mixer.lock().music(Some(&clip));
+            let source = self.source(&clip, true);
+            self.mixer.lock().music(Some(source));
         }
         self.clips.insert(id, clip);
         Ok(())
@@ -105,7 +109,8 @@ impl Audio {
     /// Plays a sound once; see [`Mixer::play`].
     pub fn play(&mut self, sound: SoundId, volume: f32, pitch: f32, pan: f32) {
         if let Some(clip) = self.find(sound) {
-            self.mixer.lock().play(&clip, volume, pitch, pan);
+            let source = self.source(&clip, false);
+            self.mixer.lock().play(source, volume, pitch, pan);
         }
     }
 
@@ -113,8 +118,8 @@ impl Audio {
     pub fn music(&mut self, music: SoundId) {
         if music != self.music {
             self.music = music;
-            let clip = self.find(music);
-            self.mixer.lock().music(clip.as_ref());
+            let source = self.find(music).map(|clip| self.source(&clip, true));
+            self.mixer.lock().music(source);
         }
     }
 
@@ -131,6 +136,11 @@ impl Audio {
     /// Mixes the next frames, as the device does when there is one.
     pub fn render(&mut self, out: &mut [Frame]) {
         self.mixer.lock().render(out);
+    }
+
+    /// This can start a thread, so it comes before the mixer is locked.
+    fn source(&self, clip: &Arc<Clip>, is_looped: bool) -> Source {
+        Source::new(clip, is_looped, self.device.is_none())
     }
 
     fn find(&mut self, sound: SoundId) -> Option<Arc<Clip>> {

@@ -5,8 +5,14 @@ use std::f32::consts::TAU;
 use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
 use tempfile::TempDir;
 
+use super::clip::{Content, MAX_SAMPLES};
 use super::mixer::{VOICES, VOICES_OF_A_KIND};
 use super::*;
+
+/// A fifth of a second of 400 Hz, at an amplitude of 0.25.
+const OGG: &[u8] = include_bytes!("fixtures/tone.ogg");
+const MP3: &[u8] = include_bytes!("fixtures/tone.mp3");
+const FLAC: &[u8] = include_bytes!("fixtures/tone.flac");
 
 struct Studio {
     root: TempDir,
@@ -40,6 +46,13 @@ impl Studio {
         write_wav(&self.root.path().join(&file), 1, TONE_RATE as u32, samples);
         self.audio.reload(self.root.path(), &file).unwrap();
         name.into()
+    }
+
+    fn save(&mut self, name: &str, bytes: &[u8]) -> Result<(), Problem> {
+        let file = Path::new(Audio::FOLDER).join(name);
+        std::fs::create_dir_all(self.root.path().join(&file).parent().unwrap()).unwrap();
+        std::fs::write(self.root.path().join(&file), bytes).unwrap();
+        self.audio.reload(self.root.path(), &file)
     }
 
     fn record(&mut self, seconds: f32) -> [Signal; 2] {
@@ -231,7 +244,7 @@ fn loading_names_bad_files_and_passes_over_litter() {
     let (audio, problems) = Audio::load(studio.root.path());
     assert_eq!(audio.sound_names(), ["good"]);
     let [long, bad] = &problems[..] else { panic!("{problems:?}") };
-    assert!(long.message.contains("at most 24 bytes") && bad.message.contains("not a WAV file"));
+    assert!(long.message.contains("at most 24 bytes") && bad.message.contains("not WAV"));
 }
 
 #[test]
@@ -244,4 +257,63 @@ fn the_projects_own_sounds_load_and_can_be_heard() {
         studio.audio.play(sound, 1.0, 1.0, 0.0);
         assert!(studio.left(0.5).peak() > 0.02, "{sound}");
     }
+}
+
+#[test]
+fn every_kind_of_file_plays_and_loops_whether_it_is_held_or_streamed() {
+    for (name, bytes) in [("a/b.ogg", OGG), ("a/b.MP3", MP3), ("a/b.Flac", FLAC), ("a/b.wav", OGG)]
+    {
+        let (mut held, mut streamed, sound) = (Studio::new(), Studio::new(), SoundId::new("a/b"));
+        held.save(name, bytes).unwrap();
+        let clip = Clip { content: Content::File(bytes.into()), ..*held.audio.clips[&sound] };
+        assert_eq!(clip.frames, 4410, "{name}");
+        streamed.audio.clips.insert(sound, Arc::new(clip));
+        let [held, streamed] = [held, streamed].map(|mut studio| {
+            studio.audio.play(sound, 1.0, 1.0, 0.0);
+            let once = studio.left(0.2);
+            assert!((once.level(400.0) - 0.25).abs() < 0.02, "{name}: {}", once.level(400.0));
+            assert_near(studio.left(0.1).peak(), 0.0);
+            studio.audio.music(sound);
+            studio.record(0.6);
+            // A gap or a slip between laps would put them out of phase.
+            let laps = studio.left(1.0);
+            assert!((laps.level(400.0) - 0.25).abs() < 0.02, "{name}: {}", laps.level(400.0));
+            once.then(laps).0
+        });
+        assert!(held == streamed, "{name}");
+    }
+}
+
+#[test]
+fn a_long_sound_is_not_held_decoded() {
+    let mut studio = Studio::new();
+    let music = studio.tone("music", 300.0, 48.0);
+    let clip = &studio.audio.clips[&music];
+    assert!(clip.frames > MAX_SAMPLES && matches!(clip.content, Content::File(_)));
+    studio.audio.music(music);
+    studio.record(0.6);
+    assert_near(studio.left(0.1).level(300.0), 0.25);
+}
+
+#[test]
+fn a_file_that_nothing_plays_is_named_and_a_namesake_takes_over() {
+    let mut studio = Studio::new();
+    let theme = studio.tone("theme", 300.0, 0.2);
+    for name in ["theme.ogg", "deep/er/song.m4a", "README.md", "source/a.aup3", "theme.wav.tmp"] {
+        studio.save(name, OGG).unwrap();
+    }
+    let root = studio.root.path().to_owned();
+    let [kind, namesake] = &Audio::strays(&root)[..] else { panic!("{:?}", Audio::strays(&root)) };
+    assert!(
+        kind.file.ends_with("deep/er/song.m4a") && kind.message.contains(".ogg, .mp3 or .flac")
+    );
+    assert!(namesake.file.ends_with("theme.ogg") && namesake.message.contains("theme.wav"));
+    studio.audio.play(theme, 1.0, 1.0, 0.0);
+    assert_near(studio.left(0.2).level(300.0), 0.25);
+
+    let wav = Path::new("assets/sounds/theme.wav");
+    std::fs::remove_file(root.join(wav)).unwrap();
+    studio.audio.reload(&root, wav).unwrap();
+    studio.audio.play(theme, 1.0, 1.0, 0.0);
+    assert!(studio.left(0.2).level(400.0) > 0.2 && Audio::strays(&root).len() == 1);
 }

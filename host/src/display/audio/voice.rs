@@ -1,8 +1,6 @@
 //! One clip as it plays.
 
-use std::sync::Arc;
-
-use super::{Clip, Frame, RATE};
+use super::{Frame, RATE, Source};
 
 /// A level that slides to its target, because a jump would click.
 #[derive(Clone, Copy)]
@@ -30,31 +28,34 @@ impl Ramp {
 }
 
 pub(super) struct Voice {
-    pub clip: Arc<Clip>,
-    /// In the clip's frames.
+    pub source: Source,
+    /// In the clip's frames. A loop counts on.
     position: f64,
+    /// The last four frames that were taken from the source, and how many have been.
+    near: [Frame; 4],
+    taken: u64,
     /// The clip's frames for each of ours.
     step: f64,
     gains: Frame,
-    looped: bool,
     fade: Ramp,
 }
 
 impl Voice {
-    pub fn once(clip: &Arc<Clip>, pitch: f32, gains: Frame) -> Self {
+    pub fn once(source: Source, pitch: f32, gains: Frame) -> Self {
         Self {
-            clip: clip.clone(),
             position: 0.0,
-            step: f64::from(pitch) * f64::from(clip.rate()) / f64::from(RATE),
+            near: [[0.0; 2]; 4],
+            taken: 0,
+            step: f64::from(pitch) * f64::from(source.clip.rate) / f64::from(RATE),
+            source,
             gains,
-            looped: false,
             fade: Ramp::new(1.0, 1.0, 1.0),
         }
     }
 
-    pub fn looped(clip: &Arc<Clip>, fade_seconds: f32) -> Self {
+    pub fn fading_in(source: Source, fade_seconds: f32) -> Self {
         let fade = Ramp::new(0.0, 1.0, fade_seconds);
-        Self { looped: true, fade, ..Self::once(clip, 1.0, [1.0; 2]) }
+        Self { fade, ..Self::once(source, 1.0, [1.0; 2]) }
     }
 
     /// Ends it gently, or at once if none of it has been heard.
@@ -68,35 +69,32 @@ impl Voice {
     }
 
     pub fn is_over(&self) -> bool {
-        self.fade.is_off() || self.position >= self.clip.frames() as f64
+        self.fade.is_off()
+            || !self.source.is_looped && self.position >= self.source.clip.frames as f64
     }
 
     /// How much would be lost by stopping it now: its volume times the time that it has left.
     pub fn worth(&self) -> f32 {
-        let left = (self.clip.frames() as f64 - self.position) / self.step;
+        let left = (self.source.clip.frames as f64 - self.position) / self.step;
         self.gains[0].max(self.gains[1]) * self.fade.level * left as f32
     }
 
     /// Adds its next frames to `out`.
     pub fn mix_into(&mut self, out: &mut [Frame]) {
-        let frames = self.clip.frames();
         for frame in out {
-            let index = self.position as usize;
-            let between = (self.position - index as f64) as f32;
-            // One frame before and two after. Past either end, a loop wraps and the rest is silent.
-            let before =
-                index.checked_sub(1).unwrap_or(if self.looped { frames - 1 } else { frames });
-            let near = [before, index, index + 1, index + 2].map(|at| {
-                self.clip.frame(if self.looped && at >= frames { at % frames } else { at })
-            });
-            let fade = self.fade.advance();
+            let index = self.position as u64;
+            // One frame before this one, and two after.
+            while self.taken < index + 3 {
+                let Some(next) = self.source.next_frame() else { return };
+                let [_, a, b, c] = self.near;
+                (self.near, self.taken) = ([a, b, c, next], self.taken + 1);
+            }
+            let (between, fade) = ((self.position - index as f64) as f32, self.fade.advance());
             for (side, sample) in frame.iter_mut().enumerate() {
-                *sample += cubic(near.map(|frame| frame[side]), between) * self.gains[side] * fade;
+                let near = self.near.map(|frame| frame[side]);
+                *sample += cubic(near, between) * self.gains[side] * fade;
             }
             self.position += self.step;
-            if self.looped && self.position >= frames as f64 {
-                self.position %= frames as f64;
-            }
         }
     }
 }

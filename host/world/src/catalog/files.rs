@@ -215,7 +215,9 @@ fn file_name(reader: &mut Reader, value: &Value) -> Option<String> {
     if !value.is_string() {
         reader.expected("the name of a file in assets/prefabs/", value);
     }
-    Some(value.as_str()?.trim_end_matches(".toml").to_owned())
+    let name = value.as_str()?;
+    let stem = name.rsplit_once('.').filter(|(_, kind)| kind.eq_ignore_ascii_case("toml"));
+    Some(stem.map_or(name, |(stem, _)| stem).to_owned())
 }
 
 fn prefab_id(reader: &mut Reader, value: &Value) -> PrefabId {

@@ -6,6 +6,7 @@
 mod files;
 mod game_file;
 mod mend;
+mod names;
 mod patch;
 mod prefabs;
 mod rules;
@@ -78,30 +79,6 @@ impl Catalog {
     /// The edits that led to that schema.
     pub fn lineage(&self) -> &Lineage {
         &self.lineage
-    }
-
-    /// Whether this path within a project is a data file.
-    pub fn owns(file: &Path) -> bool {
-        let in_folder = Self::FOLDERS.iter().any(|folder| file.parent() == Some(Path::new(folder)));
-        in_folder && file.extension().is_some_and(|extension| extension == "toml")
-    }
-
-    /// The scene that this path within a project holds, if it is a scene file.
-    pub fn scene_in(file: &Path) -> Option<&str> {
-        file.file_stem()?.to_str().filter(|name| path_of(SCENES, name) == file)
-    }
-
-    /// The names of the scenes in the project at `root`.
-    pub fn scene_names(root: &Path) -> Vec<String> {
-        names_in(root, SCENES, "toml")
-    }
-
-    /// The paths of the data files that are on disk now.
-    pub fn paths(&self) -> Vec<PathBuf> {
-        let in_folder = |folder| {
-            names_in(&self.root, folder, "toml").into_iter().map(move |name| path_of(folder, &name))
-        };
-        Self::FOLDERS.into_iter().flat_map(in_folder).collect()
     }
 
     /// The file that sets a tuning, by the tuning's pool number.
@@ -192,22 +169,4 @@ impl Catalog {
         }
         next
     }
-}
-
-fn path_of(folder: &str, name: &str) -> PathBuf {
-    Path::new(folder).join(format!("{name}.toml"))
-}
-
-/// The sorted names of the files with this extension, without it. Editors' hidden files are skipped.
-fn names_in(root: &Path, folder: &str, extension: &str) -> Vec<String> {
-    let entries = std::fs::read_dir(root.join(folder)).into_iter().flatten().flatten();
-    let name_of = |entry: std::fs::DirEntry| {
-        let name = entry.file_name().into_string().ok()?;
-        let (stem, found) = name.rsplit_once('.')?;
-        (found.eq_ignore_ascii_case(extension) && !stem.starts_with(['.', '#']))
-            .then(|| stem.to_owned())
-    };
-    let mut names: Vec<String> = entries.filter_map(name_of).collect();
-    names.sort();
-    names
 }

@@ -1,7 +1,7 @@
 //! Gathers a scene's prefabs from its files, and lays each over those that it extends.
 
 use super::files::{Content, DataFile, PrefabEntry};
-use super::{Catalog, PREFABS, path_of};
+use super::{Catalog, PREFABS};
 use crate::state::MAX_PREFABS;
 use crate::{PrefabPlan, Problem, Step, TomlFile, unknown};
 
@@ -18,12 +18,11 @@ impl Catalog {
     ) -> Result<Vec<PrefabPlan>, Problem> {
         let mut all: Vec<Written> = Vec::new();
         for (index, name) in files.iter().enumerate() {
-            let Some(DataFile { source, content: Content::Prefabs(prefabs), .. }) =
-                self.files.get(&path_of(PREFABS, name))
-            else {
-                let path = ["prefabs".into(), Step::Index(index)];
-                return Err(source.problem(&path, self.missing("prefab file", PREFABS, name)));
-            };
+            let DataFile { source, content, .. } = (self.named("prefab file", PREFABS, name))
+                .map_err(|it| {
+                    source.problem(&["prefabs".into(), Step::Index(index)], it.message)
+                })?;
+            let Content::Prefabs(prefabs) = content else { continue };
             for prefab in prefabs {
                 if all.iter().any(|(other, _)| other.id == prefab.id) {
                     let message =

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use hotshot_api::glam::Vec2;
 
 use super::files::{Content, DataFile, SceneEntry};
-use super::{Catalog, SCENES, path_of};
+use super::{Catalog, SCENES};
 use crate::migrate::Heritage;
 use crate::schema::PoolType;
-use crate::{Blueprint, Problem, State, Step, unknown};
+use crate::{Blueprint, Problem, State, Step};
 
 impl Catalog {
     /// What a world of this scene is made of.
@@ -85,23 +85,9 @@ impl Catalog {
     }
 
     fn scene(&self, name: &str) -> Result<(&DataFile, &SceneEntry), Problem> {
-        let path = path_of(SCENES, name);
-        match self.files.get(&path) {
-            Some(file @ DataFile { content: Content::Scene(scene), .. }) => Ok((file, scene)),
-            _ => Err(Problem::new(&path, self.missing("scene", SCENES, name))),
+        match self.named("scene", SCENES, name)? {
+            file @ DataFile { content: Content::Scene(scene), .. } => Ok((file, scene)),
+            _ => unreachable!("a file is read as its folder says"),
         }
-    }
-
-    /// Why a file is not in the catalog.
-    pub(super) fn missing(&self, what: &str, folder: &str, name: &str) -> String {
-        let path = path_of(folder, name);
-        if self.root.join(&path).exists() {
-            return format!("{} has to be mended first", path.display());
-        }
-        format!(
-            "{} is missing: {}",
-            path.display(),
-            unknown(what, name, super::names_in(&self.root, folder, "toml"))
-        )
     }
 }

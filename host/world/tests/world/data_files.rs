@@ -179,3 +179,43 @@ fn after_a_rename_the_values_stay_and_the_stale_key_is_named() {
     assert_eq!(state.row(shot, state.schema().find("Fuse").unwrap()), Some(&[9][..]));
     twice.migrated(schema_with::<Fuse>("Fuse")).read(Path::new(PREFAB_FILE)).unwrap();
 }
+
+#[test]
+fn an_extension_can_be_in_upper_case_and_a_file_that_nothing_reads_is_named() {
+    let project = Project::new();
+    project.write("assets/prefabs/More.Toml", "bat.extends = 'ship'");
+    project.write(
+        "assets/scenes/Mine.TOML",
+        "prefabs = ['all', 'More']\nentities = [{ prefab = 'bat' }]",
+    );
+    assert_eq!(Catalog::scene_names(project.root()), ["Mine", "duel"]);
+    assert!(
+        project.catalog().populate("Mine", 1).unwrap().prefab_of("0v1".parse().unwrap()).is_some()
+    );
+
+    let litter =
+        ["scenes/.#duel.toml", "scenes/duel.toml~", "scenes/README.md", "tuning/source/a.ods"];
+    let strays = [
+        ("prefabs/foes/bat.toml", "move it up into assets/prefabs/"),
+        ("tuning/rules.toml.txt", "a data file is a .toml"),
+    ];
+    for file in litter.into_iter().chain(strays.map(|(file, _)| file)) {
+        project.write(&format!("assets/{file}"), "?");
+    }
+    let found = Catalog::strays(project.root());
+    assert_eq!(found.len(), strays.len(), "{found:?}");
+    for (problem, (file, reason)) in found.iter().zip(strays) {
+        assert!(problem.file.ends_with(file) && problem.message.contains(reason), "{problem}");
+    }
+}
+
+/// Elsewhere, the two would be one file.
+#[cfg(target_os = "linux")]
+#[test]
+fn of_two_files_with_one_name_the_other_is_named() {
+    let project = Project::new();
+    project.write("assets/scenes/duel.TOML", "prefabs = []");
+    assert_eq!(project.start().blueprint().prefabs.len(), 3);
+    let stray = Catalog::strays(project.root())[0].to_string();
+    assert_says(stray, "duel.TOML: not used: `duel` is assets/scenes/duel.toml");
+}

@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use fontdue::{Font, FontSettings};
-use hotshot_world::sprites::{self, files_under};
-use hotshot_world::{Problem, read_bytes};
+use hotshot_world::folder::{files_under, is_left_alone, is_note};
+use hotshot_world::{Problem, read_bytes, sprites};
 
 pub(super) use self::atlas::{ATLAS_WIDTH, Atlas, GLYPH_ROWS, Region, Room, Sprite};
 pub(super) use self::bitmap::Bitmap;
@@ -75,7 +75,7 @@ impl Art {
 
     /// Whether this file, named relative to the project, lies among the sprites, fonts or shaders.
     pub fn owns(file: &Path) -> bool {
-        FOLDERS.iter().any(|folder| file.starts_with(folder)) && !sprites::is_left_alone(file)
+        FOLDERS.iter().any(|folder| file.starts_with(folder)) && !is_left_alone(file)
     }
 
     /// Reads one changed or new file. If it is bad or gone, its last good version stays.
@@ -122,17 +122,13 @@ impl Art {
 
     /// Why nothing uses this file, if it lies among the art and nothing does.
     pub fn stray(&self, root: &Path, file: &Path) -> Option<Problem> {
-        let name = file.file_name()?.to_string_lossy().to_lowercase();
-        let is_note = ["licen", "readme", "copying", "credits", "ofl.", "ofl-"]
-            .iter()
-            .any(|word| name.contains(word));
         let reason = match face_of(file) {
             _ if !Self::owns(file) || !root.join(file).is_file() => return None,
             Some(face) => {
                 let used = font_file(root, face).filter(|used| used != file)?;
                 format!("{} is used in its place; remove one of them", used.display())
             }
-            None if is_note || sprites::name_of(file).is_some() => return None,
+            None if is_note(file) || sprites::name_of(file).is_some() => return None,
             None if file.starts_with(FONT_FOLDER) => {
                 "the fonts are `display` and `mono`, each a .ttf or an .otf; rename it".to_owned()
             }
@@ -144,7 +140,7 @@ impl Art {
             }
             None => format!("it is none of {}; #include it in one", SHADERS.join(", ")),
         };
-        Some(Problem::new(file, format!("not used: {reason}, or move it to a `source` folder")))
+        Some(Problem::unused(file, &reason))
     }
 
     /// Every such file in the project.

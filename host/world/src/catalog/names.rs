@@ -1,0 +1,95 @@
+//! Which files are data files, and what they are called.
+
+use std::path::{Path, PathBuf};
+
+use super::files::DataFile;
+use super::{Catalog, SCENES, TUNING};
+use crate::folder::{files_under, is_left_alone, is_note};
+use crate::{Problem, unknown};
+
+impl Catalog {
+    /// Whether this path within a project is a data file.
+    pub fn owns(file: &Path) -> bool {
+        Self::FOLDERS.iter().any(|folder| name_in(folder, file).is_some())
+    }
+
+    /// The scene that this path within a project holds, if it is a scene file.
+    pub fn scene_in(file: &Path) -> Option<&str> {
+        name_in(SCENES, file)
+    }
+
+    /// The names of the scenes in the project at `root`.
+    pub fn scene_names(root: &Path) -> Vec<String> {
+        names_in(root, SCENES)
+    }
+
+    /// The paths of the data files that are on disk now.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let files = Self::FOLDERS.into_iter().flat_map(|folder| files_under(&self.root, folder));
+        files.filter(|file| Self::owns(file)).collect()
+    }
+
+    /// Why nothing reads this file, if it lies among the data files and nothing does.
+    pub fn stray(root: &Path, file: &Path) -> Option<Problem> {
+        let folder = Self::FOLDERS.into_iter().find(|folder| file.starts_with(folder))?;
+        let reason = match name_in(folder, file) {
+            _ if is_left_alone(file) || !root.join(file).is_file() => return None,
+            // Tuning is known by its tables, and not by its files.
+            Some(_) if folder == TUNING => return None,
+            Some(name) => {
+                let mut files = files_under(root, folder).into_iter();
+                let used =
+                    files.rfind(|it| name_in(folder, it) == Some(name)).filter(|it| it != file)?;
+                format!("`{name}` is {}; rename this one", used.display())
+            }
+            None if is_note(file) => return None,
+            None if is_toml(file) && file.parent() != Some(Path::new(folder)) => {
+                format!("subfolders are not read; move it up into {folder}/")
+            }
+            None => "a data file is a .toml with a UTF-8 name; rename it".to_owned(),
+        };
+        Some(Problem::unused(file, &reason))
+    }
+
+    /// Every such file in the project.
+    pub fn strays(root: &Path) -> Vec<Problem> {
+        let files = Self::FOLDERS.into_iter().flat_map(|folder| files_under(root, folder));
+        files.filter_map(|file| Self::stray(root, &file)).collect()
+    }
+
+    /// The file of this name, or where it should be and why it is not in the catalog. Of namesakes,
+    /// `.toml` in lower case sorts last.
+    pub(super) fn named(&self, what: &str, folder: &str, name: &str) -> Result<&DataFile, Problem> {
+        let is_it = |file: &PathBuf| name_in(folder, file) == Some(name);
+        if let Some((_, file)) = self.files.iter().rfind(|(path, _)| is_it(path)) {
+            return Ok(file);
+        }
+        Err(match files_under(&self.root, folder).into_iter().rfind(is_it) {
+            Some(path) => Problem::new(&path, format!("{} has to be mended first", path.display())),
+            None => {
+                let path = Path::new(folder).join(format!("{name}.toml"));
+                let unknown = unknown(what, name, names_in(&self.root, folder));
+                Problem::new(&path, format!("{} is missing: {unknown}", path.display()))
+            }
+        })
+    }
+}
+
+fn is_toml(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
+/// The name of a data file, if it is one and lies right in this folder.
+fn name_in<'a>(folder: &str, file: &'a Path) -> Option<&'a str> {
+    let is_data = file.parent() == Some(Path::new(folder)) && is_toml(file) && !is_left_alone(file);
+    file.file_stem()?.to_str().filter(|_| is_data)
+}
+
+/// In order, and each once.
+fn names_in(root: &Path, folder: &str) -> Vec<String> {
+    let files = files_under(root, folder);
+    let mut names: Vec<_> = files.iter().filter_map(|file| name_in(folder, file)).collect();
+    names.sort_unstable();
+    names.dedup();
+    names.into_iter().map(str::to_owned).collect()
+}

@@ -1,0 +1,43 @@
+//! Lists a folder of assets, and tells the files that are meant for the game from the rest.
+
+use std::path::{Path, PathBuf};
+
+/// Whether this path in a project is hidden, an editor's litter, or inside a `source` folder.
+pub fn is_left_alone(file: &Path) -> bool {
+    let is_litter = |part: &std::ffi::OsStr| {
+        let name = part.to_string_lossy().to_lowercase();
+        let ends = ["~", ".swp", ".swo", ".tmp", ".bak", ".orig", "___jb_tmp___", "___jb_old___"];
+        name.starts_with(['.', '#'])
+            || ends.iter().any(|end| name.ends_with(end))
+            || ["thumbs.db", "desktop.ini", "__macosx", "4913"].contains(&name.as_str())
+    };
+    file.iter().any(is_litter) || file.iter().rev().skip(1).any(|folder| folder == "source")
+}
+
+/// The other files under a folder of the project at `root`, through links, in order.
+pub fn files_under(root: &Path, folder: &str) -> Vec<PathBuf> {
+    /// `above` holds the real folders that led here, since a link can lead back to one of them.
+    fn visit(root: &Path, path: PathBuf, above: &[PathBuf], found: &mut Vec<PathBuf>) {
+        let full = root.join(&path);
+        if !full.is_dir() {
+            found.extend((!above.is_empty() && !is_left_alone(&path)).then_some(path));
+        } else if let Some(real) = full.canonicalize().ok().filter(|real| !above.contains(real))
+            && !is_left_alone(&path.join("file"))
+        {
+            let above = [above, &[real]].concat();
+            for entry in full.read_dir().into_iter().flatten().flatten() {
+                visit(root, path.join(entry.file_name()), &above, found);
+            }
+        }
+    }
+    let mut found = Vec::new();
+    visit(root, folder.into(), &[], &mut found);
+    found.sort();
+    found
+}
+
+/// Whether this is a licence or the like, which belongs beside the files that it speaks of.
+pub fn is_note(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    ["licen", "readme", "copying", "credits", "ofl.", "ofl-"].iter().any(|word| name.contains(word))
+}
