@@ -13,7 +13,7 @@ const GREEN: [u8; 3] = [0, 255, 0];
 #[ignore = "needs Mesa"]
 fn the_view_reloads_and_a_long_name_is_drawn_and_dumped_whole() {
     let project = Scratch::probe();
-    project.write(&format!("assets/sprites/{LONG}.PNG"), png_of(GREEN));
+    project.write(format!("assets/sprites/{LONG}.PNG"), png_of(GREEN));
     project.edit("assets/prefabs/probe.toml", &[("laser", LONG)]);
     project.write("assets/game.toml", "view = [640, 360]");
     project.save_probe(&[
