@@ -42,7 +42,6 @@ fn the_view_reloads_and_a_long_name_is_drawn_and_dumped_whole() {
 fn art_that_cannot_be_used_is_named_and_one_file_can_mend_another() {
     let project = Scratch::probe();
     let mut host = project.play("probe");
-    project.write("assets/sprites/source/hero.aseprite", "");
     project.write("assets/sprites/hero.gif", "GIF89a");
     assert_says(&host.event("asset_failed")["error"], "hero.gif: not used: a sprite is a .png");
 
