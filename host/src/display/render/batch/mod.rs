@@ -140,17 +140,23 @@ impl Batch {
         if !is_direct {
             return self.records.extend(quads.iter().filter_map(|it| project(it, pictures, pen)));
         }
+        // Two loops, because a call in the first would make it three times slower.
+        let (start, regions) = (self.records.len(), pictures.fixed.as_slice());
+        let solid = pictures.get(Quad::SOLID).region;
         self.records.extend(quads.iter().map(|quad| {
-            let found = pictures.get(quad.picture);
-            match found.kind {
-                Kind::Solid | Kind::Small => Record::new(quad, found.region),
-                Kind::Large => Record::new(
-                    quad,
-                    pictures.region_at(quad.picture, quad.size * pen.scale, pen.art),
-                ),
-                Kind::Part | Kind::Empty => project(quad, pictures, pen).unwrap_or_default(),
-            }
+            Record::new(quad, *regions.get(usize::from(quad.picture)).unwrap_or(&solid))
         }));
+        if !pictures.any_varies {
+            return;
+        }
+        let records = self.records[start..].iter_mut().zip(quads);
+        for (record, quad) in records.filter(|(record, _)| record.region.origin == [0; 2]) {
+            if pictures.get(quad.picture).kind == Kind::Large {
+                record.region = pictures.region_at(quad.picture, quad.size * pen.scale, pen.art);
+            } else {
+                *record = project(quad, pictures, pen).unwrap_or_default();
+            }
+        }
     }
 
     fn add_label(&mut self, label: &Label, text: &str, pen: &Pen) {

@@ -36,12 +36,17 @@ pub struct Found {
     sprite: SpriteId,
     /// The copy that it was last drawn from.
     copy: Region,
+    /// That copy is right while the texels that a quad can take lie between these.
+    suits: [Vec2; 2],
 }
 
 #[derive(Default)]
 pub struct Pictures {
     /// By picture number. The last is the plain rectangle.
     found: Vec<Found>,
+    /// Their regions, but all zeros where the region varies from quad to quad.
+    pub fixed: Vec<Region>,
+    pub any_varies: bool,
     pub cuts: Cuts,
     reported: HashSet<Picture>,
 }
@@ -49,7 +54,13 @@ pub struct Pictures {
 impl Pictures {
     /// Looks up the pictures of the next list to be drawn.
     pub fn find(&mut self, list: &DrawList, art: &Art) {
-        let of = |kind, region, sprite| Found { kind, region, sprite, copy: Region::default() };
+        let of = |kind, region, sprite| Found {
+            kind,
+            region,
+            sprite,
+            copy: region,
+            suits: [Vec2::ZERO; 2],
+        };
         // Having no size is what tells the shader that a quad is a plain rectangle.
         let solid = of(Kind::Solid, Region { size: [0; 2], ..art.atlas.white() }, "".into());
         self.found.clear();
@@ -64,6 +75,12 @@ impl Pictures {
             self.found.push(of(kind, region, picture.sheet.sprite));
         }
         self.found.push(solid);
+        let varies = |found: &Found| !matches!(found.kind, Kind::Solid | Kind::Small);
+        self.any_varies = self.found.iter().any(varies);
+        self.fixed.clear();
+        self.fixed.extend(
+            self.found.iter().map(|it| if varies(it) { Region::default() } else { it.region }),
+        );
     }
 
     #[inline]
@@ -75,20 +92,29 @@ impl Pictures {
     /// halved until it has at most two texels to a pixel, which plain filtering can cope with.
     #[inline]
     pub fn region_at(&mut self, number: u16, pixels: Vec2, art: &Art) -> Region {
-        let found = &mut self.found[usize::from(number)];
-        let size = [0, 1].map(|axis| {
-            let (mut side, most) = (found.region.size[axis], 2.05 * pixels[axis].abs());
-            while side > 1 && f32::from(side) > most {
-                side = side.div_ceil(2);
-            }
-            side
-        });
-        if found.copy.size != size
-            && let Some(sprite) = art.atlas.sprite(found.sprite)
-        {
-            found.copy = self.cuts.get(&art.atlas, sprite, found.region, size);
+        let (found, most) = (&mut self.found[usize::from(number)], 2.05 * pixels.abs());
+        let [least, beyond] = found.suits;
+        if !(most.cmpge(least) & most.cmplt(beyond)).all() {
+            found.choose_copy(most, &mut self.cuts, art);
         }
         found.copy
+    }
+}
+
+impl Found {
+    #[inline(never)]
+    fn choose_copy(&mut self, most: Vec2, cuts: &mut Cuts, art: &Art) {
+        let mut size = self.region.size;
+        for (axis, side) in size.iter_mut().enumerate() {
+            self.suits[1][axis] = f32::INFINITY;
+            while *side > 1 && f32::from(*side) > most[axis] {
+                (self.suits[1][axis], *side) = (f32::from(*side), side.div_ceil(2));
+            }
+            self.suits[0][axis] = if *side > 1 { f32::from(*side) } else { 0.0 };
+        }
+        if let Some(sprite) = art.atlas.sprite(self.sprite) {
+            self.copy = cuts.get(&art.atlas, sprite, self.region, size);
+        }
     }
 }
 
