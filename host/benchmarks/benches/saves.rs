@@ -97,9 +97,6 @@ fn small_crate(project: &Scratch, shoot: &Waits, rounds: u64) {
     });
     host.event("ready");
     display.focus_game();
-    let (frames, start) = (host.frames(), Instant::now());
-    host.await_previews();
-    let rate = (host.frames() - frames) as f64 / start.elapsed().as_secs_f64();
     let waits = measure(project, &mut host, rounds, one_line, |host| {
         // The frame being drawn now may be of the old code; the one after it is not.
         let shown = host.frames() + 2;
@@ -109,7 +106,25 @@ fn small_crate(project: &Scratch, shoot: &Waits, rounds: u64) {
     });
     // Plain cargo is not held to having shared the machine with software GL.
     row("`fn shoot`, until a frame is on screen", &Waits { plain: shoot.plain.clone(), ..waits });
-    println!("\nWhile a base is built, the game draws {rate:.1} frames a second.");
+
+    rest(&mut host);
+    let at_rest = frame_rate(&mut host, |_| sleep(Duration::from_secs(3)));
+    // A comment at the top moves every line, so that most of the base is compiled again.
+    for file in project.files_under("gameplay/src") {
+        project.write(&file, format!("// Moved.\n{}", project.read(&file)));
+    }
+    host.skip_to("reloaded");
+    let (start, building) = (Instant::now(), frame_rate(&mut host, Host::await_previews));
+    println!(
+        "\nFrames a second: {at_rest:.1} at rest, and {building:.1} in the {:.1} s of building a base.",
+        start.elapsed().as_secs_f64()
+    );
+}
+
+fn frame_rate(host: &mut Host, wait: impl Fn(&mut Host)) -> f64 {
+    let (frames, start) = (host.frames(), Instant::now());
+    wait(host);
+    (host.frames() - frames) as f64 / start.elapsed().as_secs_f64()
 }
 
 fn one_line(source: &str, round: u64) -> String {

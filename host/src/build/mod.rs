@@ -107,7 +107,8 @@ impl Reloader {
 
     /// From now on, `report` gets a preview of each save that can have one.
     pub fn start_previews(&mut self, run_folder: &Path, report: impl Fn(Preview) + Send + 'static) {
-        self.previewer = platform::HAS_PREVIEWS.then(|| Previewer::start(run_folder, report));
+        let is_possible = platform::HAS_PREVIEWS && self.code.is_some();
+        self.previewer = is_possible.then(|| Previewer::start(run_folder, report));
     }
 
     /// `None` if previews are off.

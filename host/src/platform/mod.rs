@@ -37,16 +37,16 @@ pub const SIGNS_PROGRAMS: bool = cfg!(target_vendor = "apple");
 /// Whether a patch can be linked and loaded in the way that previews do it.
 pub const HAS_PREVIEWS: bool = cfg!(all(target_os = "linux", target_env = "gnu"));
 
-/// Puts this thread, and the processes that it starts, behind all others. Only for previews.
+/// Lets this thread, and the processes that it starts, have a core only when nothing else wants it.
 pub fn lower_priority() {
     #[cfg(target_os = "linux")]
-    // SAFETY: this only sets a number, which on Linux is the calling thread's own.
+    // SAFETY: the pointer is to a whole `sched_param`, and zeros are what this policy wants in it.
     unsafe {
-        libc::setpriority(libc::PRIO_PROCESS, 0, 19)
+        libc::sched_setscheduler(0, libc::SCHED_IDLE, &std::mem::zeroed())
     };
 }
 
-/// Keeps a long job from outliving the thread that starts it, even if the host is killed. Likewise.
+/// Keeps a long job from outliving the thread that starts it, even if the host is killed.
 pub fn end_with_this_thread(_command: &mut std::process::Command) {
     #[cfg(target_os = "linux")]
     // SAFETY: between fork and exec, this makes one system call.

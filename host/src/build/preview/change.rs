@@ -168,3 +168,48 @@ fn may_import_trait(item: &Item, source: &Source) -> bool {
     namesakes().any(|other| matches!(other.role, Role::Trait) || other.is_renaming())
         || !is_our_type && name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+
+    const CODE: &str = "
+        const SPEED: f32 = 1.0;
+        pub fn fly() -> f32 { SPEED }
+        pub fn rest() -> bool { true && false }
+        mod other {
+            const SPEED: f32 = 2.0;
+            pub fn swim() -> f32 { SPEED + super::fly() }
+        }";
+
+    /// The names of what is compiled again after an edit.
+    fn copied(old: &str, new: &str) -> Option<String> {
+        let read = |text: String| {
+            Source::default().update(Path::new("src/lib.rs"), |_| false, |_| Some(text.clone()))
+        };
+        let (before, after) = (read(CODE.to_owned())?, read(CODE.replace(old, new))?);
+        let names: Vec<_> = between(&before, &after)?.values().map(|it| it.item.name()).collect();
+        Some(names.join(" "))
+    }
+
+    #[test]
+    fn no_more_is_compiled_than_an_edit_reaches() {
+        let nested = format!("{}2.0{}", "(".repeat(10_000), ")".repeat(10_000));
+        for (old, new, expected) in [
+            ("pub fn fly() -> f32 {", "/// Up.\npub fn fly()->f32{ // Away.\n", Some("")),
+            ("mod other", "#[cfg(test)] mod tests { struct New; } mod other", Some("")),
+            ("{ SPEED }", "{ -SPEED }", Some("fly")),
+            ("&&", "& &", Some("rest")),
+            ("1.0", "3.0", Some("fly SPEED")),
+            ("2.0", "3.0", Some("swim SPEED")),
+            ("fly() -> f32", "fly() -> f64", None),
+            ("mod other", "struct New; mod other", None),
+            ("{ SPEED }", "{ SPEED", None),
+            ("2.0", &nested, None),
+        ] {
+            assert_eq!(copied(old, new).as_deref(), expected, "{new:.60}");
+        }
+    }
+}

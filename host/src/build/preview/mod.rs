@@ -75,13 +75,13 @@ impl Previewer {
         let ((patches, orders), (bases, builds)) = (mpsc::channel(), mpsc::channel());
         let (wanted, base_job) = (Arc::<Wanted>::default(), Arc::<Job>::default());
         let mut patcher = Patcher::new(run_folder, wanted.clone());
-        thread::spawn(move || {
+        spawn(move || {
             for (order, _busy) in orders {
                 patcher.obey(order, &report);
             }
         });
         let (to, run_folder, job) = (patches.clone(), run_folder.to_owned(), base_job.clone());
-        thread::spawn(move || build_bases(&builds, &to, run_folder, &job));
+        spawn(move || build_bases(&builds, &to, run_folder, &job));
         Self { patches, bases, wanted, base_job, last_build: None, busy: Busy::default() }
     }
 
@@ -121,6 +121,11 @@ impl Drop for Previewer {
         self.wanted.move_on();
         self.base_job.close();
     }
+}
+
+/// The parser recurses on a long expression, and an overflow would end the host.
+fn spawn(work: impl FnOnce() + Send + 'static) {
+    thread::Builder::new().stack_size(256 << 20).spawn(work).ok();
 }
 
 /// The last base serves until the next is ready, since a patch may span any number of saves.

@@ -101,7 +101,7 @@ impl Reader<'_> {
             // It may be `line!`, or come to that.
             code = format!(
                 "{} {}",
-                self.text[..bytes.start].lines().count(),
+                self.text[..bytes.start].matches('\n').count(),
                 &self.text[bytes.clone()]
             );
         }

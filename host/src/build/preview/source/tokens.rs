@@ -11,6 +11,11 @@ const OPERATORS: [&str; 24] = [
     "-=", "*=", "/=", "%=", "^=", "&=", "|=", "<<=", ">>=",
 ];
 
+/// Brackets within brackets, beyond which the parser's stack is in danger.
+const MAX_DEPTH: usize = 64;
+/// The most tokens of an array that are parsed.
+const MAX_TABLE: usize = 64;
+
 /// One token, and the byte at which it starts.
 #[derive(Clone, Copy)]
 pub struct Token<'a> {
@@ -25,17 +30,18 @@ pub struct Tokens<'a> {
 }
 
 impl<'a> Tokens<'a> {
-    /// Also returns the text's outline: all but the bodies of its functions, which are most of it
-    /// and which nothing here needs parsed.
+    /// Also returns the text's outline: all but the bodies of its functions and its long tables,
+    /// which are most of it and which nothing here needs parsed.
     pub fn of(text: &'a str) -> Option<(Self, TokenStream)> {
         // The lexer keeps every text that it has seen, for as long as its spans are good.
         proc_macro2::extra::invalidate_current_thread_spans();
         let mut tokens = Self { text, list: Vec::new() };
-        let outline = tokens.read(text.parse().ok()?);
+        let outline = tokens.read(text.parse().ok()?, 0)?;
         Some((tokens, outline))
     }
 
-    fn read(&mut self, stream: TokenStream) -> TokenStream {
+    fn read(&mut self, stream: TokenStream, depth: usize) -> Option<TokenStream> {
+        (depth < MAX_DEPTH).then_some(())?;
         let (mut outline, mut in_signature) = (Vec::new(), false);
         for mut tree in stream {
             let range = tree.span().byte_range();
@@ -45,14 +51,17 @@ impl<'a> Tokens<'a> {
             }
             if let TokenTree::Group(group) = &mut tree {
                 self.push(range.start..range.start + 1);
-                let inside = self.read(group.stream());
+                let inside = self.read(group.stream(), depth + 1)?;
                 self.push(range.end - 1..range.end);
-                let is_body =
-                    group.delimiter() == Delimiter::Brace && std::mem::take(&mut in_signature);
+                let is_left_out = match group.delimiter() {
+                    Delimiter::Brace => std::mem::take(&mut in_signature),
+                    Delimiter::Bracket => group.stream().into_iter().count() > MAX_TABLE,
+                    _ => false,
+                };
                 let span = group.span();
                 *group = Group::new(
                     group.delimiter(),
-                    if is_body { TokenStream::new() } else { inside },
+                    if is_left_out { TokenStream::new() } else { inside },
                 );
                 group.set_span(span);
             } else {
@@ -63,7 +72,7 @@ impl<'a> Tokens<'a> {
             }
             outline.push(tree);
         }
-        outline.into_iter().collect()
+        Some(outline.into_iter().collect())
     }
 
     /// The lexer gives `::` and `'a` in two pieces each.
