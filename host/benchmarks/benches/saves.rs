@@ -1,7 +1,7 @@
 //! The wait after a save, by the wall clock, from the write until the host says that the code runs.
 //!
 //! In each round the host takes an edit and comes to rest, and then a plain incremental `cargo build`
-//! with cargo's default profile builds the same edit. `SIZES=0` leaves out the larger crates, which
+//! with cargo's default profile builds the same edit. `COPIES=0` leaves out the larger crates, which
 //! take minutes to build the first time. It needs Xvfb, xdotool and Mesa.
 
 use std::thread::sleep;
@@ -28,7 +28,10 @@ fn main() -> anyhow::Result<()> {
     benchmarks::build_host()?;
     let rounds = setting("ROUNDS", 9);
     let mut sizes = Vec::new();
-    for copies in COPIES.into_iter().take(1 + setting("SIZES", 2) as usize) {
+    let chosen = std::env::var("COPIES").ok();
+    for copies in
+        COPIES.into_iter().filter(|it| chosen.as_ref().is_none_or(|one| *one == it.to_string()))
+    {
         let project = Scratch::game_with_copies(copies);
         let files = project.files_under("gameplay/src");
         let lines: usize = files.iter().map(|file| project.read(file).lines().count()).sum();

@@ -1,33 +1,29 @@
 //! Makes a large gameplay crate out of the real one.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::scratch::Files;
 
-const ARCADE: &str = "gameplay/src/arcade";
+const ARCADE: [&str; 2] = ["gameplay/src/arcade", "assets/tuning/arcade.toml"];
 
 /// Adds copies of `arcade/`, each with pooled types of its own.
 pub fn add(files: &mut Files, copies: usize) {
-    let arcade: Vec<(PathBuf, String)> = files
-        .iter()
-        .filter_map(|(path, bytes)| Some((path.strip_prefix(ARCADE).ok()?.to_owned(), text(bytes))))
-        .collect();
-    let mut renamed: Vec<_> = arcade.iter().flat_map(|(_, code)| pooled_types(code)).collect();
+    let originals = files.iter().filter(|(path, _)| ARCADE.iter().any(|it| path.starts_with(it)));
+    let originals: Vec<_> =
+        originals.map(|(path, bytes)| (path.display().to_string(), text(bytes))).collect();
+    let mut renamed: Vec<_> = originals.iter().flat_map(|(_, code)| pooled_types(code)).collect();
     renamed.push("arcade");
 
     for copy in 0..copies {
-        for (path, code) in &arcade {
-            let words = code.split_inclusive(|letter| !is_in_word(letter)).map(|piece| {
-                let (word, rest) =
-                    piece.split_at(piece.trim_end_matches(|it| !is_in_word(it)).len());
-                if renamed.contains(&word) {
-                    format!("{word}{copy}{rest}")
-                } else {
-                    piece.to_owned()
-                }
-            });
-            let path = Path::new(&format!("{ARCADE}{copy}")).join(path);
-            files.insert(path, words.collect::<String>().into());
+        let rename_word = |piece: &str| {
+            let (word, rest) = piece.split_at(piece.trim_end_matches(|it| !is_in_word(it)).len());
+            if renamed.contains(&word) { format!("{word}{copy}{rest}") } else { piece.to_owned() }
+        };
+        let rename = |text: &str| -> String {
+            text.split_inclusive(|letter| !is_in_word(letter)).map(rename_word).collect()
+        };
+        for (path, code) in &originals {
+            files.insert(rename(path).into(), rename(code).into());
         }
         let call = |call| format!("if std::hint::black_box(false) {{ arcade{copy}::{call} }}");
         insert(files, "mod arcade;", &format!("mod arcade{copy};"));

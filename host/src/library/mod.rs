@@ -194,6 +194,8 @@ unsafe impl Code for Library {
                 let mut fault = report::read(&block.report(), outcome.err());
                 if let Some(places) = &self.places {
                     fault.message = places.correct_report(&fault.message);
+                    // A base's lines are from before the edit. The locator finds the true ones.
+                    fault.backtrace.iter_mut().for_each(|frame| frame.line = None);
                 }
                 Err(fault)
             }

@@ -129,8 +129,10 @@ fn a_fault_in_a_preview_names_its_true_place() {
         let save = || project.save_probe(&[("// items", &items), ("// update", call)]);
         let fault = compare(&mut host, save, |host| {
             host.ok("step");
-            host.skip_to("fault")["message"].clone()
+            host.skip_to("fault")
         });
-        assert_says(&fault.early.unwrap(), "\"gameplay/src/lib.rs:");
+        let fault = fault.early.unwrap();
+        assert_says(&fault["message"], "\"gameplay/src/lib.rs:");
+        assert!(fault["backtrace"][0]["line"].is_u64(), "{fault}");
     }
 }
