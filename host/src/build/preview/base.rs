@@ -18,6 +18,8 @@ pub struct Base {
     pub toolchain: Arc<Toolchain>,
     pub original: Original,
     pub library: PathBuf,
+    /// An empty library of the same name. Linked to this, a patch need not read the base's symbols.
+    pub stand_in: PathBuf,
     /// What else went into it, by `include_str!` say.
     included: BTreeMap<PathBuf, Vec<u8>>,
     /// Holds the library for as long as a patch may need it.
@@ -73,7 +75,8 @@ impl Base {
         let folder = tempfile::Builder::new().prefix("base-").tempdir_in(run_folder).ok()?;
         let name = format!("lib{}.so", toolchain.crate_name);
         let place = folder.path().file_name()?.to_str()?;
-        rustc.arg(format!("-Clink-arg=-Wl,-soname,$ORIGIN/{place}/{name}"));
+        let soname = format!("$ORIGIN/{place}/{name}");
+        rustc.arg(format!("-Clink-arg=-Wl,-soname,{soname}"));
         // Its calls to itself are bound now, and not each time that it is loaded.
         rustc.arg("-Clink-arg=-Wl,-Bsymbolic");
         platform::end_with_this_thread(&mut rustc);
@@ -81,7 +84,11 @@ impl Base {
 
         let library = folder.path().join(&name);
         fs::copy(outputs.join(name), &library).ok()?;
-        Some(Self { toolchain, original, library, included, _folder: folder })
+        let stand_in = folder.path().join("stand-in.so");
+        let mut lld = toolchain.linker();
+        lld.args(["-soname", &soname, "--as-needed"]).arg(&library).arg("-o").arg(&stand_in);
+        job.run(lld, Patience::Cancel, |_| {}).ok()?.then_some(())?;
+        Some(Self { toolchain, original, library, stand_in, included, _folder: folder })
     }
 
     /// Whether the files that it includes are as they were.

@@ -6,7 +6,7 @@
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::Path;
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::process::{Child, ChildStdin, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use tempfile::TempDir;
@@ -52,9 +52,8 @@ impl Pipeline {
 
         // The patch names its base as a library that it needs. So loading the one loads the other,
         // whose entry symbol is then found through it: to the host, a patch is a whole library.
-        let mut lld = Command::new(&base.toolchain.lld);
-        lld.args(["-flavor", "gnu", "-shared", "--threads=1", "--eh-frame-hdr", "-z", "now"]);
-        lld.arg(library).args(["/dev/stdin", "-o"]).arg(here.join(LIBRARY));
+        let mut lld = base.toolchain.linker();
+        lld.arg(&base.stand_in).args(["/dev/stdin", "-o"]).arg(here.join(LIBRARY));
         let lld = lld.stdin(object).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()?;
         Some(Self { input, rustc, lld: Process(lld.into()), base: base.clone(), folder })
     }

@@ -25,7 +25,7 @@ pub struct Toolchain {
     /// The crate's root file, from the recipe's folder.
     pub root: PathBuf,
     pub crate_name: String,
-    pub lld: PathBuf,
+    lld: PathBuf,
     options: Vec<OsString>,
 }
 
@@ -60,6 +60,13 @@ impl Toolchain {
     /// The text of one of the crate's files.
     pub fn read(&self, file: &Path) -> Option<String> {
         fs::read_to_string(self.recipe.folder().join(file)).ok()
+    }
+
+    /// lld, for a shared library.
+    pub fn linker(&self) -> Command {
+        let mut lld = Command::new(&self.lld);
+        lld.args(["-flavor", "gnu", "-shared", "--threads=1", "--eh-frame-hdr", "-z", "now"]);
+        lld
     }
 
     /// rustc for a crate in `folder`, whose files are to be known as if they were in `known_as`.
