@@ -44,6 +44,10 @@ xdotool search --sync --name '^Hotshot$' windowmove 480 0
 # The first save fills the compiler's cache, as it would in any sitting.
 echo >>gameplay/src/lib.rs
 await '"reloaded"' events
+until grep -q '"previews":"idle"' "$work/events"; do
+    echo stats >&3
+    sleep 0.5
+done
 echo 'step 900' >&3
 await '"step"' events
 sleep 5
