@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 
+use crate::package::Template;
+
 const EXAMPLES: &str = "\
 Examples:
   hotshot                                    play, and reload gameplay/ at every save
@@ -104,11 +106,16 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 /// Something to do other than play.
 #[derive(Debug, Subcommand)]
 pub enum Task {
-    /// Write a project of your own: a copy of the game, to edit while it runs
-    #[command(after_help = "Example:\n  hotshot new my-game && cd my-game && hotshot")]
+    /// Write a project of your own: a game to edit while it runs
+    #[command(
+        after_help = "Example:\n  hotshot new my-game --template blank && cd my-game && hotshot"
+    )]
     New {
         /// A folder that is new or empty
         dir: PathBuf,
+        /// The game to start from
+        #[arg(long, value_name = "NAME", default_value = "shooter")]
+        template: Template,
     },
     /// Pack the project, with your edits, to play with no Rust and no sources
     #[command(after_help = "Example:\n  hotshot bundle --out my-game.tar.gz")]

@@ -47,7 +47,7 @@ pub fn main() -> ExitCode {
 fn run(arguments: &Arguments) -> anyhow::Result<()> {
     match &arguments.task {
         None => play(arguments),
-        Some(Task::New { dir }) => package::new_project(dir),
+        Some(Task::New { dir, template }) => package::new_project(dir, *template),
         Some(Task::Bundle { out }) => {
             package::bundle(&find_project(arguments)?.context(NO_PROJECT)?, out.as_deref())
         }

@@ -18,7 +18,7 @@ use std::path::Path;
 use anyhow::Context;
 
 pub use bundle::bundle;
-pub use new::new_project;
+pub use new::{Template, new_project};
 pub use ready::ReadyGame;
 
 /// Whether a player needs this file of a project.

@@ -1,31 +1,55 @@
-//! `hotshot new`: a copy of the game to make one's own, without the host's sources.
+//! `hotshot new`: a game to make one's own, without the host's sources.
 
 use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
-use toml_edit::{Array, DocumentMut, value};
+use hotshot_world::GameFile;
+use toml_edit::{Array, DocumentMut, Value, value};
 
 use super::checkout::Checkout;
 use super::{cargo, carried, files, put, read};
 
+/// What every project has, whatever its template.
 const COPIED: &[&str] = &[
     ".rustfmt.toml",
     "Cargo.lock",
     "LICENSE",
-    "assets",
+    "assets/fonts",
     "docs",
-    "gameplay",
+    "gameplay/clippy.toml",
     "host/api",
     "host/world",
     "shaders",
 ];
 
+/// The game that a project starts as.
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub enum Template {
+    /// The whole space shooter
+    Shooter,
+    /// One screenful: a square that moves, and a test
+    Blank,
+    /// A few hundred lines: pixel art, a camera, tile levels and coins that stay found
+    Platformer,
+}
+
+impl Template {
+    /// The folder of a checkout that has its `gameplay/` and `assets/`.
+    fn folder(self) -> &'static str {
+        match self {
+            Self::Shooter => "",
+            Self::Blank => "host/templates/blank",
+            Self::Platformer => "host/templates/platformer",
+        }
+    }
+}
+
 /// Makes a project in `folder`, which must be new or empty. It makes all of it or none.
-pub fn new_project(folder: &Path) -> anyhow::Result<()> {
+pub fn new_project(folder: &Path, template: Template) -> anyhow::Result<()> {
     let shown = folder.display();
-    make(folder).with_context(|| format!("cannot make a project in {shown}"))?;
+    make(folder, template).with_context(|| format!("cannot make a project in {shown}"))?;
     if carried::is_present() {
         log::info!("made a project in {shown}; go there and run `hotshot`");
     } else {
@@ -34,7 +58,7 @@ pub fn new_project(folder: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn make(folder: &Path) -> anyhow::Result<()> {
+fn make(folder: &Path, template: Template) -> anyhow::Result<()> {
     let folder = std::path::absolute(folder)?;
     let nearest = folder.ancestors().find(|it| it.symlink_metadata().is_ok());
     let nearest = nearest.context("its drive does not exist")?;
@@ -50,14 +74,23 @@ fn make(folder: &Path) -> anyhow::Result<()> {
 
     // On the same disk, so that moving it into place copies nothing.
     let stage = tempfile::Builder::new().prefix(".hotshot-new-").tempdir_in(nearest)?;
-    fill(&stage.path().join(missing), &Checkout::open()?.root)?;
+    let project = stage.path().join(missing);
+    fill(&project, &Checkout::open()?.root, template)?;
+    let name =
+        folder.file_name().unwrap_or_default().to_string_lossy().replace(char::is_control, "");
+    let name = Some(name[..name.floor_char_boundary(64)].trim()).filter(|name| !name.is_empty());
+    rename(&project.join(GameFile::FILE), &["name"], name.unwrap_or("My game"))?;
     move_contents(stage.path(), nearest)
 }
 
-fn fill(project: &Path, checkout: &Path) -> anyhow::Result<()> {
-    for name in files::list(checkout, COPIED)? {
-        put(&project.join(&name), read(&checkout.join(&name))?)?;
+fn fill(project: &Path, checkout: &Path, template: Template) -> anyhow::Result<()> {
+    let game = checkout.join(template.folder());
+    for (from, parts) in [(checkout, COPIED), (&game, &["assets", "gameplay"])] {
+        for name in files::list(from, parts)? {
+            put(&project.join(&name), read(&from.join(&name))?)?;
+        }
     }
+    rename(&project.join("gameplay/Cargo.toml"), &["package", "name"], "gameplay")?;
     let manifest = String::from_utf8(read(&checkout.join("Cargo.toml"))?)?;
     put(&project.join("Cargo.toml"), without_host(&manifest)?)?;
     put(&project.join("README.md"), include_str!("templates/project-README.md"))?;
@@ -66,14 +99,24 @@ fn fill(project: &Path, checkout: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// Changes the name at `keys` in a TOML file, and keeps the comment after it.
+fn rename(file: &Path, keys: &[&str], name: &str) -> anyhow::Result<()> {
+    let mut document: DocumentMut = String::from_utf8(read(file)?)?.parse()?;
+    let item = keys.iter().fold(document.as_item_mut(), |item, key| &mut item[key]);
+    let mut new = Value::from(name);
+    *new.decor_mut() = item.as_value().map(|old| old.decor().clone()).unwrap_or_default();
+    *item = value(new);
+    put(file, document.to_string())
+}
+
 /// The workspace's manifest, with its profiles, lints and versions, and gameplay as its main crate.
 fn without_host(manifest: &str) -> anyhow::Result<String> {
     let mut manifest: DocumentMut = manifest.parse()?;
     let workspace = manifest["workspace"].as_table_mut().context("there is no [workspace]")?;
     let members = workspace["members"].as_array_mut().context("there are no members")?;
     members.retain(|member| {
-        let is_in = |member| COPIED.iter().any(|part| Path::new(member).starts_with(part));
-        member.as_str().is_some_and(is_in)
+        let is_in = |member: &str| COPIED.iter().any(|part| Path::new(member).starts_with(part));
+        member.as_str().is_some_and(|member| member == "gameplay" || is_in(member))
     });
     members.fmt();
     workspace.insert("default-members", value(Array::from_iter(["gameplay"])));

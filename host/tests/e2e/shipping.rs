@@ -1,7 +1,7 @@
 //! `new`, the tutorial, and a bundle's folder. The tries that need release builds are in .ci/release.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
@@ -68,13 +68,57 @@ fn a_bundles_folder_plays_from_inside_another_project_with_no_cargo() {
     assert_eq!(state["hash"], editing.ok("stats")["hash"]);
 }
 
+/// A fresh project, and the turn at the build folder that it shares with the scratch project.
+fn made(name: &str, template: &str) -> (PathBuf, Scratch) {
+    let (turn, root) = (Scratch::game(), Scratch::target().with_file_name(name));
+    fs::remove_dir_all(&root).ok();
+    let made = finish(repository(), |it| it.arg("new").arg(&root).args(["--template", template]));
+    assert_eq!(made.code, Some(0), "{}", made.stderr);
+    (root, turn)
+}
+
+#[test]
+fn the_blank_template_becomes_a_game_as_its_page_says() {
+    let (root, _turn) = made("stars", "blank");
+    assert_says(&fs::read_to_string(root.join("assets/game.toml")).unwrap(), "name = \"stars\"");
+    let mut host = Host::start(&root, |it| it.args(["--headless", "--paused"]));
+    host.event("ready");
+    let text = fs::read_to_string(root.join("docs/first-game.md")).unwrap();
+    for title in ["Make stars fall", "Catch them", "Keep the record"] {
+        follow(&text, title, &root, &mut host);
+    }
+    let resource = |host: &mut Host, name: &str| host.world()["resources"][name].take();
+    host.ok("spawn star 480 300");
+    step_until(&mut host, "a catch", |host| resource(host, "Round")["caught"] == 1);
+    step_until(&mut host, "a new round", |host| resource(host, "Round")["caught"] == 0);
+    assert!(resource(&mut host, "Record")["0"].as_u64() >= Some(1));
+}
+
+#[test]
+fn the_platformer_follows_its_level_file_and_keeps_its_coins() {
+    let (root, _turn) = made("cave", "platformer");
+    let mut host = Host::start(&root, |it| it.args(["--headless", "--paused"]));
+    host.ok("hold right");
+    host.ok("step 100");
+    let (before, level) = (host.world(), root.join("assets/levels/one.txt"));
+    assert_eq!(before["resources"]["Progress"]["coins"], 3);
+
+    let text = fs::read_to_string(&level).unwrap();
+    fs::write(
+        &level,
+        text.replace("ooo............###", "ooo.....oF.....###").replace('\n', "\r\n"),
+    )
+    .unwrap();
+    assert_eq!(host.skip_to("asset_reloaded")["path"], "assets/levels/one.txt");
+    assert_eq!(host.world()["pools"]["Hero"], before["pools"]["Hero"]);
+    step_until(&mut host, "the next level", |host| host.world()["scene"] == "two");
+    assert_eq!(host.world()["resources"]["Progress"]["coins"], 4);
+    assert!(!host.log().contains("warning") && !host.log().contains("error"), "{}", host.log());
+}
+
 #[test]
 fn the_tutorial_adds_an_enemy_to_a_new_project_that_never_restarts() {
-    // The scratch project's build folder is ours while we have its turn.
-    let _turn = Scratch::game();
-    let root = Scratch::target().with_file_name("my-game");
-    fs::remove_dir_all(&root).ok();
-    assert_eq!(new(&root).code, Some(0));
+    let (root, _turn) = made("my-game", "shooter");
     let mut host = Host::start(&root, |it| it.args(["--headless", "--paused", "--scene=arcade"]));
     host.event("ready");
     let text = fs::read_to_string(root.join("docs/tutorial.md")).unwrap();
@@ -106,6 +150,12 @@ fn the_tutorial_adds_an_enemy_to_a_new_project_that_never_restarts() {
     let after = row(&mut host, "Hopper");
     assert_eq!((&after["slant"], &after["waited"]), (&40.0.into(), &before["waited"]));
     step_until(&mut host, "it zigzags", |host| row(host, "Hopper")["slant"] == -40.0);
+
+    follow(&mut host, "Break it");
+    assert_says(&host.ok("step 60")["fault"]["message"], "hopper.rs");
+    host.event("fault");
+    follow(&mut host, "Mend it");
+    assert_eq!(host.ok("step 60")["fault"], Value::Null);
     assert!(!host.log().contains("Compiling host "));
 }
 
