@@ -45,7 +45,7 @@ impl App {
                 && !Catalog::owns(file)
                 && self.has_world()
                 && (outcome.is_none() && root.join(file).is_file()
-                    || self.simulation.reads_files());
+                    || self.simulation.has_asked_for(file));
             for_gameplay.extend(is_gameplays.then(|| file.to_string_lossy()));
             match outcome.or(is_gameplays.then_some(Ok(()))) {
                 Some(Ok(())) => self.announce(&root, file),
@@ -72,7 +72,8 @@ impl App {
     /// Says that a file has been taken in, unless it lies among the host's and nothing uses it.
     fn announce(&mut self, root: &Path, file: &Path) {
         let stray = self.display.art.stray(root, file).or_else(|| Audio::stray(root, file));
-        let Some(stray) = stray.or_else(|| Catalog::stray(root, file)) else {
+        let stray = stray.or_else(|| Catalog::stray(root, file));
+        let Some(stray) = stray.filter(|_| !self.simulation.has_asked_for(file)) else {
             return self.console.file_reloaded(file, &[]);
         };
         self.console.file_unused(&stray);

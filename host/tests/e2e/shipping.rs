@@ -103,12 +103,11 @@ fn the_platformer_follows_its_level_file_and_keeps_its_coins() {
     let (before, level) = (host.world(), root.join("assets/levels/one.txt"));
     assert_eq!(before["resources"]["Progress"]["coins"], 3);
 
-    let text = fs::read_to_string(&level).unwrap();
-    fs::write(
-        &level,
-        text.replace("ooo............###", "ooo.....oF.....###").replace('\n', "\r\n"),
-    )
-    .unwrap();
+    // As `sed -i` saves: the file that comes and goes is no news.
+    let (text, passing) = (fs::read_to_string(&level).unwrap(), level.with_file_name("a-copy"));
+    let text = text.replace("ooo............###", "ooo.....oF.....###").replace('\n', "\r\n");
+    fs::write(&passing, text).unwrap();
+    fs::rename(&passing, &level).unwrap();
     assert_eq!(host.skip_to("asset_reloaded")["path"], "assets/levels/one.txt");
     assert_eq!(host.world()["pools"]["Hero"], before["pools"]["Hero"]);
     step_until(&mut host, "the next level", |host| host.world()["scene"] == "two");

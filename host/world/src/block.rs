@@ -1,8 +1,9 @@
 //! The host's side of the boundary: the block of memory that a library is called on.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use hotshot_api::abi::{Drawing, Exchange, Miss, Span};
@@ -36,8 +37,8 @@ pub struct Block {
     holds: Option<u64>,
     /// The folder that gameplay reads files from.
     assets: String,
-    /// Whether it had read any when they were last forgotten.
-    had_files: bool,
+    /// The files that it had asked for when they were last forgotten.
+    asked: BTreeSet<PathBuf>,
     /// The view of a scene that has none of its own.
     pub(crate) game_view: Vec2,
     scene_views: Vec<(String, Vec2)>,
@@ -56,7 +57,7 @@ impl Block {
             exchange,
             holds: None,
             assets: String::new(),
-            had_files: false,
+            asked: BTreeSet::new(),
             game_view: FIELD,
             scene_views: Vec::new(),
             scene: String::new(),
@@ -74,7 +75,7 @@ impl Block {
         let exchange = plan(blueprint.entity_capacity(), blueprint.effect_capacity());
         let end = exchange.world as usize + state.bytes().len();
         if end > self.memory.len() {
-            self.had_files = self.reads_files();
+            self.asked.extend(self.files_in_use());
             self.memory = map(self.file.as_ref(), end)?;
             self.forget_files();
             bytes::prefer_huge_pages(&self.memory, exchange.world as usize..end);
@@ -139,7 +140,7 @@ impl Block {
 
     /// Makes gameplay read them afresh.
     pub fn forget_files(&mut self) {
-        self.had_files = self.reads_files();
+        self.asked.extend(self.files_in_use());
         let (path, area) = (self.assets.as_bytes(), self.exchange.files);
         let used = if path.is_empty() { 0 } else { 8 + path.len() as u32 };
         let area: &mut [u8] = bytes::array_mut(&mut self.memory, area);
@@ -147,10 +148,24 @@ impl Block {
         area[12..][..path.len()].copy_from_slice(path);
     }
 
-    /// Whether gameplay has ever asked for a file.
-    pub fn reads_files(&self) -> bool {
-        let used: u32 = *bytes::one(&self.memory, self.exchange.files.offset);
-        self.had_files || used as usize > 8 + self.assets.len()
+    /// Whether gameplay has ever asked for this file under `assets/`, or one in this folder.
+    pub fn has_asked_for(&self, path: &Path) -> bool {
+        self.asked.iter().chain(&self.files_in_use()).any(|file| file.starts_with(path))
+    }
+
+    /// The names in the area that `World::file` fills, but for the folder's own empty one.
+    fn files_in_use(&self) -> Vec<PathBuf> {
+        let area = self.exchange.files;
+        let used: u32 = *bytes::one(&self.memory, area.offset);
+        let mut rest = &self.memory[area.offset as usize + 4..][..used.min(area.len - 4) as usize];
+        let next = || {
+            let [name_len, len]: [u32; 2] = bytemuck::pod_read_unaligned(rest.split_off(..8)?);
+            let name = String::from_utf8_lossy(rest.split_off(..name_len as usize)?);
+            // The length of a missing file is past the end of anything.
+            rest = rest.get(len as usize..).unwrap_or(rest);
+            Some(PathBuf::from(name.as_ref()))
+        };
+        std::iter::from_fn(next).skip(1).collect()
     }
 
     /// Whether the library that has just given its schema wants to be told of reloads.

@@ -1,5 +1,6 @@
 //! Gameplay's `reloaded`, which gets each world that has not run under today's code and data yet.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use hotshot_api::abi::Call;
@@ -11,9 +12,9 @@ use crate::migrate::Heritage;
 use crate::{Migrated, State};
 
 impl<C: Code> Simulation<C> {
-    /// Whether gameplay has ever asked for a file under `assets/`.
-    pub fn reads_files(&self) -> bool {
-        self.present.block.reads_files()
+    /// Whether gameplay has ever asked for this file of the project, or one in this folder.
+    pub fn has_asked_for(&self, path: &Path) -> bool {
+        path.strip_prefix("assets").is_ok_and(|name| self.present.block.has_asked_for(name))
     }
 
     /// Lets gameplay read those files afresh, because one has been saved.
