@@ -1,5 +1,6 @@
 //! The event loop.
 
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -8,14 +9,14 @@ use anyhow::anyhow;
 use glam::{Vec2, uvec2, vec2};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents};
+use winit::event_loop::{ActiveEventLoop, DeviceEvents};
 use winit::window::{Fullscreen, WindowId};
 
 use super::complaint::{panic_message, without_panics};
 use super::event::Event;
 use super::handle::{Command, Handle};
 use super::keyboard::Keyboard;
-use super::pacing::{FrameCounter, next_due};
+use super::pacing::{FrameCounter, alarm, next_due};
 use super::quality::Governor;
 use super::surface::{Surface, connect};
 use crate::display::render::{Art, View, window_size};
@@ -40,9 +41,14 @@ pub fn run(
     // Raw mouse motion would wake a paused game whenever the mouse moves.
     event_loop.listen_device_events(DeviceEvents::Never);
     let counter = Arc::new(Mutex::new(FrameCounter::new(Instant::now())));
+    let (commands, inbox) = mpsc::channel();
+    let handle = Handle { commands, wake: event_loop.create_proxy(), counter };
     let mut app = App {
         events: Box::new(events),
-        handle: Handle { commands: event_loop.create_proxy(), counter },
+        inbox: Some(inbox),
+        handle: handle.clone(),
+        alarm: alarm(move || handle.send(Command::Due)),
+        is_alarm_set: false,
         unstarted: Some((art, view, Box::new(game))),
         game: None,
         surface: None,
@@ -61,18 +67,17 @@ pub fn run(
     let ended = ended.map_err(|cause| anyhow!("lost the window: {cause}"));
     // Only a panic leaves a surface, and GL may crash if it lets go now that the display is closed.
     std::mem::forget(app.surface.take());
-    if let Some(game) = app.game.take() {
-        if !game.is_finished() {
-            (app.events)(Event::Close);
-        }
-        game.join().map_err(|panic| anyhow!("the host panicked: {}", panic_message(&*panic)))??;
-    }
+    app.end_game()?;
     app.failure.map_or(ended, Err)
 }
 
 struct App {
     events: Box<dyn Fn(Event)>,
+    /// `None` once the window has closed.
+    inbox: Option<Receiver<Command>>,
     handle: Handle,
+    alarm: Sender<Instant>,
+    is_alarm_set: bool,
     unstarted: Option<(Art, Vec2, Game)>,
     game: Option<JoinHandle<anyhow::Result<()>>>,
     surface: Option<Surface>,
@@ -134,6 +139,84 @@ impl App {
         Ok(())
     }
 
+    fn obey(&mut self, event_loop: &ActiveEventLoop, command: Command) {
+        let Some(surface) = &mut self.surface else { return };
+        match command {
+            Command::Show(view) => {
+                let has_new_units = view.size() != self.shown.size();
+                self.spare = Some(std::mem::replace(&mut self.shown, view));
+                self.undrawn = true;
+                surface.window.request_redraw();
+                if has_new_units {
+                    self.tell_pointer();
+                }
+            }
+            Command::OpenPanels(true) => match surface.open_panels() {
+                Ok(input) => (self.events)(Event::Panels(input)),
+                Err(error) => log::error!("cannot open the inspector: {error}"),
+            },
+            Command::OpenPanels(false) => {
+                surface.panels.iter_mut().for_each(|panels| panels.close(&surface.window));
+            }
+            Command::ShowPanels(frame) => {
+                if let Some(panels) = &mut surface.panels {
+                    panels.set_frame(&surface.window, frame);
+                }
+            }
+            Command::SetArt(art, reply) => {
+                reply.send(surface.renderer.set_art(&art)).ok();
+                surface.window.request_redraw();
+            }
+            Command::Capture(view, reply) => {
+                let has_area = surface.size.min_element() > 0;
+                let size = if has_area { surface.size } else { window_size(view.size()) };
+                reply.send(surface.renderer.capture(&view, size)).ok();
+            }
+            Command::Fit(view) => surface.fit(view),
+            Command::SetTitle(title) => surface.window.set_title(&title),
+            Command::SetFullscreen(fullscreen) => {
+                surface.window.set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
+            }
+            Command::Due => self.is_alarm_set = false,
+            Command::Exit => event_loop.exit(),
+        }
+    }
+
+    /// Asks the game for a frame if one is due, or sets the alarm for it.
+    fn ask_for_frame(&mut self) {
+        let Some(surface) = &self.surface else { return };
+        // A hidden window on Wayland gets no redraw, so there it is `undrawn` that stops the asking.
+        if self.undrawn || self.occluded || self.spare.is_none() || self.is_alarm_set {
+            return;
+        }
+        let now = Instant::now();
+        if now >= self.due {
+            let shrunk = surface.is_shrunk();
+            if std::mem::replace(&mut self.hidden, shrunk) != shrunk {
+                (self.events)(Event::Hidden(shrunk));
+            }
+            if shrunk {
+                self.due = now + SHRUNK_POLL;
+            }
+        }
+        if now < self.due {
+            self.is_alarm_set = self.alarm.send(self.due).is_ok();
+        } else if let Some(view) = self.spare.take() {
+            (self.events)(Event::WantFrame(view));
+        }
+    }
+
+    /// Waits until the game has written its files.
+    fn end_game(&mut self) -> anyhow::Result<()> {
+        // It may be waiting for an answer that will never come.
+        self.inbox = None;
+        let Some(game) = self.game.take() else { return Ok(()) };
+        if !game.is_finished() {
+            (self.events)(Event::Close);
+        }
+        game.join().map_err(|panic| anyhow!("the host panicked: {}", panic_message(&*panic)))?
+    }
+
     fn tell_pointer(&self) {
         let field = self.surface.as_ref().and_then(|surface| surface.field(&self.shown));
         if let Some((field, cursor)) = field.zip(self.cursor) {
@@ -149,10 +232,11 @@ impl App {
     }
 }
 
-impl ApplicationHandler<Command> for App {
+impl ApplicationHandler for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         let outcome = self.start(event_loop);
         self.stop_on_error(event_loop, outcome);
+        self.ask_for_frame();
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
@@ -197,76 +281,24 @@ impl ApplicationHandler<Command> for App {
             }
             _ => {}
         }
+        self.ask_for_frame();
     }
 
-    fn user_event(&mut self, event_loop: &ActiveEventLoop, command: Command) {
-        let Some(surface) = &mut self.surface else { return };
-        match command {
-            Command::Show(view) => {
-                let has_new_units = view.size() != self.shown.size();
-                self.spare = Some(std::mem::replace(&mut self.shown, view));
-                self.undrawn = true;
-                surface.window.request_redraw();
-                if has_new_units {
-                    self.tell_pointer();
-                }
-            }
-            Command::OpenPanels(true) => match surface.open_panels() {
-                Ok(input) => (self.events)(Event::Panels(input)),
-                Err(error) => log::error!("cannot open the inspector: {error}"),
-            },
-            Command::OpenPanels(false) => {
-                surface.panels.iter_mut().for_each(|panels| panels.close(&surface.window));
-            }
-            Command::ShowPanels(frame) => {
-                if let Some(panels) = &mut surface.panels {
-                    panels.set_frame(&surface.window, frame);
-                }
-            }
-            Command::SetArt(art, reply) => {
-                reply.send(surface.renderer.set_art(&art)).ok();
-                surface.window.request_redraw();
-            }
-            Command::Capture(view, reply) => {
-                let has_area = surface.size.min_element() > 0;
-                let size = if has_area { surface.size } else { window_size(view.size()) };
-                reply.send(surface.renderer.capture(&view, size)).ok();
-            }
-            Command::Fit(view) => surface.fit(view),
-            Command::SetTitle(title) => surface.window.set_title(&title),
-            Command::SetFullscreen(fullscreen) => {
-                surface.window.set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
-            }
-            Command::Exit => event_loop.exit(),
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
+        if let Some(command) = self.inbox.as_ref().and_then(|inbox| inbox.try_recv().ok()) {
+            self.obey(event_loop, command);
         }
+        self.ask_for_frame();
     }
 
-    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        event_loop.set_control_flow(ControlFlow::Wait);
-        let Some(surface) = &self.surface else { return };
-        // A hidden window on Wayland gets no redraw, so there it is `undrawn` that stops the asking.
-        if self.undrawn || self.occluded || self.spare.is_none() {
-            return;
-        }
-        let now = Instant::now();
-        if now >= self.due {
-            let shrunk = surface.is_shrunk();
-            if std::mem::replace(&mut self.hidden, shrunk) != shrunk {
-                (self.events)(Event::Hidden(shrunk));
-            }
-            if shrunk {
-                self.due = now + SHRUNK_POLL;
-            }
-        }
-        if now < self.due {
-            event_loop.set_control_flow(ControlFlow::WaitUntil(self.due));
-        } else if let Some(view) = self.spare.take() {
-            (self.events)(Event::WantFrame(view));
-        }
-    }
-
-    fn exiting(&mut self, _: &ActiveEventLoop) {
+    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
         // GL must let go of the window while the connection to the display is still open.
         self.surface = None;
+        // After Cmd+Q, macOS ends the process as soon as this returns.
+        match self.end_game() {
+            Err(error) if event_loop.exiting() => self.failure = Some(error),
+            Err(error) => log::error!("{error:#}"),
+            Ok(()) => {}
+        }
     }
 }

@@ -24,6 +24,8 @@ pub(super) enum Command {
     SetFullscreen(bool),
     SetTitle(String),
     Fit(Vec2),
+    /// It is time for the next frame.
+    Due,
     /// The game has returned.
     Exit,
 }
@@ -31,7 +33,9 @@ pub(super) enum Command {
 /// The game's end of the window.
 #[derive(Clone)]
 pub struct Handle {
-    pub(super) commands: EventLoopProxy<Command>,
+    /// Not the event loop's own queue, which cannot be closed while the loop runs.
+    pub(super) commands: Sender<Command>,
+    pub(super) wake: EventLoopProxy<()>,
     pub(super) counter: Arc<Mutex<FrameCounter>>,
 }
 
@@ -73,7 +77,9 @@ impl Handle {
 
     pub(super) fn send(&self, command: Command) {
         // If the window is gone, the game has been sent `Event::Close` already.
-        self.commands.send_event(command).ok();
+        if self.commands.send(command).is_ok() {
+            self.wake.send_event(()).ok();
+        }
     }
 
     /// Waits for the window's answer, unless the window is gone.

@@ -1,6 +1,21 @@
 //! When to ask for the next frame, and how many there have been.
 
+use std::sync::mpsc::{self, Sender};
+use std::thread;
 use std::time::{Duration, Instant};
+
+/// Rings once at each moment that it is sent. The event loop's own timer would not do: on Windows it
+/// stands still while the window is dragged, and the game would go on behind a frozen picture.
+pub fn alarm(ring: impl Fn() + Send + 'static) -> Sender<Instant> {
+    let (alarm, moments) = mpsc::channel::<Instant>();
+    thread::spawn(move || {
+        for moment in moments {
+            thread::sleep(moment.saturating_duration_since(Instant::now()));
+            ring();
+        }
+    });
+    alarm
+}
 
 /// When the next frame is due, after one that was due at `last` and was on screen at `now`.
 pub fn next_due(last: Instant, now: Instant, period: Duration) -> Instant {

@@ -26,7 +26,7 @@ use crate::display::render::{
 const SIXTIETH: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
 /// Connects to the display.
-pub fn connect<T>() -> anyhow::Result<EventLoop<T>> {
+pub fn connect() -> anyhow::Result<EventLoop<()>> {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     if cfg!(all(unix, not(target_vendor = "apple")))
         && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
@@ -36,7 +36,7 @@ pub fn connect<T>() -> anyhow::Result<EventLoop<T>> {
              set). Start Hotshot from a desktop, or pass --headless"
         );
     }
-    without_panics(|| Ok(EventLoop::with_user_event().build()?)).map_err(|cause| {
+    without_panics(|| Ok(EventLoop::new()?)).map_err(|cause| {
         anyhow!(
             "cannot open a window: {cause}. Check that DISPLAY or WAYLAND_DISPLAY names a running \
              desktop and that its libraries are installed (Debian: libx11-xcb1 libxcursor1 libxi6 \
@@ -75,9 +75,13 @@ impl Surface {
     pub fn open(event_loop: &ActiveEventLoop, art: &Art, view: Vec2) -> anyhow::Result<Self> {
         let (window, buffers, context) =
             without_panics(|| open_gl(event_loop, view)).map_err(|cause| {
+                let packages = match cfg!(target_os = "linux") {
+                    true => " (Debian: libgl1 libegl1 libgl1-mesa-dri)",
+                    false => "",
+                };
                 anyhow!(
-                    "cannot start OpenGL: {cause}. Install or update the graphics driver (Debian: \
-                 libgl1 libegl1 libgl1-mesa-dri), or pass --headless"
+                    "cannot start OpenGL: {cause}. Install or update the graphics driver\
+                     {packages}, or pass --headless"
                 )
             })?;
         // SAFETY: the context is current, is the only one on this thread, and stays beside the
