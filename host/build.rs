@@ -25,6 +25,12 @@ const CARRIED: &[&str] = &[
 ];
 
 fn main() {
+    // Gameplay runs on a main thread, which has 8 MiB of stack elsewhere and 1 MiB on Windows.
+    match env::var("TARGET").unwrap_or_default().split_once("-windows-") {
+        Some((_, "msvc")) => println!("cargo::rustc-link-arg-bins=/STACK:{}", 8 << 20),
+        Some(_) => println!("cargo::rustc-link-arg-bins=-Wl,--stack,{}", 8 << 20),
+        None => {}
+    }
     if let Err(error) = carry() {
         println!("cargo::error={error}");
     }

@@ -26,6 +26,7 @@ const NO_PROJECT: &str = "there is no Hotshot project here or further up; go to 
 
 /// Runs the program.
 pub fn main() -> ExitCode {
+    platform::join_console();
     logger::install();
     // The same binary is also cargo's compiler wrapper, and the worker.
     let outcome = wrap_compiler().unwrap_or_else(|| {
@@ -40,6 +41,7 @@ pub fn main() -> ExitCode {
     output::flush();
     outcome.unwrap_or_else(|error| {
         log::error!("{error:#}");
+        platform::show_unseen_error(&format!("{error:#}"));
         ExitCode::FAILURE
     })
 }

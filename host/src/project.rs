@@ -24,7 +24,8 @@ impl Project {
                 bail!("{} is not a Hotshot project: it has no {part}/ folder", root.display());
             }
         }
-        Ok(Self { identity: root.clone(), root })
+        let identity = crate::v1::spelling_with_saves(folder).unwrap_or_else(|| root.clone());
+        Ok(Self { root, identity })
     }
 
     /// The project that `folder` is in, if any.

@@ -3,9 +3,8 @@
 use std::io::Write;
 
 use cargo_metadata::diagnostic::{self, DiagnosticLevel};
+use hotshot_world::folder::with_slashes;
 use serde::Serialize;
-
-use crate::platform::with_slashes;
 
 /// One error.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -38,7 +37,9 @@ pub struct Diagnostics {
 impl Diagnostics {
     pub(super) fn add(&mut self, found: &diagnostic::Diagnostic) {
         let place = found.spans.iter().find(|span| span.is_primary);
-        let rendered = found.rendered.as_deref().unwrap_or(&found.message);
+        let rendered = found.rendered.as_ref().unwrap_or(&found.message).clone();
+        let files = found.spans.iter().map(|span| &span.file_name);
+        let rendered = &files.fold(rendered, |text, file| text.replace(file, &name_of(file)));
         match found.level {
             // Summaries such as "aborting due to 2 previous errors" add nothing.
             DiagnosticLevel::Warning if place.is_none() => return,
@@ -55,7 +56,7 @@ impl Diagnostics {
                 })
                 .last();
                 self.errors.push(Diagnostic {
-                    file: with_slashes(place.map_or("", |span| &span.file_name)),
+                    file: name_of(place.map_or("", |span| &span.file_name)),
                     line: place.map_or(0, |span| span.line_start),
                     column: place.map_or(0, |span| span.column_start),
                     message: found.message.clone(),
@@ -74,7 +75,7 @@ impl Diagnostics {
         let mut parts = place.unwrap_or_default().rsplitn(3, ':');
         let mut number = || parts.next().and_then(|number| number.parse().ok()).unwrap_or(0);
         let (column, line) = (number(), number());
-        let file = with_slashes(parts.next().unwrap_or_default());
+        let file = name_of(parts.next().unwrap_or_default());
         self.note_paths_in(text);
         self.mentions.push(file.clone());
         let message = text.strip_prefix("error: ").unwrap_or(text).to_owned();
@@ -95,6 +96,10 @@ impl Diagnostics {
     pub fn print(&self) {
         anstream::stderr().lock().write_all(self.transcript.as_bytes()).ok();
     }
+}
+
+fn name_of(file: &str) -> String {
+    with_slashes(file).display().to_string()
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
+use hotshot_world::folder::with_slashes;
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{
     Config, ErrorKind, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode,
@@ -217,7 +218,7 @@ impl State {
     fn pass_on(&mut self, mut saved: Saved) -> Saved {
         for file in &mut saved.files {
             self.known.insert(file.clone(), Look::glance(file).of_file());
-            *file = file.to_str().map_or(file.clone(), |it| platform::with_slashes(it).into());
+            *file = with_slashes(&file);
         }
         saved
     }

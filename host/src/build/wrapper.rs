@@ -13,7 +13,7 @@ use anyhow::Context;
 use super::look::Look;
 use super::recipe::Recipe;
 use super::unit;
-use crate::library::RunFolder;
+use crate::library::{RunFolder, symbols_of};
 use crate::platform;
 
 /// Set only for cargo's children: the folder for the notes, and the user's own wrapper, if any.
@@ -100,7 +100,9 @@ fn leave_notes(recipe: &Recipe, succeeded: bool, folder: &Path) -> anyhow::Resul
     if recipe.builds_gameplay() {
         fs::write(folder.join(RECIPE), serde_json::to_vec(recipe)?)?;
         if succeeded {
-            fs::copy(recipe.library(), folder.join(LIBRARY))?;
+            let (library, kept) = (recipe.library(), folder.join(LIBRARY));
+            fs::copy(&library, &kept)?;
+            fs::copy(symbols_of(&library), symbols_of(&kept)).ok();
         }
     }
     Ok(())

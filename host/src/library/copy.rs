@@ -4,6 +4,7 @@
 //! for a path that it has seen, Windows locks a loaded file, and writing over one crashes its user.
 
 use std::env::consts::DLL_SUFFIX;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::Seek;
 use std::path::{Path, PathBuf};
@@ -21,6 +22,7 @@ pub struct LibraryCopy {
     path: PathBuf,
     /// The library and those that it needs. They are held open, so as to outlive their names.
     files: Vec<(PathBuf, File)>,
+    own_folder: Option<PathBuf>,
 }
 
 impl LibraryCopy {
@@ -49,14 +51,20 @@ impl LibraryCopy {
     ) -> anyhow::Result<Self> {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         let number = COUNT.fetch_add(1, Ordering::Relaxed);
-        let path = folder.join(format!("gameplay-{number}{DLL_SUFFIX}"));
-        let mut copy = Self { path: path.clone(), files: Vec::new() };
+        let name = format!("gameplay-{number}");
+        // Windows looks for a library's symbols beside it, under a name that every build has.
+        let own_folder = cfg!(windows).then(|| folder.join(&name));
+        let path = own_folder.as_deref().unwrap_or(folder).join(name + DLL_SUFFIX);
+        let mut copy = Self { path: path.clone(), files: Vec::new(), own_folder };
         RunFolder::restore(folder);
+        copy.own_folder.iter().try_for_each(fs::create_dir)?;
         let file = fetch(&path).and_then(|()| File::open(&path));
         copy.files
             .push((path, file.with_context(|| format!("cannot copy {}", original.display()))?));
-        check_whole(&copy.path)
+        let symbols = check_whole(&copy.path)
             .with_context(|| format!("{} is not a whole library", original.display()))?;
+        // Without them it runs all the same.
+        symbols.map(|name| fs::copy(symbols_of(original), copy.path.with_file_name(name)));
         Ok(copy)
     }
 
@@ -86,6 +94,11 @@ impl LibraryCopy {
     }
 }
 
+/// Where Microsoft's linker puts the symbols of a library. Other linkers leave them inside.
+pub fn symbols_of(library: &Path) -> PathBuf {
+    library.with_extension("pdb")
+}
+
 /// Where the libraries that a copy needs are, under their own names.
 pub(super) fn folder_of_needs(copy: &Path) -> PathBuf {
     copy.with_extension("needs")
@@ -99,14 +112,17 @@ fn put_back(mut file: &File, path: &Path) -> std::io::Result<u64> {
 
 impl Drop for LibraryCopy {
     fn drop(&mut self) {
+        self.files.clear();
         // Windows refuses while it is loaded; then the next run's sweep gets it.
         fs::remove_file(&self.path).ok();
         fs::remove_dir_all(folder_of_needs(&self.path)).ok();
+        self.own_folder.as_ref().map(fs::remove_dir_all);
     }
 }
 
 /// A system loader does not check: it maps a short file, and dies of SIGBUS on the missing part.
-fn check_whole(path: &Path) -> anyhow::Result<()> {
+/// Returns the name of its file of symbols, if it has one.
+fn check_whole(path: &Path) -> anyhow::Result<Option<OsString>> {
     let file = File::open(path)?;
     let len = file.metadata()?.len();
     let reader = object::ReadCache::new(file);
@@ -117,5 +133,6 @@ fn check_whole(path: &Path) -> anyhow::Result<()> {
             bail!("it is cut short at {len} bytes");
         }
     }
-    Ok(())
+    let symbols = library.pdb_info().ok().flatten().and_then(|it| str::from_utf8(it.path()).ok());
+    Ok(symbols.and_then(|path| Path::new(path).file_name()).map(OsString::from))
 }

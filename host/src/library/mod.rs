@@ -19,7 +19,7 @@ use hotshot_world::schema::Schema;
 use hotshot_world::{Block, Code, Fault};
 
 use crate::build::Places;
-pub use copy::LibraryCopy;
+pub use copy::{LibraryCopy, symbols_of};
 use loader::Loader;
 pub use remote::Limits;
 use remote::Remote;

@@ -1,8 +1,7 @@
 //! Reads what a library or its worker reported of a fault: the message, and gameplay's own frames.
 
+use hotshot_world::folder::with_slashes;
 use hotshot_world::{Fault, FaultKind, StackFrame};
-
-use crate::platform;
 
 const MAX_FRAMES: usize = 32;
 
@@ -10,6 +9,10 @@ const MAX_FRAMES: usize = 32;
 pub fn read(report: &str, end: Option<Fault>) -> Fault {
     let words: String = report.split('\0').step_by(2).collect();
     let mut words = words.trim_end().to_owned();
+    // A panic's message starts with its place.
+    if let Some((file, rest)) = words.split_once(".rs:") {
+        words = format!("{}.rs:{rest}", with_slashes(file).display());
+    }
     if words.contains("SetLoggerError") {
         words += "; Hotshot has installed a logger already, so remove yours";
     }
@@ -53,7 +56,7 @@ fn file_and_line(place: &str) -> Option<(String, u32)> {
     let (rest, last) = place.rsplit_once(':')?;
     let with_column = rest.rsplit_once(':').filter(|(_, line)| line.parse::<u32>().is_ok());
     let (path, line) = with_column.unwrap_or((rest, last));
-    Some((platform::with_slashes(path).trim_start_matches("./").to_owned(), line.parse().ok()?))
+    Some((with_slashes(path).to_str()?.trim_start_matches("./").to_owned(), line.parse().ok()?))
 }
 
 #[cfg(test)]

@@ -6,6 +6,8 @@ use std::path::Path;
 use anyhow::Context;
 use tempfile::TempDir;
 
+use crate::platform::Home;
+
 /// This run's own folder, which dropping deletes. It is locked until then, so that the next run can
 /// tell what a killed one left behind.
 pub struct RunFolder {
@@ -17,9 +19,7 @@ pub struct RunFolder {
 impl RunFolder {
     /// A folder in the user's cache, which unlike `/tmp` can be trusted to allow running code.
     pub fn new() -> anyhow::Result<Self> {
-        let cache = directories::ProjectDirs::from("", "", "Hotshot")
-            .map(|folders| folders.cache_dir().join("runs"));
-        let in_cache = cache.and_then(|cache| Self::within(&cache).ok());
+        let in_cache = Home::find().and_then(|home| Self::within(&home.cache.join("runs")).ok());
         let temporary = std::env::temp_dir().join("hotshot-runs");
         let folder = in_cache.map_or_else(|| Self::within(&temporary), Ok);
         folder.with_context(|| format!("cannot make a folder in {}", temporary.display()))

@@ -1,5 +1,8 @@
 //! What the host needs from the operating system and std does not offer.
 
+#[cfg(windows)]
+mod console;
+mod home;
 #[cfg(unix)]
 mod interrupted;
 #[cfg(unix)]
@@ -15,6 +18,9 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+#[cfg(windows)]
+pub use console::*;
+pub use home::Home;
 #[cfg(unix)]
 pub use last_act::*;
 #[cfg(target_os = "linux")]
@@ -65,11 +71,6 @@ pub type Layout = HashMap<winit::keyboard::KeyCode, char>;
 #[cfg(not(target_os = "linux"))]
 pub fn keyboard_layout() -> Option<Layout> {
     None
-}
-
-/// A path as messages give it, with `/` on every system.
-pub fn with_slashes(path: &str) -> String {
-    path.replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// A path by which others can start this very program, though its file be gone or replaced.

@@ -10,6 +10,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, SystemTime};
 
+/// A process has its terminal from the start.
+pub fn join_console() {}
+
+/// Here stderr is always open.
+pub fn show_unseen_error(_error: &str) {}
+
 /// Takes stdout for the caller alone. Whatever else prints from now on goes to stderr.
 pub fn take_stdout() -> io::Result<File> {
     take_stream(io::stdout(), io::stderr())
@@ -109,6 +115,27 @@ pub fn limit_memory(bytes: u64) {
             libc::setrlimit(resource, &limit);
         }
     }
+    #[cfg(target_os = "macos")]
+    watch_heap(bytes);
+}
+
+/// macOS refuses a limit on data, so there a thread looks, and ends the process as Rust would.
+#[cfg(target_os = "macos")]
+fn watch_heap(bytes: u64) {
+    static WATCHER: std::sync::Once = std::sync::Once::new();
+    let watch = move || {
+        // SAFETY: this only reads the allocator's counts.
+        while unsafe { libc::mstats() }.bytes_used as u64 <= bytes {
+            std::thread::sleep(Duration::from_millis(50));
+        }
+        let words = b"memory allocation of more failed\n";
+        // SAFETY: the length is that of the words. Neither call takes a lock that gameplay may hold.
+        unsafe {
+            libc::write(libc::STDERR_FILENO, words.as_ptr().cast(), words.len());
+            libc::_exit(1)
+        }
+    };
+    WATCHER.call_once(|| drop(std::thread::spawn(watch)));
 }
 
 /// How a process ended, to follow "the library".

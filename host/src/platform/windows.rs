@@ -3,62 +3,20 @@
 use std::fs::{File, Metadata};
 use std::io;
 use std::os::windows::fs::MetadataExt;
-use std::os::windows::io::{AsHandle, AsRawHandle, IntoRawHandle, RawHandle};
-use std::path::{Path, PathBuf};
+use std::os::windows::process::CommandExt;
+use std::path::{Component, Path, PathBuf, Prefix};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::SystemTime;
 
-use windows_sys::Win32::System::Console::{
-    STD_ERROR_HANDLE, STD_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, SetStdHandle,
-};
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
     JOB_OBJECT_LIMIT_PROCESS_MEMORY, JOBOBJECT_EXTENDED_LIMIT_INFORMATION,
     JobObjectExtendedLimitInformation, SetInformationJobObject,
 };
 use windows_sys::Win32::System::Threading::{
-    GetCurrentProcess, INFINITE, OpenProcess, PROCESS_SYNCHRONIZE, TerminateProcess,
-    WaitForSingleObject,
+    CREATE_NEW_PROCESS_GROUP, GetCurrentProcess, INFINITE, OpenProcess, PROCESS_SYNCHRONIZE,
+    TerminateProcess, WaitForSingleObject,
 };
-
-/// Takes stdout for the caller alone. Whatever else prints from now on goes to stderr.
-pub fn take_stdout() -> io::Result<File> {
-    take_stream(io::stdout(), STD_OUTPUT_HANDLE, io::stderr().as_raw_handle())
-}
-
-/// Takes stdin for the caller alone. Whatever else reads from now on finds it empty.
-pub fn take_stdin() -> io::Result<File> {
-    take_stream(io::stdin(), STD_INPUT_HANDLE, File::open("NUL")?.into_raw_handle())
-}
-
-fn take_stream(stream: impl AsHandle, which: STD_HANDLE, stand_in: RawHandle) -> io::Result<File> {
-    let original = stream.as_handle().try_clone_to_owned()?;
-    // SAFETY: the stand-in is never closed.
-    if unsafe { SetStdHandle(which, stand_in) } == 0 {
-        return Err(io::Error::last_os_error());
-    }
-    Ok(original.into())
-}
-
-/// Sends stdout and stderr nowhere, until the result is dropped.
-pub fn mute_output() -> io::Result<impl Drop> {
-    struct Muted([RawHandle; 2], File);
-    fn point_at(handles: [RawHandle; 2]) {
-        for (which, handle) in [STD_OUTPUT_HANDLE, STD_ERROR_HANDLE].into_iter().zip(handles) {
-            // SAFETY: the handle stays open for as long as it is the stream.
-            unsafe { SetStdHandle(which, handle) };
-        }
-    }
-    impl Drop for Muted {
-        fn drop(&mut self) {
-            point_at(self.0);
-        }
-    }
-    let streams = [io::stdout().as_raw_handle(), io::stderr().as_raw_handle()];
-    let muted = Muted(streams, File::create("NUL")?);
-    point_at([muted.1.as_raw_handle(); 2]);
-    Ok(muted)
-}
 
 /// Here only a panic says where it was.
 pub fn before_death(_act: fn()) {}
@@ -78,10 +36,21 @@ pub fn own_program() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
-/// The absolute path. `canonicalize` would give a `\\?\` path, which cargo's paths never match.
+/// The one spelling of a path: absolute, with links resolved, and in the case that the disk has.
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
-    path.metadata()?;
-    std::path::absolute(path)
+    // Some drives, such as those in memory, cannot say.
+    let real = path.canonicalize().or_else(|_| path.metadata().and(std::path::absolute(path)))?;
+    // It starts with `\\?\`, which cargo's paths never do.
+    let mut parts = real.components();
+    let Some(Component::Prefix(drive)) = parts.next() else { return Ok(real) };
+    let drive = match drive.kind() {
+        Prefix::VerbatimDisk(letter) => format!("{}:", char::from(letter).to_ascii_uppercase()),
+        Prefix::VerbatimUNC(server, share) => {
+            format!(r"\\{}\{}", server.display(), share.display())
+        }
+        _ => return Ok(real),
+    };
+    Ok(Path::new(&drive).components().chain(parts).collect())
 }
 
 /// When a file was last written, and a number that tells it from one that takes its place.
@@ -129,8 +98,10 @@ pub fn describe_end(status: ExitStatus) -> String {
     }
 }
 
-/// Windows finds a process's children by itself.
-pub fn start_family(_command: &mut Command) {}
+/// Keeps Ctrl-C from the processes that this command starts.
+pub fn start_family(command: &mut Command) {
+    command.creation_flags(CREATE_NEW_PROCESS_GROUP);
+}
 
 /// Kills a child that has not been waited for, and what it started: a compiler and its linker.
 pub fn kill_family(child: &mut Child) {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use hotshot_world::GameFile;
 
+use crate::platform::Home;
 use crate::v1;
 
 /// A player's folders. They may not exist yet.
@@ -19,10 +20,9 @@ impl Folders {
     /// The platform's folders for this user, unless they have no home. A run with no window has
     /// folders of its own inside those, so that a script costs nobody their game or their scores.
     pub fn of_run(has_window: bool) -> Option<Self> {
-        let folders = directories::ProjectDirs::from("", "", "Hotshot")?;
-        let own =
-            |folder: &Path| if has_window { folder.to_owned() } else { folder.join("headless") };
-        Some(Self { config: own(folders.config_dir()), data: own(folders.data_dir()) })
+        let Home { config, data, .. } = Home::find()?;
+        let own = |folder: PathBuf| if has_window { folder } else { folder.join("headless") };
+        Some(Self { config: own(config), data: own(data) })
     }
 
     /// The same for a game, which has folders of its own if it has a name of its own.

@@ -1,6 +1,12 @@
 //! Lists a folder of assets, and tells the files that are meant for the game from the rest.
 
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+
+/// A path as messages and the control protocol give it, with `/` on every system.
+pub fn with_slashes(path: impl AsRef<Path>) -> PathBuf {
+    let path = path.as_ref();
+    path.to_str().map_or_else(|| path.to_owned(), |text| text.replace(MAIN_SEPARATOR, "/").into())
+}
 
 /// Whether this path in a project is hidden, an editor's litter, or inside a `source` folder.
 pub fn is_left_alone(file: &Path) -> bool {
@@ -26,7 +32,7 @@ pub fn files_under(root: &Path, folder: &str) -> Vec<PathBuf> {
         {
             let above = [above, &[real]].concat();
             for entry in full.read_dir().into_iter().flatten().flatten() {
-                visit(root, path.join(entry.file_name()), &above, found);
+                visit(root, with_slashes(path.join(entry.file_name())), &above, found);
             }
         }
     }

@@ -17,7 +17,7 @@ pub struct Problem {
 impl Problem {
     /// A problem with a file as a whole.
     pub fn new(file: &Path, message: impl fmt::Display) -> Self {
-        Self { file: file.to_owned(), line: None, message: message.to_string() }
+        Self { file: crate::folder::with_slashes(file), line: None, message: message.to_string() }
     }
 
     /// A file that lies among the assets and that nothing reads. `reason` ends with a remedy.

@@ -17,8 +17,9 @@ pub enum Dialect {
 }
 
 impl Dialect {
-    /// Best first.
-    pub const ALL: &[Self] = &[Self::Desktop, Self::Embedded];
+    /// Best first. A driver for Windows that has the second has the first too.
+    pub const ALL: &[Self] =
+        if cfg!(windows) { &[Self::Desktop] } else { &[Self::Desktop, Self::Embedded] };
 }
 
 /// A context in the first of `dialects` that the driver offers.

@@ -12,6 +12,10 @@ mod gl;
 mod letterbox;
 mod offscreen;
 mod screen;
+#[cfg_attr(windows, path = "surfaceless/wgl.rs")]
+#[cfg_attr(target_vendor = "apple", path = "surfaceless/none.rs")]
+#[cfg_attr(not(any(windows, target_vendor = "apple")), path = "surfaceless/egl.rs")]
+mod surfaceless;
 #[cfg(test)]
 mod tests;
 mod text;

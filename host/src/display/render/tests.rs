@@ -49,7 +49,7 @@ fn both_dialects_draw_sprites_turned_tinted_glowing_and_flashing() {
         canvas.rect(vec2(500.0, 100.0), size).tint(vec4(1.0, 0.0, 0.0, 0.2));
         canvas.sprite("unknown", vec2(600.0, 100.0), size);
     });
-    for (dialects, embedded) in [(Dialect::ALL, false), (&[Dialect::Embedded], true)] {
+    for (dialects, embedded) in Dialect::ALL.chunks(1).zip([false, true]) {
         let mut screen = Offscreen::new(&project.art);
         screen.dialects = dialects;
         let shot = shoot(&mut screen, &view);
@@ -102,7 +102,7 @@ fn bloom_spares_the_hud_and_is_skipped_at_low_quality() {
         canvas.start_hud();
         canvas.rect(vec2(600.0, 100.0), Vec2::splat(40.0));
     });
-    for dialects in [Dialect::ALL, &[Dialect::Embedded]] {
+    for dialects in Dialect::ALL.chunks(1) {
         let mut screen = Offscreen::new(&Project::new().art);
         screen.dialects = dialects;
         let shot = shoot(&mut screen, &view);
@@ -168,7 +168,7 @@ fn a_bad_shader_is_named_with_its_line_and_the_last_good_one_stays() {
         )
     };
     let view = game(|canvas| _ = canvas.rect(CENTER, FIELD));
-    for dialects in [Dialect::ALL, &[Dialect::Embedded]] {
+    for dialects in Dialect::ALL.chunks(1) {
         let mut project = Project::new();
         let mut screen = Offscreen::new(&project.art);
         screen.dialects = dialects;

@@ -67,7 +67,7 @@ impl Catalog {
         Err(match files_under(&self.root, folder).into_iter().rfind(is_it) {
             Some(path) => Problem::new(&path, format!("{} has to be mended first", path.display())),
             None => {
-                let path = Path::new(folder).join(format!("{name}.toml"));
+                let path = PathBuf::from(format!("{folder}/{name}.toml"));
                 let unknown = unknown(what, name, names_in(&self.root, folder));
                 Problem::new(&path, format!("{} is missing: {unknown}", path.display()))
             }

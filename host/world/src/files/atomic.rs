@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
+use std::time::Duration;
 
 const PREFIX: &str = ".writing-";
 
@@ -28,8 +29,28 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     // Without this, a power cut could keep the rename and lose the contents.
     new.as_file().sync_all()?;
-    new.persist(path)?;
+    // On Windows a lock also keeps readers out, unless it is a shared one.
+    if cfg!(windows) {
+        new.as_file().unlock().and_then(|()| new.as_file().lock_shared()).ok();
+    }
+    replace(new.path(), &path)?;
+    new.disable_cleanup(true);
     Ok(())
+}
+
+/// Windows may refuse while a watcher or a virus scanner has the old file open, which is not for long.
+fn replace(new: &Path, old: &Path) -> io::Result<()> {
+    const DENIED_OR_IN_USE: [Option<i32>; 2] = [Some(5), Some(32)];
+    let mut waits = (0..10).map(|tries| Duration::from_millis(2 << tries));
+    loop {
+        match fs::rename(new, old) {
+            Err(error) if cfg!(windows) && DENIED_OR_IN_USE.contains(&error.raw_os_error()) => {
+                let cause = format!("it is read-only, or another program keeps it open: {error}");
+                std::thread::sleep(waits.next().ok_or(io::Error::new(error.kind(), cause))?);
+            }
+            outcome => return outcome,
+        }
+    }
 }
 
 /// Deletes what a program that was killed in [`write_atomically`] has left in a folder.
@@ -69,6 +90,21 @@ mod tests {
         writer.lock().unwrap();
         write_atomically(&folder.path().join("a"), b"").unwrap();
         assert_eq!([dead.exists(), live.exists()], [false, true]);
+    }
+
+    #[test]
+    fn a_file_is_replaced_while_a_reader_comes_and_goes() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a");
+        fs::write(&path, "old").unwrap();
+        let reader = File::open(&path).unwrap();
+        std::thread::scope(|scope| {
+            let writer = scope.spawn(|| write_atomically(&path, b"new"));
+            std::thread::sleep(Duration::from_millis(100));
+            drop(reader);
+            writer.join().unwrap().unwrap();
+        });
+        assert_eq!(fs::read(&path).unwrap(), b"new");
     }
 
     #[cfg(unix)]

@@ -118,5 +118,5 @@ fn beside(file: &Path, quoted: &str) -> Result<PathBuf, String> {
     if !path.starts_with(SHADER_FOLDER) {
         return Err(format!("cannot include {name}: it must lie under {SHADER_FOLDER}/"));
     }
-    Ok(path)
+    Ok(hotshot_world::folder::with_slashes(path))
 }
