@@ -120,7 +120,7 @@ pub enum Task {
     /// Pack the project, with your edits, to play with no Rust and no sources
     #[command(after_help = "Example:\n  hotshot bundle --out my-game.tar.gz")]
     Bundle {
-        /// The archive to write [default: PROJECT-SYSTEM-CPU.tar.gz, in the project]
+        /// The .tar.gz or .zip to write [default: NAME-SYSTEM-CPU.zip in the project; .tar.gz on Linux]
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
     },

@@ -13,7 +13,12 @@ const NO_CARGO: &str = "cannot run cargo; install Rust from https://rustup.rs";
 
 /// Builds the project's gameplay for release, and returns the library.
 pub fn build_gameplay(root: &Path) -> anyhow::Result<PathBuf> {
-    let artifact = build(root, "gameplay", "--lib")?.into_iter().rfind(|it| it.target.is_cdylib());
+    // A player may not have the Visual C++ runtime. Given like this, the flag replaces no other.
+    let target: &[_] = match cfg!(target_env = "msvc") {
+        true => &["--lib", "--", "-Ctarget-feature=+crt-static"],
+        false => &["--lib"],
+    };
+    let artifact = build(root, "gameplay", target)?.into_iter().rfind(|it| it.target.is_cdylib());
     let mut files = artifact.into_iter().flat_map(|artifact| artifact.filenames);
     let library = files.find(|file| file.extension() == Some(std::env::consts::DLL_EXTENSION));
     Ok(library.context("cargo built no library; gameplay needs crate-type = [\"cdylib\"]")?.into())
@@ -21,14 +26,15 @@ pub fn build_gameplay(root: &Path) -> anyhow::Result<PathBuf> {
 
 /// Builds a checkout's host for release, and returns the program.
 pub fn build_host(root: &Path) -> anyhow::Result<PathBuf> {
-    let program = build(root, "host", "--bin=hotshot")?.into_iter().find_map(|it| it.executable);
+    let program = build(root, "host", &["--bin=hotshot"])?.into_iter().find_map(|it| it.executable);
     Ok(program.context("cargo built no host")?.into())
 }
 
-fn build(root: &Path, package: &str, target: &str) -> anyhow::Result<Vec<Artifact>> {
+fn build(root: &Path, package: &str, target: &[&str]) -> anyhow::Result<Vec<Artifact>> {
     let mut cargo = cargo_in(root)?
-        .args(["build", "--release", "--package", package, target])
+        .args(["rustc", "--release", "--package", package])
         .arg("--message-format=json-render-diagnostics")
+        .args(target)
         .stdout(Stdio::piped())
         .spawn()
         .context(NO_CARGO)?;

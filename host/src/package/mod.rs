@@ -8,6 +8,7 @@ mod carried;
 mod checkout;
 mod files;
 mod licenses;
+mod native;
 mod new;
 mod ready;
 mod trial;

@@ -94,7 +94,7 @@ fn fill(project: &Path, checkout: &Path, template: Template) -> anyhow::Result<(
     let manifest = String::from_utf8(read(&checkout.join("Cargo.toml"))?)?;
     put(&project.join("Cargo.toml"), without_host(&manifest)?)?;
     put(&project.join("README.md"), include_str!("templates/project-README.md"))?;
-    put(&project.join(".gitignore"), "/target/\n/*.tar.gz\n")?;
+    put(&project.join(".gitignore"), "/target/\n/*.tar.gz\n/*.zip\n")?;
     cargo::trim_lock_file(project);
     Ok(())
 }

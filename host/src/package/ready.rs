@@ -3,6 +3,7 @@
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
 
+use super::native::Layout;
 use super::{carried, is_played};
 use crate::library::RunFolder;
 use crate::project::Project;
@@ -18,10 +19,11 @@ impl ReadyGame {
     /// The bundle that this program is part of, if any.
     pub fn bundled() -> Option<Self> {
         let program = crate::platform::real_path(&std::env::current_exe().ok()?).ok()?;
-        let root = program.parent()?;
-        let has = |part| root.join(part).exists();
-        (has("assets") && has("shaders") && !has("gameplay"))
-            .then(|| Self { root: root.to_owned(), unpacked: None })
+        let is_game = |root: &PathBuf| {
+            ["assets", "shaders", "gameplay"].map(|it| root.join(it).exists())
+                == [true, true, false]
+        };
+        Layout::games_near(&program).find(is_game).map(|root| Self { root, unpacked: None })
     }
 
     /// The game inside this program, if any. Each run unpacks a copy of its own, which takes a few

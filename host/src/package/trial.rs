@@ -8,30 +8,36 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, bail, ensure};
 use serde_json::Value;
 
+use crate::platform::Home;
+
 const PATIENCE: Duration = Duration::from_secs(60);
 
-/// Runs a second of the scene and draws a frame of it, with a home folder of its own.
-pub fn play(program: &Path, scene: &str) -> anyhow::Result<()> {
+/// Runs a second of the scene and draws a frame of it, with a home folder of its own. A machine with
+/// no GL can still make a bundle: there, this returns why no frame was drawn.
+pub fn play(program: &Path, scene: &str) -> anyhow::Result<Option<String>> {
     let home = tempfile::tempdir()?;
     let [commands, replies, log] = ["commands", "replies", "log"].map(|it| home.path().join(it));
     fs::write(&commands, "step 60\nscreenshot frame.png\n")?;
     let mut game = Command::new(program);
     game.current_dir(home.path()).args(["--headless", "--control", "--paused"]);
-    game.arg(format!("--scene={scene}"));
-    for variable in ["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"] {
-        game.env(variable, home.path());
-    }
+    game.arg(format!("--scene={scene}")).env(Home::VARIABLE, home.path());
     game.stdin(File::open(commands)?).stdout(File::create(&replies)?).stderr(File::create(&log)?);
     let status = finish(game)?;
 
+    let mut undrawn = None;
     for line in fs::read_to_string(replies)?.lines() {
-        if let Some(complaint) = complaint(&serde_json::from_str(line)?) {
-            bail!("{complaint}");
+        let line: Value = serde_json::from_str(line)?;
+        match complaint(&line) {
+            Some(cause) if line["reply"] == "screenshot" && !cause.contains("shaders") => {
+                undrawn = Some(cause.to_owned());
+            }
+            Some(complaint) => bail!("{complaint}"),
+            None => {}
         }
     }
     let log = String::from_utf8_lossy(&fs::read(log)?).into_owned();
     ensure!(status.success(), "{} ({status})", log.trim().trim_start_matches("error: "));
-    Ok(())
+    Ok(undrawn)
 }
 
 fn finish(mut game: Command) -> anyhow::Result<ExitStatus> {
@@ -51,11 +57,5 @@ fn complaint(line: &Value) -> Option<&str> {
     if line["event"] == "fault" {
         return line["message"].as_str();
     }
-    if line["unused"] == true {
-        return None;
-    }
-    // A machine with no GL can still make a bundle; it just cannot try the shaders.
-    line["error"]
-        .as_str()
-        .filter(|error| line["reply"] != "screenshot" || error.contains("shaders"))
+    line["error"].as_str().filter(|_| line["unused"] != true)
 }
