@@ -1,6 +1,7 @@
 //! The real binary, driven through the control protocol.
 
 use std::collections::VecDeque;
+use std::env::consts::EXE_SUFFIX;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -32,7 +33,7 @@ pub struct Finished {
 /// Cargo names the binary to the host's own tests. A benchmark builds it beside itself.
 fn program() -> PathBuf {
     let named = std::env::var_os("CARGO_BIN_EXE_hotshot");
-    named.map_or_else(|| profile_folder().join("hotshot"), PathBuf::from)
+    named.map_or_else(|| profile_folder().join(format!("hotshot{EXE_SUFFIX}")), PathBuf::from)
 }
 
 /// The binary, with no display, and with the user's folders in `home`.
@@ -42,13 +43,13 @@ fn hotshot(project: &Path, home: &Path) -> Command {
         .arg("--project")
         .arg(project)
         .current_dir(home)
-        .env("CARGO_TARGET_DIR", Scratch::target());
-    for (variable, folder) in
-        [("XDG_CONFIG_HOME", "config"), ("XDG_DATA_HOME", "data"), ("XDG_CACHE_HOME", "cache")]
-    {
-        command.env(variable, home.join(folder));
+        .env("CARGO_TARGET_DIR", Scratch::target())
+        .env("HOTSHOT_HOME", home)
+        .env("RUST_BACKTRACE", "1");
+    // Wine needs its display even for a window that is never shown.
+    if cfg!(unix) {
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     }
-    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("RUST_BACKTRACE", "1");
     command
 }
 
@@ -109,7 +110,7 @@ impl Host {
 
     /// The folder with its copies of libraries.
     pub fn runs(&self) -> PathBuf {
-        self.home.path().join("cache/hotshot/runs")
+        self.home.path().join("cache/runs")
     }
 
     #[track_caller]

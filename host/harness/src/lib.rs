@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 pub use display::Display;
 pub use host::{Finished, Host, finish};
-pub use scratch::{Scratch, prebuilt_library, repository};
+pub use scratch::{LIBRARY, Scratch, cargo, prebuilt_library, repository};
 
 /// Only ends a test that would otherwise hang. It allows for a first build on a busy machine.
 const PATIENCE: Duration = Duration::from_secs(240);
@@ -42,9 +42,32 @@ pub fn assert_says(text: &(impl ToString + ?Sized), part: &str) {
 }
 
 /// Whether a process exists and is more than a zombie.
+#[cfg(target_os = "linux")]
 pub fn is_running(process: u64) -> bool {
     std::fs::read_to_string(format!("/proc/{process}/stat"))
         .is_ok_and(|stat| !stat.contains(") Z "))
+}
+
+/// Whether a process exists and is more than a zombie.
+#[cfg(all(unix, not(target_os = "linux")))]
+pub fn is_running(process: u64) -> bool {
+    let mut ps = std::process::Command::new("ps");
+    let state = ps.args(["-o", "stat=", "-p", &process.to_string()]).output().expect("ps").stdout;
+    state.trim_ascii().first().is_some_and(|state| *state != b'Z')
+}
+
+/// Whether a process exists and has not ended.
+#[cfg(windows)]
+pub fn is_running(process: u64) -> bool {
+    use windows_sys::Win32::Foundation::{CloseHandle, WAIT_TIMEOUT};
+    use windows_sys::Win32::System::Threading::{
+        OpenProcess, PROCESS_SYNCHRONIZE, WaitForSingleObject,
+    };
+    // SAFETY: the handle is our own, or null, for which both calls fail.
+    unsafe {
+        let process = OpenProcess(PROCESS_SYNCHRONIZE, 0, process as u32);
+        (WaitForSingleObject(process, 0) == WAIT_TIMEOUT, CloseHandle(process)).0
+    }
 }
 
 /// A screenshot.

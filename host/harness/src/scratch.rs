@@ -15,6 +15,13 @@ use crate::{Host, profile_folder};
 /// The commit that was released as version 1.
 const RELEASE: &str = "5e5545d";
 
+/// The name of gameplay's library on this system.
+pub const LIBRARY: &str = cfg_select! {
+    windows => "gameplay.dll",
+    target_os = "macos" => "libgameplay.dylib",
+    _ => "libgameplay.so",
+};
+
 pub struct Scratch {
     pub root: PathBuf,
     _turn: File,
@@ -23,6 +30,11 @@ pub struct Scratch {
 /// The real project.
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
+}
+
+/// The cargo that runs the tests.
+pub fn cargo() -> Command {
+    Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
 }
 
 /// The real gameplay library, for tests that edit no code.
@@ -162,7 +174,7 @@ impl Scratch {
     }
 
     pub fn cargo(&self) -> Command {
-        let mut cargo = Command::new(env!("CARGO"));
+        let mut cargo = cargo();
         cargo.current_dir(&self.root).env("CARGO_TARGET_DIR", Self::target());
         cargo
     }
@@ -176,12 +188,11 @@ impl Scratch {
             .env("HOTSHOT_BUILD", format!("{:?}", std::time::Instant::now()));
         let output = cargo.output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        let library = shared_folder().join(format!("{name}.so"));
-        hotshot_world::write_atomically(
-            &library,
-            &fs::read(Self::target().join("debug/libgameplay.so")).unwrap(),
-        )
-        .unwrap();
+        let built = Self::target().join("debug").join(LIBRARY);
+        let library = shared_folder().join(name).with_extension(std::env::consts::DLL_EXTENSION);
+        hotshot_world::write_atomically(&library, &fs::read(&built).unwrap()).unwrap();
+        // Only Windows keeps the symbols apart.
+        fs::copy(built.with_extension("pdb"), library.with_extension("pdb")).ok();
         library
     }
 
@@ -193,7 +204,10 @@ impl Scratch {
     pub fn files_under(&self, folder: &str) -> Vec<String> {
         let mut files = Files::new();
         read_tree(&self.root.join(folder), Path::new(folder), &mut files);
-        files.keys().map(|file| file.display().to_string()).collect()
+        files
+            .keys()
+            .map(|file| hotshot_world::folder::with_slashes(file).display().to_string())
+            .collect()
     }
 
     pub fn write(&self, file: impl AsRef<Path>, contents: impl AsRef<[u8]>) {
@@ -207,7 +221,7 @@ impl Scratch {
         let aside = shared_folder().join("aside");
         fs::write(&aside, contents).unwrap();
         let long_ago = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_000_000_000);
-        File::open(&aside).unwrap().set_modified(long_ago).unwrap();
+        File::options().write(true).open(&aside).unwrap().set_modified(long_ago).unwrap();
         fs::create_dir_all(self.root.join(file).parent().unwrap()).unwrap();
         fs::rename(aside, self.root.join(file)).unwrap();
     }

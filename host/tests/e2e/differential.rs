@@ -230,7 +230,7 @@ impl Run {
         cargo.status.success().then(|| {
             let run = finish(&self.project.root, |command| {
                 command.args(["--scene", "probe", "--ticks", "1", "--library"]);
-                command.arg(built.join("libgameplay.so"))
+                command.arg(built.join(crate::harness::LIBRARY))
             });
             let state: serde_json::Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
             state["resources"]["Counter"]["count"].as_u64().unwrap()

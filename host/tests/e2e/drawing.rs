@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::assets::png_of;
 use crate::editing::counter;
-use crate::harness::{Display, Host, Scratch, assert_says, eventually};
+use crate::harness::{Scratch, assert_says};
 
 const LONG: &str = "characters/hero/running/left_03";
 const GREEN: [u8; 3] = [0, 255, 0];
@@ -58,9 +58,12 @@ fn art_that_cannot_be_used_is_named_and_one_file_can_mend_another() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 #[ignore = "needs Xvfb, xdotool and Mesa"]
 fn the_pointer_and_the_inspector_follow_the_camera() {
+    use crate::harness::{Display, Host, eventually};
+
     let (project, display) = (Scratch::probe(), Display::start());
     project.write("assets/game.toml", "view = [400, 300]");
     let camera = "canvas.camera(hotshot_api::Camera::at(Vec2::new(400.0, 150.0)).zoom(2.0));";

@@ -73,6 +73,18 @@ fn the_newest_code_runs_every_time() {
     }
 }
 
+#[cfg(not(target_os = "linux"))]
+#[test]
+fn where_there_are_no_previews_a_save_waits_for_its_build() {
+    let project = Scratch::probe();
+    let mut host = Host::previewing(&project.root, |it| it.args(["--headless", "--paused"]));
+    host.event("ready");
+    assert_eq!(host.ok("stats")["previews"], "off");
+    project.write(Scratch::CODE, with_stride(2));
+    host.event("reloaded");
+    assert_eq!(stride(&mut host), 2);
+}
+
 #[test]
 fn a_compile_error_is_reported_and_the_old_code_runs_on() {
     let project = Scratch::probe();
@@ -84,6 +96,7 @@ fn a_compile_error_is_reported_and_the_old_code_runs_on() {
         (&Scratch::CODE.into(), &8.into(), &21.into())
     );
     assert_says(&error["message"], "cannot find value `nothing`");
+    assert_says(&error["rendered"], "gameplay/src/lib.rs:8:21");
     assert_eq!(stride(&mut host), 1);
     assert_says(&host.log(), "const STRIDE: u32 = nothing");
 
@@ -145,6 +158,10 @@ fn one_save_is_one_build_however_the_editor_makes_it() {
     for litter in [".lib.rs.swp", "lib.rs~", "#lib.rs#", ".#lib.rs", "4913", "lib.rs.bak"] {
         fs::write(beside(litter), "litter").unwrap();
     }
+    // Windows reports each folder as modified.
+    ["assets", "assets/tuning", "gameplay"]
+        .iter()
+        .for_each(|it| project.write(format!("{it}/.a.swp"), ""));
     assert_eq!(host.remaining_events(), [""; 0]);
 }
 
@@ -294,7 +311,7 @@ fn after_kill_9_no_worker_stays_and_the_next_run_clears_the_copies() {
     let mut next = Host::start(&project.root, |command| {
         command
             .args(["--headless", "--paused", "--scene", "probe"])
-            .env("XDG_CACHE_HOME", host.home.path().join("cache"))
+            .env("HOTSHOT_HOME", host.home.path())
     });
     next.event("ready");
     assert_eq!(runs(), 1);

@@ -1,7 +1,5 @@
 //! Whatever gameplay does, the world stays on its last good tick and a fix resumes from there.
 
-use std::process::Command;
-
 use crate::editing::{stride, with_stride};
 use crate::harness::{Host, Scratch, assert_says, eventually, finish};
 
@@ -13,7 +11,11 @@ pub const FAULTS: [(&str, &str, &str); 10] = [
         "crash",
         "stack overflow",
     ),
-    ("unsafe { (64 as *mut u8).write_volatile(1) };", "crash", "segmentation fault"),
+    (
+        "unsafe { (64 as *mut u8).write_volatile(1) };",
+        "crash",
+        if cfg!(windows) { "access violation" } else { "segmentation fault" },
+    ),
     ("std::process::abort();", "crash", "aborted"),
     ("std::process::exit(0);", "crash", "process::exit(0)"),
     ("std::hint::black_box(Vec::<u8>::with_capacity(1 << 45));", "crash", "memory allocation of"),
@@ -80,6 +82,15 @@ fn every_fault_in_start_update_and_draw_leaves_the_world_whole() {
         }
         choose_fault(&project, &mut host, None);
         assert_eq!(stride(&mut host), 1);
+    }
+}
+
+#[test]
+fn gameplay_has_the_same_stack_in_a_worker_and_in_the_host() {
+    let project = Scratch::probe();
+    project.save_probe(&[("// update", "std::hint::black_box(&mut [1_u8; 6 << 20]);")]);
+    for flags in [[].as_slice(), &["--no-watch"]] {
+        assert_eq!(stride(&mut project.host(&[&["--headless", "--paused"], flags].concat())), 1);
     }
 }
 
@@ -237,6 +248,7 @@ fn with_ticks_a_fault_prints_the_last_good_state_and_fails() {
     assert_says(&run.stderr, "world.tick() < 3");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 #[ignore = "needs gdb"]
 fn in_process_a_breakpoint_hits_before_and_after_a_reload() {
@@ -248,13 +260,11 @@ fn in_process_a_breakpoint_hits_before_and_after_a_reload() {
         .unwrap()
         + 1;
     let home = tempfile::tempdir().unwrap();
-    let mut gdb = Command::new("timeout");
+    let mut gdb = std::process::Command::new("timeout");
     gdb.args(["300", "gdb", "--batch", "--nx"])
         .current_dir(&project.root)
         .env("CARGO_TARGET_DIR", Scratch::target());
-    gdb.env("XDG_CACHE_HOME", home.path())
-        .env("XDG_DATA_HOME", home.path())
-        .env("XDG_CONFIG_HOME", home.path());
+    gdb.env("HOTSHOT_HOME", home.path());
     for command in [
         "set breakpoint pending on",
         &format!("break gameplay/src/lib.rs:{line}"),

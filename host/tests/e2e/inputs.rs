@@ -1,6 +1,7 @@
 //! Ordinary set-ups in which a reloader runs old code, misses a save, or cannot build at all.
 
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use crate::editing::{stride, with_stride};
@@ -67,6 +68,7 @@ fn a_dependency_is_followed_as_it_comes_goes_and_is_restored_with_old_dates() {
     assert_eq!(stride(&mut project.play("probe")), 5);
 }
 
+#[cfg(unix)]
 #[test]
 fn an_included_file_is_awaited_and_followed_through_links_and_new_folders() {
     let project = Scratch::probe();
@@ -127,6 +129,7 @@ fn a_dylib_dependency_loads_and_each_library_keeps_its_own_even_if_the_cache_is_
     reloads_to(&mut host, 13);
 }
 
+#[cfg(unix)]
 #[test]
 fn the_users_wrappers_and_terminal_settings_are_respected_and_do_no_harm() {
     let project = Scratch::probe();
@@ -149,6 +152,7 @@ fn the_users_wrappers_and_terminal_settings_are_respected_and_do_no_harm() {
     assert_eq!(stride(&mut host), 4);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_linked_asset_is_saved_at_its_target_and_a_folder_may_be_swapped_whole() {
     let project = Scratch::probe();

@@ -20,14 +20,13 @@ fn play(project: &Scratch, library: &Path, flags: &[&str]) -> Host {
     host
 }
 
-fn c_library(folder: &Path, code: &str) -> Vec<u8> {
-    fs::write(folder.join("other.c"), code).unwrap();
-    let built = Command::new("cc")
-        .args(["-shared", "-fPIC", "other.c", "-o", "other.so"])
-        .current_dir(folder)
-        .status();
-    assert!(built.unwrap().success());
-    fs::read(folder.join("other.so")).unwrap()
+/// A library of this Rust code, which knows nothing of Hotshot.
+fn other_library(folder: &Path, code: &str) -> Vec<u8> {
+    fs::write(folder.join("other.rs"), code).unwrap();
+    let mut rustc = Command::new("rustc");
+    rustc.args(["--crate-type=cdylib", "other.rs", "-o", "other.bin"]).current_dir(folder);
+    assert!(rustc.status().unwrap().success());
+    fs::read(folder.join("other.bin")).unwrap()
 }
 
 #[test]
@@ -39,14 +38,14 @@ fn cut_foreign_and_half_written_libraries_are_rejected_with_the_cause() {
 
     let folder = tempfile::tempdir().unwrap();
     let identifying_as = |identity: u64| {
-        c_library(
+        other_library(
             folder.path(),
-            &format!("unsigned long hotshot_entry() {{ return {identity}ul; }}"),
+            &format!("#[no_mangle] extern \"C\" fn hotshot_entry() -> u64 {{ {identity} }}"),
         )
     };
     let mut bad = vec![
         (b"not a library".to_vec(), "another kind of file"),
-        (c_library(folder.path(), "int something_else;"), "no entry symbol `hotshot_entry`"),
+        (other_library(folder.path(), ""), "no entry symbol `hotshot_entry`"),
         (identifying_as(77 << 32), "API version 77, and this host has version"),
         (identifying_as(hotshot_api::abi::identity() ^ 1), "restart the host"),
     ];
@@ -83,8 +82,16 @@ fn a_library_that_crashes_as_it_loads_is_rejected() {
     let library = project.build("crashing");
     let mut host = play(&project, &library, &[]);
     let folder = tempfile::tempdir().unwrap();
-    let code = "__attribute__((constructor)) void at_load() { __builtin_trap(); }";
-    fs::write(&library, c_library(folder.path(), code)).unwrap();
+    let section = cfg_select! {
+        windows => ".CRT$XCU",
+        target_os = "macos" => "__DATA,__mod_init_func",
+        _ => ".init_array",
+    };
+    let code = &format!(
+        "extern \"C\" fn crash() {{ std::process::abort() }}
+         #[used] #[link_section = {section:?}] static AT_LOAD: extern \"C\" fn() = crash;"
+    );
+    fs::write(&library, other_library(folder.path(), code)).unwrap();
     assert_says(&host.event("reload_rejected")["error"], "while it was being loaded");
     assert_eq!(stride(&mut host), 1);
 }

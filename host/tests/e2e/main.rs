@@ -1,29 +1,36 @@
 //! End-to-end tests: the real binary, the real cargo and real libraries, on a scratch project.
 //!
-//! They look at processes through `/proc`, so they are for Linux.
-
-#![cfg(target_os = "linux")]
+//! Those that need X11, Wayland, previews or links are for Linux, or for Unix.
 
 mod assets;
 mod backtraces;
 mod command_line;
+#[cfg(unix)]
 mod differential;
 mod drawing;
 mod editing;
 mod faults;
 mod inputs;
+#[cfg(target_os = "linux")]
 mod inspector;
+#[cfg(target_os = "linux")]
 mod keyboard;
 mod layouts;
 mod libraries;
+#[cfg(target_os = "linux")]
 mod previews;
 mod released;
 mod saves;
 mod shipping;
+#[cfg(target_os = "linux")]
 mod soak;
 mod time_travel;
 mod user_files;
+#[cfg(target_os = "linux")]
 mod wayland;
+#[cfg(windows)]
+mod win32;
+#[cfg(target_os = "linux")]
 mod windowed;
 
 use hotshot_harness as harness;

@@ -63,7 +63,7 @@ fn resume_follows_an_exit_or_a_kill_and_survives_a_damaged_autosave() {
     let start = || {
         Host::start(repository(), |command| {
             command.args(["--headless", "--paused", "--resume", "--library"]).arg(library);
-            command.env("XDG_DATA_HOME", data.path())
+            command.env("HOTSHOT_HOME", data.path())
         })
     };
     let mut host = start();
@@ -140,7 +140,7 @@ fn a_replay_names_where_new_code_diverges_and_stores_nothing() {
     assert_eq!(host.skip_to("replay_diverged")["fields"], json!(["Counter.fired"]));
     let home = host.home.path().to_owned();
     let stored = || {
-        ["data/hotshot/headless/scores.toml", "config/hotshot/headless/options.toml"]
+        ["data/headless/scores.toml", "config/headless/options.toml"]
             .map(|file| home.join(file).exists())
     };
     assert_eq!(stored(), [false, false]);

@@ -4,9 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use hotshot_world::folder::files_under;
 use serde_json::Value;
 
-use crate::harness::{Finished, Host, Scratch, assert_says, finish, prebuilt_library, repository};
+use crate::harness::{
+    Finished, Host, LIBRARY, Scratch, assert_says, finish, prebuilt_library, repository,
+};
 
 fn new(folder: &Path) -> Finished {
     finish(repository(), |command| command.arg("new").arg(folder))
@@ -40,7 +43,7 @@ fn new_fills_an_empty_folder_and_touches_no_other() {
     assert_eq!(new(folder.path()).code, Some(0));
     assert!(!folder.path().join("host/src").exists());
     assert!(!names_in(folder.path()).iter().any(|name| name.starts_with(".hotshot")));
-    let mut cargo = Command::new(env!("CARGO"));
+    let mut cargo = crate::harness::cargo();
     let tree = cargo.current_dir(&folder).args(["tree", "--locked"]).output().unwrap();
     assert!(tree.status.success(), "{}", String::from_utf8_lossy(&tree.stderr));
 }
@@ -49,19 +52,24 @@ fn new_fills_an_empty_folder_and_touches_no_other() {
 fn a_bundles_folder_plays_from_inside_another_project_with_no_cargo() {
     let (project, library) = (repository(), prebuilt_library());
     let bundle = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-    fs::hard_link(env!("CARGO_BIN_EXE_hotshot"), bundle.path().join("hotshot")).unwrap();
-    for part in ["assets", "shaders"] {
-        std::os::unix::fs::symlink(project.join(part), bundle.path().join(part)).unwrap();
+    let program = bundle.path().join("My Game").with_extension(std::env::consts::EXE_EXTENSION);
+    fs::hard_link(env!("CARGO_BIN_EXE_hotshot"), &program).unwrap();
+    for file in ["assets", "shaders"].into_iter().flat_map(|part| files_under(project, part)) {
+        fs::create_dir_all(bundle.path().join(&file).parent().unwrap()).unwrap();
+        fs::copy(project.join(&file), bundle.path().join(file)).unwrap();
     }
     let home = tempfile::tempdir().unwrap();
     let play = || {
-        let mut game = Command::new(bundle.path().join("hotshot"));
-        game.current_dir(project).env_clear().env("PATH", "").env("HOME", home.path());
+        let mut game = Command::new(&program);
+        game.current_dir(project)
+            .env_remove("CARGO")
+            .env("PATH", "")
+            .env("HOTSHOT_HOME", home.path());
         game.args(["--scene", "arcade", "--ticks", "200"]).output().unwrap()
     };
-    assert_says(&String::from_utf8_lossy(&play().stderr), "libgameplay.so");
+    assert_says(&String::from_utf8_lossy(&play().stderr), LIBRARY);
 
-    fs::copy(library, bundle.path().join("libgameplay.so")).unwrap();
+    fs::copy(library, bundle.path().join(LIBRARY)).unwrap();
     let state: Value = serde_json::from_slice(&play().stdout).unwrap();
     let mut editing = Host::prebuilt(&["--scene", "arcade"]);
     editing.ok("step 200");

@@ -2,25 +2,27 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
-use hotshot_world::{Replay, State};
+use hotshot_world::State;
 use serde_json::json;
 
-use crate::harness::{
-    Host, Scratch, assert_says, eventually, is_running, prebuilt_library, repository,
-};
+use crate::harness::{Host, Scratch, assert_says, eventually, prebuilt_library, repository};
 
 /// The real game, with the user's files in `home`.
 fn start(home: &Path, arguments: &[&str]) -> Host {
     Host::start(repository(), |command| {
         command.args(["--headless", "--paused", "--library"]).arg(prebuilt_library());
-        command.args(arguments).env("XDG_DATA_HOME", home).env("XDG_CONFIG_HOME", home)
+        command.args(arguments).env("HOTSHOT_HOME", home)
     })
 }
 
+#[cfg(unix)]
 #[test]
 fn a_signal_ends_a_run_as_quit_does() {
+    use std::process::Command;
+
+    use crate::harness::is_running;
+
     for signal in ["-INT", "-TERM", "-HUP"] {
         let home = tempfile::tempdir().unwrap();
         let replay = home.path().join("a.replay");
@@ -34,7 +36,7 @@ fn a_signal_ends_a_run_as_quit_does() {
         eventually("the end", || !is_running(host.id().into()));
         assert!(host.close().success());
         assert_eq!(State::load(stats["autosave"].as_str().unwrap().as_ref()).unwrap().tick(), 7);
-        let replay = Replay::open(&replay).unwrap();
+        let replay = hotshot_world::Replay::open(&replay).unwrap();
         assert_eq!((replay.ticks(), replay.cut()), (7, None));
     }
 }
@@ -46,11 +48,12 @@ fn a_headless_run_reads_the_players_files_and_writes_its_own() {
     host.ok("step 5");
     let own = host.ok("stats")["autosave"].as_str().unwrap().to_owned();
     assert!(host.close().success());
-    let players = Path::new(&own.replace("/headless", "")).to_owned();
+    let players =
+        Path::new(&own.replace(&format!("{}headless", std::path::MAIN_SEPARATOR), "")).to_owned();
     assert!(!players.exists());
     fs::create_dir_all(players.parent().unwrap()).unwrap();
     fs::rename(&own, &players).unwrap();
-    let litter = [players.with_file_name(".writing-a"), home.path().join("hotshot/.writing-b")];
+    let litter = [players.with_file_name(".writing-a"), home.path().join("data/.writing-b")];
     litter.iter().for_each(|file| fs::write(file, "half").unwrap());
 
     for tick in [6, 7] {
@@ -62,6 +65,41 @@ fn a_headless_run_reads_the_players_files_and_writes_its_own() {
     assert_eq!(litter.map(|file| file.exists()), [false, false]);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn the_files_are_where_xdg_says() {
+    let home = tempfile::tempdir().unwrap();
+    let mut host = Host::start(repository(), |command| {
+        command.args(["--headless", "--paused", "--library"]).arg(prebuilt_library());
+        command.env_remove("HOTSHOT_HOME").env("HOME", home.path());
+        command.env("XDG_DATA_HOME", home.path().join("d")).env_remove("XDG_CACHE_HOME")
+    });
+    let autosave = host.ok("stats")["autosave"].take();
+    assert!(
+        Path::new(autosave.as_str().unwrap())
+            .starts_with(home.path().join("d/hotshot/headless/saves"))
+    );
+    assert!(home.path().join(".cache/hotshot/runs").is_dir());
+}
+
+#[test]
+fn a_project_resumes_however_its_path_is_spelt() {
+    let (home, library) = (tempfile::tempdir().unwrap(), prebuilt_library());
+    let root = std::path::absolute(repository()).unwrap().display().to_string();
+    let mut spellings = ["", "/", "/assets/.."].map(|end| format!("{root}{end}")).to_vec();
+    if cfg!(windows) {
+        spellings.extend([root[..1].to_lowercase() + &root[1..], format!(r"\\?\{root}")]);
+    }
+    for (spelling, tick) in spellings.iter().zip(1..) {
+        let mut host = Host::start(spelling.as_ref(), |command| {
+            command.args(["--headless", "--paused", "--resume", "--library"]).arg(library);
+            command.env("HOTSHOT_HOME", home.path())
+        });
+        assert_eq!(host.ok("step 1")["tick"], tick, "{spelling}");
+        assert!(host.close().success());
+    }
+}
+
 #[test]
 fn edits_are_remembered_by_the_next_run_and_their_stale_keys_mended() {
     let (project, home) = (Scratch::probe(), tempfile::tempdir().unwrap());
@@ -69,7 +107,7 @@ fn edits_are_remembered_by_the_next_run_and_their_stale_keys_mended() {
         Host::start(&project.root, |command| {
             command
                 .args(["--headless", "--paused", "--scene", "probe"])
-                .env("XDG_DATA_HOME", home.path())
+                .env("HOTSHOT_HOME", home.path())
         })
     };
     let save = home.path().join("a.save").display().to_string();
@@ -98,6 +136,7 @@ fn edits_are_remembered_by_the_next_run_and_their_stale_keys_mended() {
     assert_eq!([host.ok("restart")["tick"].take(), host.ok("undo")["tick"].take()], [0, 2]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_large_state_is_written_as_it_is_made() {
     let mut host = Host::prebuilt(&["--scene", "swarm", "--no-watch"]);
@@ -140,11 +179,11 @@ fn a_named_game_keeps_its_progress_and_its_slots_and_reads_its_level() {
     ]);
     let start = || {
         Host::start(&project.root, |command| {
-            command.args(["--headless", "--paused"]).env("XDG_DATA_HOME", home.path())
+            command.args(["--headless", "--paused"]).env("HOTSHOT_HOME", home.path())
         })
     };
     let progress = |host: &mut Host| host.world()["resources"]["Progress"].take();
-    let file = home.path().join("hotshot/headless/games/cave-diver/persistent.save");
+    let file = home.path().join("data/headless/games/cave-diver/persistent.save");
     let mut host = start();
     for command in ["step 2", "hold fire", "step 5"] {
         host.ok(command);
