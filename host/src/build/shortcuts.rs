@@ -1,6 +1,6 @@
-//! Ways to make rustc finish sooner that leave its output the same: the allocator's settings save
-//! about 7% of its time, and calling the linker directly 2%. Less optimisation, more codegen units
-//! and more threads each made it slower.
+//! Ways to make rustc finish sooner that leave its output the same: the allocator's settings and
+//! calling the linker directly each save a few percent. Less optimisation, more codegen units and
+//! more threads each made it slower.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -8,10 +8,10 @@ use std::process::Command;
 
 use super::recipe::Recipe;
 
-/// rustc's allocator gives memory back as it goes, and takes it a small page at a time. In a
-/// process that lives for half a second, both only cost page faults.
-const ALLOCATOR: &str =
-    "thp:always,metadata_thp:always,dirty_decay_ms:-1,muzzy_decay_ms:-1,narenas:1";
+/// rustc's allocator gives memory back as it goes, which in so short a life only costs page faults.
+/// Huge pages would save more of those. But a virtual machine may hand free ones back to its host
+/// within seconds, and fetching them again makes a build a third longer.
+const ALLOCATOR: &str = "dirty_decay_ms:-1,muzzy_decay_ms:-1,narenas:1";
 
 /// What can be added to a recipe on this machine.
 pub struct Shortcuts {
