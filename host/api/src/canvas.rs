@@ -131,7 +131,12 @@ impl<'a> Canvas<'a> {
     #[inline]
     #[track_caller]
     pub fn sprite(&mut self, sprite: impl Into<Picture>, position: Vec2, size: Vec2) -> &mut Quad {
-        let picture = sprite.into();
+        self.push_picture(sprite.into(), position, size)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline)]
+    #[track_caller]
+    fn push_picture(&mut self, picture: Picture, position: Vec2, size: Vec2) -> &mut Quad {
         let number = match &self.last_picture {
             Some((last, number)) if *last == picture => *number,
             _ => self.last_picture.insert((picture, self.list.number_of(&picture))).1,

@@ -36,6 +36,9 @@
 //!
 //! Start reading at [`World`] and [`Data`]. [`abi`] is for the host and the derive macros.
 
+// Gameplay compiles an `#[inline]` function again in each module that calls it, and at each save
+// that touches one. So those that cost more to compile than to call are inline only in a release.
+
 #![deny(missing_docs)]
 
 // The derives name this crate by its path, and the boundary's own types use them.

@@ -50,7 +50,7 @@ impl Quad {
     }
 
     /// Colours it: red, green, blue and alpha, each from 0 to 1.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline)]
     pub fn tint(&mut self, color: Vec4) -> &mut Self {
         self.color = color_bytes(color);
         self

@@ -125,7 +125,7 @@ impl<'w> Store<'w> {
     }
 
     /// The number of the prefab with this name.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline)]
     pub fn prefab_number(&self, id: PrefabId) -> Option<usize> {
         self.prefabs().iter().position(|prefab| prefab.id == id)
     }

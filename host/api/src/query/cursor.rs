@@ -108,7 +108,7 @@ impl Run {
 }
 
 /// Where each part's run starts in a prefab whose new entities must match.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline)]
 #[track_caller]
 pub fn starts_for_spawn(store: &Store<'_>, terms: &[Term], prefab: usize) -> Places {
     let pools = pools_of(store, terms);

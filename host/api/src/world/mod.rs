@@ -11,6 +11,7 @@ use std::slice;
 
 use crate::abi::store::{Store, header};
 use crate::abi::{Drawing, Exchange, Header, Occupancy};
+use crate::query::{Column, Part, Term};
 use crate::{
     Canvas, Component, Each, EachMut, Entities, Entity, Input, PoolFull, PrefabId, Query, Request,
     Rng,
@@ -222,7 +223,7 @@ impl<'w> World<'w> {
 
     /// Removes an entity when the tick ends. Until then [`each`](Self::each) and [`get`](Self::get)
     /// still find it, and [`is_alive`](Self::is_alive) and [`entities`](Self::entities) do not.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline)]
     pub fn despawn(&mut self, entity: Entity) {
         self.store.doom(entity);
     }
@@ -242,7 +243,7 @@ impl<'w> World<'w> {
     }
 
     /// Whether the entity exists and has not been despawned.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline)]
     pub fn is_alive(&self, entity: Entity) -> bool {
         self.store.is_live(entity)
     }
@@ -305,13 +306,19 @@ impl<'w> World<'w> {
     }
 
     fn template_of<T: Component>(&self, prefab: usize) -> Option<&'w T> {
-        let run = self.store.run(prefab, self.store.pool_number(T::KEY))?;
-        let rows = if T::IS_SPARSE { 0 } else { self.store.prefabs()[prefab].occupancy.capacity };
-        // SAFETY: the template follows the prefab's rows, and nothing writes to it during a call.
-        Some(unsafe { &*self.store.at::<T>(run).add(rows as usize) })
+        // SAFETY: a template of `T`'s pool, to which nothing writes during a call.
+        Some(unsafe { &*self.store.at(self.template_offset(prefab, &T::TERM)?) })
     }
 
-    #[inline]
+    /// The template follows the prefab's rows.
+    #[cfg_attr(not(debug_assertions), inline)]
+    fn template_offset(&self, prefab: usize, term: &Term) -> Option<u32> {
+        let run = self.store.run(prefab, self.store.pool_number(term.key))?;
+        let capacity = self.store.prefabs()[prefab].occupancy.capacity;
+        Some(run + if term.column == Column::Sparse { 0 } else { capacity * term.size as u32 })
+    }
+
+    #[cfg_attr(not(debug_assertions), inline)]
     #[track_caller]
     fn prefab_number(&self, id: PrefabId) -> usize {
         match self.store.prefab_number(id) {

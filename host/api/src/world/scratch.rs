@@ -70,7 +70,7 @@ impl<'w> World<'w> {
         moved
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline)]
     #[track_caller]
     pub(super) fn take_scratch(&self, bytes: usize, align: usize) -> *mut u8 {
         let arena = self.exchange().scratch;

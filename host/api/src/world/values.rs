@@ -77,7 +77,12 @@ impl<'w> World<'w> {
     }
 
     fn values<T: Pooled>(&self) -> *mut T {
-        self.store.at(self.store.pool(self.store.pool_number(T::KEY)).values)
+        self.store.at(self.values_offset(T::KEY))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline)]
+    fn values_offset(&self, key: u64) -> u32 {
+        self.store.pool(self.store.pool_number(key)).values
     }
 
     fn effect_occupancy(&self, key: u64) -> *mut Occupancy {
