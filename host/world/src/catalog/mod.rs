@@ -83,12 +83,17 @@ impl Catalog {
 
     /// The file that sets a tuning, by the tuning's pool number.
     pub fn tuning_file(&self, pool: usize) -> Option<&Path> {
-        self.files.iter().find_map(|(path, file)| match &file.content {
-            Content::Tuning(patches) if patches.iter().any(|patch| patch.pool == pool) => {
-                Some(path.as_path())
-            }
-            _ => None,
-        })
+        self.tuning_files().get(pool).copied()?
+    }
+
+    /// The same for every pool at once.
+    fn tuning_files(&self) -> Vec<Option<&Path>> {
+        let mut files = vec![None; self.schema().pools.len()];
+        for (path, file) in self.files.iter().rev() {
+            let Content::Tuning(patches) = &file.content else { continue };
+            patches.iter().for_each(|patch| files[patch.pool] = Some(path.as_path()));
+        }
+        files
     }
 
     /// Reads one file again. If anything is wrong with it, the version read before stays, unless

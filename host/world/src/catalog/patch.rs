@@ -64,10 +64,12 @@ impl Patch {
 
 /// The number of the pool of this kind and name; the reader notes it if there is none.
 pub fn choose_pool(reader: &mut Reader, schema: &Schema, kind: Kind, name: &str) -> Option<usize> {
-    let candidates: Vec<_> = schema.of_kind(kind).collect();
-    let place =
-        reader.choose(kind.noun(), name, candidates.iter().map(|(_, pool)| pool.name.as_str()))?;
-    Some(candidates[place].0)
+    let found = schema.find(name).filter(|pool| schema.pools[*pool].kind.family() == kind);
+    if found.is_none() {
+        let known: Vec<_> = schema.of_kind(kind).map(|(_, pool)| pool.name.as_str()).collect();
+        reader.choose(kind.noun(), name, known.into_iter());
+    }
+    found
 }
 
 /// Whether `value` sets the leaf at `path`. A tuple struct may be written as a list or, if it has

@@ -138,10 +138,9 @@ impl Rules {
 
     /// Tuning with neither a table nor a default of its own has most likely lost its file.
     pub fn check_tuning_given(&self) -> Result<(), Problem> {
+        let files = self.catalog.tuning_files();
         for (pool, tuning) in self.catalog.schema().of_kind(Kind::Tuning) {
-            if self.catalog.tuning_file(pool).is_none()
-                && tuning.ty.default_value().iter().all(|byte| *byte == 0)
-            {
+            if files[pool].is_none() && tuning.ty.default_value().iter().all(|byte| *byte == 0) {
                 let message = format!(
                     "the game cannot start without a table [{}]; add it to a file here, or restore the file",
                     tuning.name

@@ -65,8 +65,9 @@ pub fn take_in<T>(
 
 /// A tuning file that was emptied or deleted by accident would set every number to zero.
 fn check_tuning_kept(before: &Catalog, after: &Catalog) -> Result<(), Problem> {
+    let (had, has) = (before.tuning_files(), after.tuning_files());
     for (pool, tuning) in after.schema().of_kind(Kind::Tuning) {
-        if let (Some(file), None) = (before.tuning_file(pool), after.tuning_file(pool)) {
+        if let (Some(file), None) = (had[pool], has[pool]) {
             let name = &tuning.name;
             return Err(Problem::new(
                 file,

@@ -152,7 +152,9 @@ impl Schema {
 
     /// The number of the pool with this name.
     pub fn find(&self, name: &str) -> Option<usize> {
-        self.pools.iter().position(|pool| pool.name == name)
+        let sorted = self.pools.binary_search_by(|pool| pool.name.as_str().cmp(name));
+        // Nothing holds a schema that was made by hand to its order.
+        sorted.ok().or_else(|| self.pools.iter().position(|pool| pool.name == name))
     }
 
     /// The pools of one [family](Kind::family) of kinds, each with its number.

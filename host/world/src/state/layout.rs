@@ -24,7 +24,7 @@ pub struct Layout {
     pub header: Header,
     pub pools: Vec<Pool>,
     pub prefabs: Vec<Prefab>,
-    /// By prefab: the pool number and the run of each component that is not sparse.
+    /// By prefab: the pool number and the run of each component that is not sparse, in order.
     pub columns: Vec<Vec<(usize, Column)>>,
     /// By prefab: the pool number of each component, and the offset of the value that it starts with.
     pub templates: Vec<Vec<(usize, u32)>>,
@@ -65,8 +65,9 @@ impl Layout {
             free_slot: NO_SLOT,
             ..Header::default()
         };
-        let mut prefabs = Vec::new();
-        for plan in plans {
+        let (mut prefabs, mut holders) = (Vec::new(), vec![Vec::new(); types.len()]);
+        for (prefab, plan) in plans.iter().enumerate() {
+            plan.components.iter().for_each(|(pool, _)| holders[*pool].push((prefab, plan)));
             let runs = plan.components.iter().filter(|(pool, _)| !types[*pool].kind.is_sparse());
             prefabs.push(Prefab {
                 id: plan.id,
@@ -81,13 +82,11 @@ impl Layout {
         let (mut pools, mut sparse) = (Vec::new(), Vec::new());
         for (number, pool) in types.iter().enumerate() {
             let (size, key) = (pool.ty.size, describe::key(&pool.name));
-            for (prefab, plan) in plans.iter().enumerate() {
-                if plan.template(number).is_some() {
-                    let len = if pool.kind.is_sparse() { 0 } else { size * plan.capacity as usize };
-                    let column = Column { rows: cursor.take(len + size), size: size as u32 };
-                    templates[prefab].push((number, column.rows.wrapping_add(len as u32)));
-                    columns[prefab].extend((!pool.kind.is_sparse()).then_some((number, column)));
-                }
+            for &(prefab, plan) in &holders[number] {
+                let len = if pool.kind.is_sparse() { 0 } else { size * plan.capacity as usize };
+                let column = Column { rows: cursor.take(len + size), size: size as u32 };
+                templates[prefab].push((number, column.rows.wrapping_add(len as u32)));
+                columns[prefab].extend((!pool.kind.is_sparse()).then_some((number, column)));
             }
             if let Some(capacity) = pool.kind.capacity() {
                 let values = cursor.take(size * capacity as usize);

@@ -234,7 +234,8 @@ impl State {
     }
 
     fn column(&self, prefab: usize, pool: usize) -> Option<Column> {
-        Some(self.layout.columns.get(prefab)?.iter().find(|(number, _)| *number == pool)?.1)
+        let columns = self.layout.columns.get(prefab)?;
+        Some(columns[columns.binary_search_by_key(&pool, |(number, _)| *number).ok()?].1)
     }
 
     fn owners_span(&self, prefab: usize) -> Span {
