@@ -84,8 +84,10 @@ impl App {
     ) {
         let (generation, millis) =
             (self.simulation.generation(), saved_at.elapsed().as_millis() as u64);
-        if !matches!(self.console.status.code, Code::Previewed(_)) {
-            self.told_misses.clear();
+        match self.console.status.code {
+            // The save is to be compared with the code before it, and not with its own preview.
+            Code::Previewed(_) => self.tools.trails.drop_newest(),
+            _ => self.told_misses.clear(),
         }
         if let Some(library) = self.simulation.code() {
             self.player.controls.set_api_version(library.api_version());

@@ -211,6 +211,16 @@ mod tests {
     }
 
     #[test]
+    fn the_mark_says_whether_a_save_was_previewed() {
+        let mut status = Status { code: Code::Previewed(90), ..Status::default() };
+        assert!(shown(&status).says("previewed in 90 ms"));
+        status.reloaded(600);
+        assert!(shown(&status).says("previewed in 90 ms, built in 600"));
+        status.reloaded(700);
+        assert!(shown(&status).says("reloaded in 700 ms"));
+    }
+
+    #[test]
     fn a_long_error_is_cut_to_fit_and_keeps_its_start() {
         let mut status = Status { warnings: 2, ..Status::default() };
         status.code_failed(format!("error[E0425]: cannot find `x`\n{}", "é".repeat(100_000)));

@@ -58,6 +58,11 @@ impl Trails {
         self.hang = None;
     }
 
+    /// Forgets the newest paths, so that the next [`outdate`](Self::outdate) keeps the former ones.
+    pub fn drop_newest(&mut self) {
+        (self.newest, self.rehearsal) = (None, None);
+    }
+
     /// Works on the paths from the past that is being looked at, for at most this long.
     pub fn trace(
         &mut self,

@@ -16,7 +16,7 @@ fn marks(host: &mut Host) -> Vec<String> {
 }
 
 /// Plays 30 ticks, and fires in the middle ten.
-fn play_a_burst(host: &mut Host) {
+pub fn play_a_burst(host: &mut Host) {
     for command in ["step 10", "hold fire", "step 10", "hold", "step 10"] {
         host.ok(command);
     }

@@ -9,6 +9,7 @@ use std::fmt::Debug;
 
 use crate::editing::stride;
 use crate::harness::{Host, Scratch, assert_says};
+use crate::time_travel::play_a_burst;
 
 /// A paused host with previews on.
 pub fn previewing(project: &Scratch, scene: &str) -> Host {
@@ -100,6 +101,53 @@ fn a_preview_whose_build_fails_is_taken_back() {
     assert_says(&host.event("build_failed")["diagnostics"][0]["message"], "unused variable");
     assert_eq!(host.world(), before);
     assert_eq!(stride(&mut host), 1);
+}
+
+#[test]
+fn to_the_past_trails_a_loop_and_a_recording_a_preview_is_a_reload() {
+    let (project, folder) = (Scratch::probe(), tempfile::tempdir().unwrap());
+    let file = folder.path().join("a.replay");
+    let [early, late] = [&[][..], &["--no-preview"]].map(|flags| {
+        project.save_probe(&[]);
+        let mut host = Host::previewing(&project.root, |command| {
+            command.args(["--headless", "--paused", "--scene", "probe"]).args(flags);
+            command.arg("--record").arg(&file)
+        });
+        host.event("ready");
+        play_a_burst(&mut host);
+        host.ok("seek 5");
+        let before = host.ok("trails")["newest"].clone();
+        let save = |host: &mut Host, wind: &str| {
+            let (hold, is_previewed) =
+                host.save_and_hold(|| project.save_probe(&[("+= wind", wind)]));
+            assert_eq!(is_previewed, flags.is_empty());
+            let hold = is_previewed.then_some(hold);
+            if hold.is_none() {
+                host.event("reloaded");
+            }
+            hold
+        };
+
+        let hold = save(&mut host, "+= wind + 1.0");
+        let (past, trails) = (host.world(), host.ok("trails"));
+        assert!(trails["former"] == before && trails["newest"] != before);
+        if hold.map(drop).is_some() {
+            host.event("reloaded");
+            assert_eq!(host.ok("trails"), trails, "the build has moved its preview's trails");
+        }
+
+        host.ok("loop 5 30");
+        host.ok("step 10");
+        let _hold = save(&mut host, "+= wind + 2.0");
+        host.ok("step 40");
+        let laps = [host.event("looped"), host.event("looped")];
+        host.ok("loop off");
+        host.ok("step 5");
+        let end = host.world();
+        assert!(host.close().success());
+        (past, trails, laps, end, std::fs::read(&file).unwrap())
+    });
+    assert_eq!(early, late);
 }
 
 #[test]
