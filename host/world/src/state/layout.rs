@@ -24,10 +24,12 @@ pub struct Layout {
     pub header: Header,
     pub pools: Vec<Pool>,
     pub prefabs: Vec<Prefab>,
-    /// By prefab: the pool number and the run of each component that is not sparse, in order.
+    /// By prefab: the pool number and the run of each component that is not sparse.
     pub columns: Vec<Vec<(usize, Column)>>,
     /// By prefab: the pool number of each component, and the offset of the value that it starts with.
     pub templates: Vec<Vec<(usize, u32)>>,
+    /// By pool: the prefabs that name it.
+    pub named_by: Vec<Vec<usize>>,
     pub sparse: Vec<SparsePool>,
     /// Everything from here on is cosmetic.
     pub effects_start: usize,
@@ -65,9 +67,9 @@ impl Layout {
             free_slot: NO_SLOT,
             ..Header::default()
         };
-        let (mut prefabs, mut holders) = (Vec::new(), vec![Vec::new(); types.len()]);
+        let (mut prefabs, mut named_by) = (Vec::new(), vec![Vec::new(); types.len()]);
         for (prefab, plan) in plans.iter().enumerate() {
-            plan.components.iter().for_each(|(pool, _)| holders[*pool].push((prefab, plan)));
+            plan.components.iter().for_each(|(pool, _)| named_by[*pool].push(prefab));
             let runs = plan.components.iter().filter(|(pool, _)| !types[*pool].kind.is_sparse());
             prefabs.push(Prefab {
                 id: plan.id,
@@ -82,7 +84,8 @@ impl Layout {
         let (mut pools, mut sparse) = (Vec::new(), Vec::new());
         for (number, pool) in types.iter().enumerate() {
             let (size, key) = (pool.ty.size, describe::key(&pool.name));
-            for &(prefab, plan) in &holders[number] {
+            for &prefab in &named_by[number] {
+                let plan = &plans[prefab];
                 let len = if pool.kind.is_sparse() { 0 } else { size * plan.capacity as usize };
                 let column = Column { rows: cursor.take(len + size), size: size as u32 };
                 templates[prefab].push((number, column.rows.wrapping_add(len as u32)));
@@ -131,6 +134,7 @@ impl Layout {
             prefabs,
             columns,
             templates,
+            named_by,
             sparse,
             len,
         })

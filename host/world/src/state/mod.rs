@@ -200,8 +200,8 @@ impl State {
     /// The same, as each run's owners and rows. A sparse pool is one run.
     pub(crate) fn runs(&self, pool: usize) -> impl Iterator<Item = (&[Entity], &[u8])> {
         let sparse = self.sparse(pool).map(|_| (self.holders(pool), self.values(pool)));
-        (0..self.layout.prefabs.len())
-            .filter_map(move |prefab| Some((self.entities(prefab), self.run(prefab, pool)?)))
+        (self.layout.named_by.get(pool).into_iter().flatten())
+            .filter_map(move |&prefab| Some((self.entities(prefab), self.run(prefab, pool)?)))
             .chain(sparse)
     }
 
@@ -234,8 +234,7 @@ impl State {
     }
 
     fn column(&self, prefab: usize, pool: usize) -> Option<Column> {
-        let columns = self.layout.columns.get(prefab)?;
-        Some(columns[columns.binary_search_by_key(&pool, |(number, _)| *number).ok()?].1)
+        Some(self.layout.columns.get(prefab)?.iter().find(|(number, _)| *number == pool)?.1)
     }
 
     fn owners_span(&self, prefab: usize) -> Span {
