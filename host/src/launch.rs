@@ -124,7 +124,7 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
     let events = sender.clone();
     window::run(
         art.clone(),
-        options.game.view,
+        options.game.view_of(&options.project.root, &options.scene),
         move |event| drop(events.send(Message::Window(event))),
         move |window| App::new(options, art, Stage::Window(window), &sender)?.run(&inbox),
     )

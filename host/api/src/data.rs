@@ -17,6 +17,7 @@ use crate::describe::{self, Gathered, Json, Pooled};
 /// | `#[default]` | a variant | the enum's default; otherwise the first |
 /// | `#[was("hp")]` | a field, variant or pool | keep the values stored under this former name |
 /// | `#[capacity(64)]` | a component | any entity may gain and lose it: see [`Sparse`] |
+/// | `#[keep_on_load]` | a [`Persistent`](crate::Persistent) resource | loading a save does not take it back |
 /// | `#[position]` | a `Vec2` field | where the entity is, for scenes and the host's tools |
 /// | `#[hitbox]` | an `f32` field | the radius that the inspector outlines |
 ///

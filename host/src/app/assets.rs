@@ -116,7 +116,7 @@ impl App {
     pub(super) fn apply_game(&mut self) {
         self.simulation.set_game_view(self.game.view);
         if let Some(window) = self.display.stage.window() {
-            window.fit(self.game.view);
+            window.fit(self.game.view_of(&self.options.project.root, &self.options.scene));
             window.set_title(self.game.name.as_deref().unwrap_or(crate::v1::NAME));
         }
     }

@@ -19,9 +19,10 @@ pub fn expand(input: &DeriveInput, kind: Option<&str>) -> Result<TokenStream> {
     let ident = &input.ident;
     let generics = generics(input, kind)?;
     let (parameters, arguments, bounds) = generics.split_for_impl();
-    // To the host, a persistent resource is one whose fields have that role.
+    // To the host, a persistent resource is one whose fields have one of these roles.
     let (kind, role) = if kind == Some("Persistent") {
-        (Some("Resource"), Some("persistent"))
+        let is_kept = attributes::find(&input.attrs, "keep_on_load").is_some();
+        (Some("Resource"), Some(if is_kept { "kept" } else { "persistent" }))
     } else {
         (kind, None)
     };

@@ -37,7 +37,10 @@ pub fn resource(input: TokenStream) -> TokenStream {
 ///
 /// Each new scene starts with its last value, and so does each run. In all else it is a resource:
 /// it is rewound, replayed, saved and migrated with the world.
-#[proc_macro_derive(Persistent, attributes(default, was))]
+///
+/// With `#[keep_on_load]` it belongs to the player rather than to the world, as a table of scores
+/// does: loading a save leaves it as it is, and the world's hash leaves it out.
+#[proc_macro_derive(Persistent, attributes(default, was, keep_on_load))]
 pub fn persistent(input: TokenStream) -> TokenStream {
     derive(input, Some("Persistent"))
 }

@@ -65,6 +65,15 @@ impl GameFile {
         reader.mistakes.first().map_or(Ok(game), |it| Err(file.problem(&it.path, &it.message)))
     }
 
+    /// The view of a scene, before there is any code to read the rest of its file with. Mistakes
+    /// are reported then.
+    pub fn view_of(&self, root: &Path, scene: &str) -> Vec2 {
+        let file = TomlFile::read(root, Path::new(&format!("assets/scenes/{scene}.toml")));
+        let mut reader = Reader::default();
+        let own = file.ok().and_then(|it| Some(read_view(&mut reader, it.values().get("view")?)));
+        own.filter(|_| reader.mistakes.is_empty()).unwrap_or(self.view)
+    }
+
     /// The name as a file or a folder can have it: `Cave Diver!` is `cave-diver`.
     pub fn file_name(&self) -> Option<String> {
         let name = self.name.as_ref()?.to_lowercase();

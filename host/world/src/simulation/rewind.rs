@@ -4,6 +4,7 @@
 use hotshot_api::Input;
 
 use super::{Code, Event, Mode, Past, Playback, Refusal, Run, Simulation, Stretch};
+use crate::schema::PoolType;
 use crate::{Cue, MarkKind, Migrated, Recording, Replay, State};
 
 /// Someone who has hit the wrong key has often hit it twice.
@@ -142,9 +143,8 @@ impl<C: Code> Simulation<C> {
         // A save from before a persistent resource was declared must not reset it.
         let lineage = &self.rules.catalog.lineage;
         let had = lineage.pools_from(save);
-        state
-            .inherit(&self.present.state, lineage, |pool| had.contains(&pool))
-            .map_err(Refusal::Migration)?;
+        let as_saved = |pool: &PoolType| had.contains(&&*pool.name) && !pool.is_kept_on_load();
+        state.inherit(&self.present.state, lineage, as_saved).map_err(Refusal::Migration)?;
         self.run_hook(&mut state).map_err(Refusal::Fault)?;
         let keeps_history = self.timeline.leads_to(&state);
         self.go_live();

@@ -19,7 +19,7 @@ pub struct NonFinite {
 
 impl State {
     /// A hash of the entities, the resources and the generator. The order of rows, unused memory,
-    /// padding, the tick count, tuning and effects make no difference to it.
+    /// padding, the tick count, tuning, effects and what is kept on load make no difference to it.
     pub fn hash(&self) -> u64 {
         let mut sum = mix(0, self.rng().state());
         for (prefab, plan) in self.blueprint.prefabs.iter().enumerate() {
@@ -29,7 +29,8 @@ impl State {
                 .iter()
                 .fold(sum, |sum, entity| sum.wrapping_add(mix_entity(key, *entity)));
         }
-        for (pool, pool_type) in self.schema().pools.iter().enumerate() {
+        let pools = self.schema().pools.iter().enumerate();
+        for (pool, pool_type) in pools.filter(|(_, pool)| !pool.is_kept_on_load()) {
             let key = self.layout.pools[pool].key;
             for (entity, bytes) in self.lasting_values(pool) {
                 sum = sum.wrapping_add(mix_value(

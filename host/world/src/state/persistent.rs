@@ -8,10 +8,19 @@ use crate::schema::{Kind, PoolType, Schema};
 use crate::{Blueprint, Lineage};
 
 impl PoolType {
-    /// Whether it derives `Persistent`, which gives its fields that role.
+    /// Whether it derives `Persistent`.
     pub fn is_persistent(&self) -> bool {
-        self.kind == Kind::Resource
-            && self.ty.fields().first().is_some_and(|it| it.role == "persistent")
+        self.has_role("persistent") || self.is_kept_on_load()
+    }
+
+    /// Whether it is persistent, and has `#[keep_on_load]`.
+    pub fn is_kept_on_load(&self) -> bool {
+        self.has_role("kept")
+    }
+
+    /// The derive gives every field the role.
+    fn has_role(&self, role: &str) -> bool {
+        self.kind == Kind::Resource && self.ty.fields().first().is_some_and(|it| it.role == role)
     }
 }
 
@@ -43,12 +52,12 @@ impl State {
     }
 
     /// Gives this world the persistent resources of another, of any time. Those that the other never
-    /// had stay as they are, and so do those that are `kept`.
+    /// had stay as they are, and so do those that `stays` picks.
     pub(crate) fn inherit(
         &mut self,
         other: &Self,
         lineage: &Lineage,
-        kept: impl Fn(&str) -> bool,
+        stays: impl Fn(&PoolType) -> bool,
     ) -> Result<(), String> {
         if other.persistent_pools().next().is_none() {
             return Ok(());
@@ -57,7 +66,7 @@ impl State {
         today.values =
             self.persistent_pools().map(|(pool, _)| self.values(pool).to_vec()).collect();
         let inherited = lineage.migrate(&other.persistent_part("", 0)?, Arc::new(today))?.state;
-        for (from, pool) in inherited.persistent_pools().filter(|(_, pool)| !kept(&pool.name)) {
+        for (from, pool) in inherited.persistent_pools().filter(|(_, pool)| !stays(pool)) {
             let to = self.schema().find(&pool.name).expect("the part was made of this world");
             self.values_mut(to).copy_from_slice(inherited.values(from));
         }

@@ -13,11 +13,15 @@ use crate::assert_says;
 use crate::game::Tally;
 
 /// As `#[derive(Persistent)]` would leave `Purse`. It would also put it in every test's schema.
-fn persistent(mut build: Build) -> Build {
+fn persistent(build: Build) -> Build {
+    with_role("persistent", build)
+}
+
+fn with_role(role: &str, mut build: Build) -> Build {
     let schema = Arc::make_mut(&mut build.schema);
     let purse = schema.pools.iter_mut().find(|pool| pool.name == "Purse").unwrap();
     let Shape::Struct(fields) = &mut purse.ty.shape else { unreachable!() };
-    fields.iter_mut().for_each(|field| field.role = "persistent".into());
+    fields.iter_mut().for_each(|field| field.role = role.into());
     build
 }
 
@@ -48,6 +52,19 @@ fn a_persistent_resource_outlives_scenes_restarts_runs_and_edits() {
     assert_says(too_small.unwrap_err(), "Purse.gold = 300 does not fit u8");
     game.run_again(persistent(build!(Resource Purse { gold: f32, keys: u8 }))).unwrap();
     assert_eq!(purse(&mut game), json!({"gold": 300.0, "keys": 2}));
+}
+
+#[test]
+fn a_load_takes_one_back_and_the_hash_covers_it_unless_it_is_kept_on_load() {
+    for (role, coins) in [("persistent", 1), ("kept", 2)] {
+        let mut game = Game::new("", with_role(role, build!(Resource Purse { coins: u32 })));
+        game.set("Purse", "coins", json!(1));
+        let save = game.save();
+        game.set("Purse", "coins", json!(2));
+        assert_eq!(game.simulation.present().hash() == save.hash(), role == "kept");
+        game.simulation.load(&save, "").unwrap();
+        assert_eq!(purse(&mut game), json!({ "coins": coins }));
+    }
 }
 
 /// Counts the letters of the level, and 1000 for each time that it is called.
@@ -118,6 +135,10 @@ fn a_game_file_is_optional_and_its_mistakes_are_named() {
         (named.file_name().unwrap().as_str(), named.view.x, named.pixel_art),
         ("cave-diver", 320.0, true)
     );
+    for (view, width) in [("", 320.0), ("view = [640, 360]", 640.0), ("view = [0, 5]", 320.0)] {
+        game.project.write("assets/scenes/wide.toml", view);
+        assert_eq!(named.view_of(game.project.root(), "wide").x, width);
+    }
     for (text, cause) in [
         ("\nveiw = 1", "game.toml:2: unknown key `veiw`; did you mean `view`?"),
         ("view = [0, 5]", "each from 1 to 16384"),
