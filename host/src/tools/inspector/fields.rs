@@ -264,10 +264,10 @@ mod tests {
         super::super::style::install(&context);
         context.memory_mut(|memory| memory.set_everything_is_visible(true));
         let (mut bytes, mut editor) = (ty.default_value(), Editor::default());
-        let output = context.run_ui(egui::RawInput::default(), |ui| {
-            editor.fields(ui, ty.fields(), &mut bytes);
+        let _ = context.run(egui::RawInput::default(), |context| {
+            egui::CentralPanel::default()
+                .show(context, |ui| editor.fields(ui, ty.fields(), &mut bytes));
         });
-        output.drop_without_applying_deltas();
         assert_eq!((bytes, editor.mistake), (ty.default_value(), None));
     }
 

@@ -13,7 +13,9 @@ mod values;
 
 use std::time::Instant;
 
-use egui::{CentralPanel, Context, Event, Panel, RawInput, Rect, ScrollArea, Ui};
+use egui::{
+    CentralPanel, Context, Event, Frame, RawInput, Rect, ScrollArea, SidePanel, TopBottomPanel,
+};
 use hotshot_api::{Entity, PrefabId};
 use hotshot_world::{State, Timeline, Tweak};
 
@@ -109,7 +111,7 @@ impl Inspector {
 
     /// Whether keys are meant for it, and not for the game.
     pub fn has_keyboard(&self) -> bool {
-        self.context.egui_wants_keyboard_input()
+        self.context.wants_keyboard_input()
     }
 
     /// Whether it would look different in the next frame, even with no input.
@@ -132,27 +134,23 @@ impl Inspector {
         }
 
         let (mut wishes, mut room) = (Wishes::new(), Rect::ZERO);
-        let mut output =
-            self.context.clone().run_ui(input, |ui| room = self.show(ui, sight, &mut wishes));
-        // The one texture is the font's, which is replaced but never freed.
-        let new_textures = (output.textures_delta.set.drain())
-            .flat_map(|(texture, deltas)| deltas.into_iter().map(move |delta| (texture, delta)))
-            .collect();
-        output.textures_delta.clear();
+        let output = self.context.clone().run(input, |it| room = self.show(it, sight, &mut wishes));
         let frame = PanelFrame {
             primitives: self.context.tessellate(output.shapes, output.pixels_per_point),
             pixels_per_point: output.pixels_per_point,
             room,
-            new_textures,
+            // The one texture is the font's, which is replaced but never freed.
+            new_textures: output.textures_delta.set,
             platform: output.platform_output,
         };
         Some((Box::new(frame), wishes))
     }
 
     /// Returns the room that is left for the game.
-    fn show(&mut self, ui: &mut Ui, sight: &Sight, wishes: &mut Wishes) -> Rect {
+    fn show(&mut self, context: &Context, sight: &Sight, wishes: &mut Wishes) -> Rect {
         let choices = &mut self.choices;
-        Panel::right("side").default_size(280.0).size_range(280.0..=560.0).show(ui, |ui| {
+        let side = SidePanel::right("side").default_width(280.0).width_range(280.0..=560.0);
+        side.show(context, |ui| {
             ui.add_space(4.0);
             ui.horizontal(|ui| {
                 ui.selectable_value(&mut choices.tab, Tab::Pools, "Pools");
@@ -170,12 +168,13 @@ impl Inspector {
                 Tab::Tuning => values::tuning(ui, sight, &choices.search, wishes),
             });
         });
-        Panel::bottom("time").resizable(false).exact_size(210.0).show(ui, |ui| {
+        TopBottomPanel::bottom("time").exact_height(210.0).show(context, |ui| {
             ui.add_space(4.0);
             self.transport.show(ui, sight, &mut choices.shows_hitboxes, wishes);
             ui.separator();
             self.plot.show(ui);
         });
-        CentralPanel::no_frame().show(ui, |ui| stage::show(ui, sight, choices, wishes)).inner
+        let middle = CentralPanel::default().frame(Frame::NONE);
+        middle.show(context, |ui| stage::show(ui, sight, choices, wishes)).inner
     }
 }

@@ -137,7 +137,7 @@ pub fn tuning(ui: &mut Ui, sight: &Sight, search: &str, wishes: &mut Wishes) {
     }
 }
 
-fn header(pool: &PoolType, is_open: bool, search: &str) -> CollapsingHeader<'static> {
+fn header(pool: &PoolType, is_open: bool, search: &str) -> CollapsingHeader {
     CollapsingHeader::new(RichText::new(&pool.name).color(ACCENT))
         .id_salt((&pool.name, search.is_empty()))
         .default_open(is_open || !search.is_empty())
