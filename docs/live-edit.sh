@@ -17,7 +17,7 @@ await() {
     timeout 600 bash -c 'until grep -qs "$0" "$1"; do sleep 0.05; done' "$1" "$work/$2"
 }
 
-Xvfb -displayfd 1 -screen 0 1080x450x24 -nolisten tcp -noreset >"$work/display" 2>/dev/null &
+Xvfb -displayfd 1 -screen 0 1216x432x24 -nolisten tcp -noreset >"$work/display" 2>/dev/null &
 await . display
 DISPLAY=:$(<"$work/display")
 export DISPLAY
@@ -29,17 +29,17 @@ sed -i 's/^\[resources\]$/&\nCheats = { autopilot = true, invulnerable = true, j
     assets/scenes/arcade.toml
 
 file=gameplay/src/arcade/player/guns.rs
-line=$(grep -n '^        volley(world, position, angle);$' $file | cut -d: -f1)
-xterm -T editor -geometry 60x30+0+0 -fa 'DejaVu Sans Mono' -fs 9.5 -xrm 'Xft.dpi: 96' -bw 0 -b 2 \
+line=$(grep -n '^ *volley(world, fighter, craft, position, angle);$' $file | cut -d: -f1)
+xterm -T editor -geometry 64x28+0+0 -fa 'DejaVu Sans Mono' -fs 8.5 -xrm 'Xft.dpi: 96' -bw 0 -b 2 \
     -xrm '*color2: #8fe39a' -xrm '*color4: #7683a5' -xrm '*color5: #e59bf0' \
-    -bg '#0b0d17' -fg '#d8dee9' -e nano --nohelp --smarthome "+$line,9" $file &
+    -bg '#0b0d17' -fg '#d8dee9' -e nano --nohelp --smarthome "+$line,17" $file &
 
 mkfifo "$work/commands"
 exec 3<>"$work/commands"
 WINIT_X11_SCALE_FACTOR=0.75 "$hotshot" --scene arcade --seed 3 --control --paused \
     <&3 >"$work/events" &
 await '"ready"' events
-xdotool search --sync --name '^Hotshot$' windowmove 480 0
+xdotool search --sync --name '^Hotshot$' windowmove 448 0
 
 # The first save fills the compiler's cache, as it would in any sitting.
 echo >>gameplay/src/lib.rs
@@ -60,9 +60,9 @@ ffmpeg -v error -f x11grab -draw_mouse 0 -framerate 10 -i "$DISPLAY" -t 8 \
 filming=$!
 await . film.nut
 sleep 1
-xdotool type --delay 70 $'for i in 0..12 {\r            '
+xdotool type --delay 70 $'for i in 0..12 {\r                    '
 xdotool key End BackSpace BackSpace
-xdotool type --delay 70 $' + i as f32 / 2.0);\r        }'
+xdotool type --delay 70 $' + i as f32 / 2.0);\r                }'
 sleep 0.5
 xdotool key ctrl+s
 await '"generation":3' events

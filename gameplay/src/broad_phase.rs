@@ -8,14 +8,16 @@ use hotshot_api::{Data, Entity, FIELD, TICK, World};
 
 use crate::physics::Physics;
 
-const CELL: f32 = 12.5;
-const COLUMNS: usize = (FIELD.x / CELL) as usize;
-const ROWS: usize = (FIELD.y / CELL) as usize;
+const CELL: f32 = 50.0;
+/// The cells cover the field and this much beyond it on each side.
+const APRON: Vec2 = Vec2::new(300.0, 100.0);
+const COLUMNS: usize = ((FIELD.x + 2.0 * APRON.x) / CELL) as usize;
+const ROWS: usize = ((FIELD.y + 2.0 * APRON.y) / CELL) as usize;
 
 /// How near counts as near. A probe that reaches farther than this looks in several cells.
-const SLACK: f32 = 8.0;
+const SLACK: f32 = 12.0;
 /// A body that reaches farther than this would fill too many cells, so it goes in [`OVERSIZE`].
-const MAX_REACH: f32 = 32.0;
+const MAX_REACH: f32 = 100.0;
 /// A cell after all the others, which every search includes.
 const OVERSIZE: usize = COLUMNS * ROWS;
 
@@ -102,10 +104,10 @@ struct Area {
     top: usize,
 }
 
-/// A place off the field belongs to the nearest cell.
+/// A place beyond them belongs to the nearest cell.
 #[inline]
 fn cell_at(position: Vec2) -> (usize, usize) {
-    let cell = position * (1.0 / CELL);
+    let cell = (position + APRON) * (1.0 / CELL);
     ((cell.x as u32 as usize).min(COLUMNS - 1), (cell.y as u32 as usize).min(ROWS - 1))
 }
 
@@ -221,7 +223,7 @@ mod tests {
     fn body() -> impl Strategy<Value = Body> {
         let speed = prop_oneof![4 => 0.0..15_f32, 1 => 0.0..600_f32];
         let radius = prop_oneof![2 => 0.0..4_f32, 3 => 0.0..25_f32, 1 => 0.0..200_f32];
-        (-150.0..950_f32, -150.0..750_f32, 0.0..6.3_f32, speed, radius).prop_map(
+        (-400.0..1200_f32, -150.0..750_f32, 0.0..6.3_f32, speed, radius).prop_map(
             |(x, y, angle, speed, radius)| {
                 let step = hotshot_api::math::direction(angle) * speed;
                 Body { entity: Entity::default(), position: vec2(x, y), step, radius }

@@ -41,7 +41,7 @@ struct Game {
 pub fn start(world: &mut World) {
     match world.resource::<Game>().rules {
         Rules::Classic => sound::music(world, "music_battle"),
-        Rules::Arcade => {}
+        Rules::Arcade => arcade::start(world),
         Rules::Swarm => swarm::start(world),
     }
 }

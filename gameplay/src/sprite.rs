@@ -1,11 +1,10 @@
 //! Whatever has a sprite and a place is drawn there. A ship flashes and swells when it is hit.
 
 use glam::{Vec2, Vec4};
-use hotshot_api::{Canvas, Component, Quad, SpriteId, World};
+use hotshot_api::{Canvas, Component, Quad, SpriteId, Without, World};
 
 use crate::health::Health;
 use crate::physics::Physics;
-use crate::shoot::Bullet;
 
 #[derive(Clone, Copy, Component)]
 pub struct Sprite {
@@ -34,8 +33,9 @@ pub fn draw_ships(world: &World, canvas: &mut Canvas, blend: f32) {
     }
 }
 
-pub fn draw_bullets(world: &World, canvas: &mut Canvas, blend: f32) {
-    world.each::<(Sprite, Physics, Bullet)>().for_each(|(sprite, physics, _)| {
+/// All that is not a ship.
+pub fn draw_things(world: &World, canvas: &mut Canvas, blend: f32) {
+    world.each::<(Sprite, Physics, Without<Health>)>().for_each(|(sprite, physics, _)| {
         sprite.draw(canvas, physics, blend);
     });
 }

@@ -13,6 +13,13 @@ pub fn arena() -> (Sandbox, Entity) {
     (game, fighter)
 }
 
+/// The same for two, with player 1's ship first.
+pub fn pair() -> (Sandbox, [Entity; 2]) {
+    let mut game = Sandbox::scene("coop");
+    let ships = game.world().entities::<Physics>().collect::<Vec<_>>().try_into().unwrap();
+    (game, ships)
+}
+
 /// Shorthands for setting a scene and looking at it.
 pub trait Stage {
     /// Adds an entity at a position.
@@ -25,6 +32,10 @@ pub trait Stage {
     fn read<T: Component>(&mut self, entity: Entity) -> T;
     /// Changes an entity's `T`.
     fn edit<T: Component>(&mut self, entity: Entity, change: impl FnOnce(&mut T));
+    /// Puts an entity somewhere else.
+    fn send(&mut self, entity: Entity, position: Vec2) {
+        self.edit(entity, |physics: &mut Physics| physics.position = position);
+    }
     /// Removes every entity that has a `T`.
     fn clear<T: Component>(&mut self);
     /// Runs `system` for a tick with nothing held, and for another with this action.
@@ -36,7 +47,7 @@ pub trait Stage {
 impl Stage for Sandbox {
     fn place(&mut self, prefab: &str, position: Vec2) -> Entity {
         let entity = self.world().spawn(prefab).unwrap();
-        self.edit(entity, |physics: &mut Physics| physics.position = position);
+        self.send(entity, position);
         entity
     }
 

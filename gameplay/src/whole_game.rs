@@ -5,6 +5,9 @@ use std::path::Path;
 use hotshot_api::Request;
 use hotshot_world::Sandbox;
 
+use crate::health::Team;
+use crate::shoot::Bullet;
+use crate::sprite::Sprite;
 use crate::{draw, update};
 
 /// Each scene in `assets/scenes/`, with as many of these ticks as it can run in a moment: a tick of
@@ -80,6 +83,25 @@ fn every_sprite_and_sound_that_play_asks_for_exists() {
                     );
                 }
             }
+        }
+    }
+}
+
+#[test]
+fn whatever_has_a_sprite_and_a_place_is_drawn() {
+    for (scene, _) in scenes(0) {
+        let mut game = Sandbox::scene(&scene);
+        let prefabs: Vec<_> = game.world().prefabs::<Sprite>().map(|(prefab, _)| prefab).collect();
+        for prefab in prefabs {
+            let mut world = game.world();
+            // The scene's own entities fill some pools, and are drawn in other tests.
+            let Ok((sprite, bullet)) = world.spawn_as::<(Sprite, Option<Bullet>)>(prefab) else {
+                continue;
+            };
+            sprite.image = format!("{prefab} probe").as_str().into();
+            // As a modder's mine would be: a player's bullet, and nothing else.
+            bullet.into_iter().for_each(|bullet| bullet.team = Team::Player);
+            assert!(game.draw(draw).shows(&*format!("{prefab} probe")), "{scene} hides {prefab}");
         }
     }
 }

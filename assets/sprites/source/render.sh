@@ -7,11 +7,11 @@
 # Needs rsvg-convert (Debian: librsvg2-bin). If optipng is installed, it shrinks the PNGs.
 #
 # Conventions:
-# - An SVG's width and height are the sprite's size in field units; the field is 800 x 600.
+# - An SVG's width and height are the sprite's size in the game's units.
 #   The PNG has twice as many pixels each way, except the backdrop, which has the same.
 # - A sprite points up, and (0, 0) is its centre and pivot. Its background is transparent, with
 #   enough margin for the glow to fade out.
-# - A craft is a dark hull, a neon outline in one colour, and a hot core. Friends are cyan and white.
+# - A craft is a dark hull, a neon outline in one colour, and a hot core. A player's is white.
 # - A hostile bullet has a white core, a red body and a black outline.
 # - What the game tints is white. Letters are paths, so no font is needed.
 set -eu

@@ -1,42 +1,44 @@
-//! Whole runs by the pilot. For the figures over 100 seeds:
+//! Whole runs by the pilot. For the figures in docs/game.md:
 //!
 //! ```text
-//! SEEDS=100 cargo test -p gameplay balance_report -- --ignored --nocapture
+//! SEEDS=100 cargo test --release -p gameplay _report -- --ignored --nocapture
 //! ```
 
-use hotshot_api::TICK_RATE;
+use hotshot_api::{Rng, TICK_RATE, World};
 use hotshot_world::Sandbox;
 
-use super::pilot::Pilot;
-use super::run::{Cheats, Run};
+use super::career::launch;
+use super::difficulty::Level;
+use super::player::Fighter;
+use super::run::{Cheats, Mode, Run, Setup};
 use super::score::Tally;
+use super::upgrades::{CARDS, Loadout};
 use super::wave::Director;
 
 const MINUTE: u32 = 60 * TICK_RATE;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Player {
-    Idle,
-    TwinStick,
-    ThrustAndTurn,
-}
+const SHIPS: [&str; 3] = ["fighter", "wasp", "anvil"];
 
 struct Outcome {
     wave: u32,
     run: Run,
     tally: Tally,
-    game: Sandbox,
 }
 
-/// Plays until the run is won or lost. Panics if a wave is stuck or a pool runs dry.
-fn play(player: Player, seed: u64) -> Outcome {
-    let mut game = Sandbox::seeded("arcade", seed);
+/// Plays until the run is won or lost, and lets `meddle` at it once a second. Panics if a wave is
+/// stuck or a pool runs dry.
+fn play(ships: &[&str], level: Level, seed: u32, mut meddle: impl FnMut(&mut World)) -> Outcome {
+    let (scene, mode) =
+        if ships.len() == 1 { ("arcade", Mode::Solo) } else { ("coop", Mode::Pair) };
+    let ships = [ships[0], ships[ships.len() - 1]].map(Into::into);
+    let mut game = Sandbox::scene(scene);
+    launch::play(&mut game.world(), Setup { mode, level, ships, seed: Some(seed) });
+    game.start(crate::start);
     // No rule reads the effects, and they are most of the work.
     game.input_mut().quality = 0.0;
-    game.world().resource_mut::<Cheats>().autopilot = player != Player::Idle;
-    game.world().resource_mut::<Pilot>().thrust_and_turn = player == Player::ThrustAndTurn;
+    game.world().resource_mut::<Cheats>().autopilot = true;
     let (mut wave, mut began) = (0, 0);
     loop {
+        meddle(&mut game.world());
         game.run(TICK_RATE, crate::update);
         let world = game.world();
         if world.resource::<Director>().wave != wave {
@@ -51,7 +53,7 @@ fn play(player: Player, seed: u64) -> Outcome {
             for (prefab, pool) in game.pools() {
                 assert_eq!(pool.refused, 0, "seed {seed} ran out of {prefab}");
             }
-            return Outcome { wave, run, tally, game };
+            return Outcome { wave, run, tally };
         }
     }
 }
@@ -59,66 +61,95 @@ fn play(player: Player, seed: u64) -> Outcome {
 #[test]
 fn an_idle_player_loses_within_two_minutes() {
     for seed in 1..=5 {
-        let run = play(Player::Idle, seed).run;
+        let let_go = |world: &mut World| world.resource_mut::<Cheats>().autopilot = false;
+        let run = play(&["fighter"], Level::Normal, seed, let_go).run;
         assert!(run.over && run.steps < 2 * MINUTE, "seed {seed} lasted {} steps", run.steps);
     }
 }
 
 #[test]
-fn the_pilot_reaches_the_first_boss_with_either_helm() {
-    for player in [Player::TwinStick, Player::ThrustAndTurn] {
-        let reached = (1..=3).filter(|seed| play(player, *seed).wave >= 5).count();
-        assert!(reached >= 2, "{player:?} reached it in {reached} of 3 runs");
+fn the_pilot_reaches_the_first_boss_in_every_ship_and_as_a_pair() {
+    for ships in SHIPS.chunks(1).chain([&SHIPS[..2]]) {
+        assert!(play(ships, Level::Normal, 1, |_| {}).wave >= 5, "{ships:?}");
     }
+}
+
+fn seeds() -> u32 {
+    std::env::var("SEEDS").map_or(1, |seeds| seeds.parse().expect("SEEDS is a number"))
+}
+
+/// The wins in a hundred, and the means of a run.
+fn summary<'a>(runs: impl Iterator<Item = &'a Outcome> + Clone) -> String {
+    let count = runs.clone().count().max(1) as f32;
+    let mean = |of: fn(&Outcome) -> f32| runs.clone().map(of).sum::<f32>() / count;
+    format!(
+        "{:3.0} wins, wave {:4.1}, {:4.1} minutes, {:4.1} wounds, {:7.0} points",
+        mean(|it| f32::from(it.run.won) * 100.0),
+        mean(|it| it.wave as f32),
+        mean(|it| it.run.steps as f32 / MINUTE as f32),
+        mean(|it| it.tally.wounds as f32),
+        mean(|it| it.tally.points as f32),
+    )
+}
+
+fn alone(level: Level) {
+    for ship in SHIPS {
+        let runs: Vec<_> = (0..seeds()).map(|seed| play(&[ship], level, seed, |_| {})).collect();
+        println!("{level:?}, {ship}: {}", summary(runs.iter()));
+    }
+}
+
+/// Two pilots fly each of the nine choices of two ships in turn.
+fn together(level: Level) {
+    let ships = |seed: u32| [seed % 3, seed / 3 % 3].map(|it| SHIPS[it as usize]);
+    let runs: Vec<_> = (0..seeds()).map(|seed| play(&ships(seed), level, seed, |_| {})).collect();
+    println!("{level:?}, two pilots: {}", summary(runs.iter()));
 }
 
 #[test]
-#[ignore = "needs half a minute: it plays 30 whole runs, or three for each of SEEDS"]
-fn balance_report() {
-    let seeds =
-        std::env::var("SEEDS").map_or(10, |seeds| seeds.parse().expect("SEEDS is a number"));
-    for player in [Player::Idle, Player::ThrustAndTurn, Player::TwinStick] {
-        let (mut waves, mut minutes, mut wins, mut points) = (vec![], vec![], vec![], vec![]);
-        let (mut wounds, mut peaks) = (vec![], vec![]);
-        for seed in 1..=seeds {
-            let Outcome { wave, run, tally, game } = play(player, seed);
-            waves.push(wave);
-            points.push(tally.points as f32);
-            wounds.push(tally.wounds as f32);
-            minutes.push(run.steps as f32 / MINUTE as f32);
-            wins.extend(minutes.last().copied().filter(|_| run.won));
-            peaks.extend(game.pools());
-        }
-        let reached = |wave| waves.iter().filter(|last| **last >= wave).count();
-        let by_wave: Vec<_> = (1..=15).map(reached).collect();
-        println!(
-            "{player:?}: {} of {seeds} won; runs that reached each wave: {by_wave:?}",
-            wins.len()
-        );
-        println!(
-            "  minutes {}; of a win {}; points {}",
-            spread(minutes),
-            spread(wins),
-            spread(points)
-        );
-        println!("  wounds {}", spread(wounds));
-        peaks.sort_by_key(|(prefab, pool)| (prefab.to_string(), u32::MAX - pool.peak));
-        peaks.dedup_by_key(|(prefab, _)| *prefab);
-        let peaks =
-            peaks.iter().map(|(prefab, pool)| format!("{prefab} {}/{}", pool.peak, pool.capacity));
-        println!("  pool peaks: {}", peaks.collect::<Vec<_>>().join(", "));
+#[ignore = "takes its time: it plays three whole runs for each of SEEDS"]
+fn ships_report() {
+    alone(Level::Normal);
+}
+
+#[test]
+#[ignore = "takes its time: it plays a whole run for each of SEEDS"]
+fn pair_report() {
+    together(Level::Normal);
+}
+
+#[test]
+#[ignore = "takes its time: it plays eight whole runs for each of SEEDS"]
+fn settings_report() {
+    for level in [Level::Easy, Level::Hard] {
+        alone(level);
+        together(level);
     }
 }
 
-/// The least, the median and the most.
-fn spread(mut figures: Vec<f32>) -> String {
-    figures.sort_by(f32::total_cmp);
-    match figures[..] {
-        [] => "none".into(),
-        [least, ..] => format!(
-            "{least:.1} / {:.1} / {:.1}",
-            figures[figures.len() / 2],
-            figures[figures.len() - 1]
-        ),
+/// In place of cards, each run has each upgrade by a chance of 2 in 5, at a level that grows with
+/// the waves. So the runs with one and the runs without it differ in nothing else.
+#[test]
+#[ignore = "takes its time: it plays three whole runs for each of SEEDS"]
+fn upgrades_report() {
+    let run = |seed: u32| {
+        let mut dice = Rng::new(seed.into());
+        let owned = CARDS.each_ref().map(|_| dice.chance(0.4));
+        let ship = SHIPS[seed as usize % 3];
+        let equip = |world: &mut World| {
+            let (wave, mut loadout) = (world.resource::<Director>().wave, Loadout::default());
+            for (card, _) in CARDS.iter().zip(owned).filter(|(_, owned)| *owned) {
+                card.set(&mut loadout, ((u32::from(card.top) * wave + 7) / 15) as u8);
+            }
+            loadout.raise_to(world.template::<Fighter>(ship).unwrap().loadout);
+            world.each_mut::<Fighter>().for_each(|fighter| fighter.loadout = loadout);
+        };
+        (owned, play(&[ship], Level::Normal, seed, equip))
+    };
+    let runs: Vec<_> = (0..3 * seeds()).map(run).collect();
+    for (number, card) in CARDS.iter().enumerate() {
+        let [with, without] = [true, false]
+            .map(|has| summary(runs.iter().filter(|run| run.0[number] == has).map(|run| &run.1)));
+        println!("{:8} with: {with}\n      without: {without}", card.name);
     }
 }

@@ -2,15 +2,15 @@
 //! it is cleared, or when its stragglers have had their time.
 
 use glam::vec2;
-use hotshot_api::{Component, FIELD, PrefabId, TICK, Text, World};
+use hotshot_api::{Component, FIELD, PrefabId, Rng, TICK, Text, World};
 
 use super::bosses::Boss;
 use super::foe::{self, Foe};
-use super::formation::{self, Formation};
+use super::formation::{Formation, Ground};
 use super::run::Run;
 use super::warp::{self, Warp};
-use super::wave::{Director, Stage, Waves};
-use super::{clock, player, score, upgrades};
+use super::wave::{self, Director, Stage, Waves};
+use super::{clock, difficulty, player, score, upgrades};
 use crate::physics::Physics;
 use crate::{sound, ticks};
 
@@ -25,7 +25,7 @@ pub struct Recruit {
     pub pack: f32,
     /// The wave that introduces it.
     pub first_wave: u32,
-    /// What that wave's banner says of it.
+    /// What the HUD says of it then.
     pub hint: Text<48>,
 }
 
@@ -44,6 +44,11 @@ pub fn newcomer<'w>(world: &World<'w>) -> Option<(PrefabId, &'w Recruit)> {
     world.prefabs::<Recruit>().find(|(_, recruit)| recruit.first_wave == wave)
 }
 
+/// Seconds from a wave's banner to its first marks.
+pub fn opening_time(world: &World) -> f32 {
+    if boss(world).is_some() { 2.5 } else { 1.3 }
+}
+
 pub fn direct(world: &mut World) {
     let director = world.resource_mut::<Director>();
     director.age += 1;
@@ -52,7 +57,7 @@ pub fn direct(world: &mut World) {
         Stage::Opening => open(world, age),
         Stage::Fighting => fight(world),
         Stage::BossFight if crowd(world) == 0 => end_wave(world),
-        Stage::Cleared if age >= ticks(2.0) && player::find(world).is_some() => reward(world),
+        Stage::Cleared if age >= ticks(2.0) && !player::places(world).is_empty() => reward(world),
         Stage::BossFight | Stage::Cleared => {}
     }
 }
@@ -62,23 +67,20 @@ fn open(world: &mut World, age: u32) {
     if age == 1 {
         sound::play(world, if boss.is_some() { "warning" } else { "wave" }, FIELD / 2.0);
     }
-    // The first wave leaves time to read the controls.
-    let slow = boss.is_some() || world.resource::<Director>().wave == 1;
-    if age < ticks(if slow { 2.5 } else { 1.2 }) {
+    if age < ticks(opening_time(world)) {
         return;
     }
     let Some(boss) = boss else { return enter(world, Stage::Fighting) };
-    let rules = world.tuning::<Waves>();
-    let place =
-        formation::keep_away(vec2(400.0, 480.0), player::position(world), rules.safe_distance);
-    warp::open(world, boss, place, rules.warning * 2.0);
+    let place = Ground::of(world).near(vec2(400.0, 480.0));
+    warp::open(world, boss, place, world.tuning::<Waves>().warning * 2.0);
     enter(world, Stage::BossFight);
 }
 
 fn fight(world: &mut World) {
-    let (rules, crowd) = (world.tuning::<Waves>(), crowd(world));
+    let (rules, budget) = (world.tuning::<Waves>(), wave::budget(world));
+    // With more enemies, it takes more to make a crowd.
+    let crowd = (crowd(world) as f32 / difficulty::odds(world).numbers).ceil() as u32;
     let director = world.resource_mut::<Director>();
-    let budget = rules.budget_of(director.wave);
     director.wait -= TICK;
     if director.spent >= budget {
         if crowd == 0 || director.wait < -rules.overtime {
@@ -88,38 +90,41 @@ fn fight(world: &mut World) {
         let cost = send_pack(world);
         let director = world.resource_mut::<Director>();
         director.spent += cost;
+        director.packs += 1;
         director.wait = rules.length * cost / budget;
     }
 }
 
 /// Marks a pack's places, and returns what it cost.
 fn send_pack(world: &mut World) -> f32 {
-    let Some((prefab, recruit)) = choose_recruit(world) else { return 1.0 };
-    let (rules, wave) = (world.tuning::<Waves>(), world.resource::<Director>().wave);
+    let Director { wave, packs, .. } = *world.resource();
+    let mut dice = world.resource::<Run>().dice(wave, packs);
+    let Some((prefab, recruit)) = choose_recruit(world, &mut dice) else { return 1.0 };
+    let rules = world.tuning::<Waves>();
     let size = recruit.pack * (1.0 + rules.pack_growth * wave.saturating_sub(1) as f32);
-    let size = (size * world.rng().range(0.75..1.35)).round().clamp(1.0, 24.0) as u32;
-    let count = size.min(room(world, prefab));
-    let player = player::position(world);
+    let size = size * difficulty::odds(world).numbers * dice.range(0.75..1.35);
+    let count = (size.round().clamp(1.0, 24.0) as u32).min(room(world, prefab));
     let radius = world.template::<Physics>(prefab).map_or(0.0, |physics| physics.radius);
-    let formation = Formation::choose(world.rng(), player, count, radius);
+    let ground = Ground::of(world);
+    let formation = Formation::choose(&mut dice, &ground, count, radius);
     for index in 0..count {
-        let place = formation.place(index, count, player, rules.safe_distance);
+        let place = formation.place(&ground, index, count);
         warp::open(world, prefab, place, rules.warning + 0.04 * index as f32);
     }
     (recruit.cost * count as f32).max(1.0)
 }
 
 /// A wave opens with its newcomer, and favours it after that.
-fn choose_recruit<'w>(world: &mut World<'w>) -> Option<(PrefabId, &'w Recruit)> {
+fn choose_recruit<'w>(world: &World<'w>, dice: &mut Rng) -> Option<(PrefabId, &'w Recruit)> {
     let director = *world.resource::<Director>();
     if let Some(newcomer) = newcomer(world)
-        && (director.spent == 0.0 || world.rng().chance(0.15))
+        && (director.spent == 0.0 || dice.chance(0.15))
     {
         return Some(newcomer);
     }
     let known = |(_, recruit): &(PrefabId, &Recruit)| recruit.first_wave <= director.wave;
     let count = world.prefabs::<Recruit>().filter(known).count();
-    let choice = world.rng().below(count as u32);
+    let choice = dice.below(count as u32);
     world.prefabs::<Recruit>().filter(known).nth(choice as usize)
 }
 
@@ -155,8 +160,13 @@ fn reward(world: &mut World) {
         score::enter(world);
         sound::play(world, "win", FIELD / 2.0);
     }
-    upgrades::deal(world);
-    world.resource_mut::<Director>().wave = wave.saturating_add(1);
+    upgrades::deal(world, 1);
+    begin_wave(world, wave.saturating_add(1));
+}
+
+fn begin_wave(world: &mut World, wave: u32) {
+    let director = world.resource_mut::<Director>();
+    (director.wave, director.packs) = (wave, 0);
     enter(world, Stage::Opening);
 }
 
@@ -166,15 +176,14 @@ pub fn jump_to(world: &mut World, wave: u32) {
         world.despawn(entity);
     }
     foe::dissolve_bullets(world, FIELD / 2.0, f32::INFINITY);
-    world.resource_mut::<Director>().wave = wave;
-    enter(world, Stage::Opening);
+    begin_wave(world, wave);
 }
 
 /// Asked at every tick, so that the music is right after a seek or a load too.
-pub fn choose_music(world: &mut World) {
+pub fn choose_music(world: &mut World, in_the_hangar: bool) {
     let run = world.resource::<Run>();
     let music = match boss(world) {
-        _ if run.demo || run.over => "music_title",
+        _ if run.demo || run.over || in_the_hangar => "music_title",
         Some(_) => "music_boss",
         None => "music_battle",
     };
@@ -215,6 +224,25 @@ mod tests {
     }
 
     #[test]
+    fn a_seed_sends_the_same_packs_whatever_else_was_drawn() {
+        let [first, again, other] = [(5, 1), (5, 2), (6, 1)].map(|(seed, scene_seed)| {
+            let mut game = Sandbox::seeded("arcade", scene_seed);
+            game.world().resource_mut::<Run>().seed = seed;
+            sent(&mut game, 7)
+        });
+        assert!(first == again && first != other);
+    }
+
+    #[test]
+    fn the_first_ten_seconds_are_not_empty() {
+        let (mut game, _) = arena();
+        game.run(90, direct);
+        assert!(crowd(&game.world()) >= 8);
+        game.run(510, direct);
+        assert!(crowd(&game.world()) >= 20);
+    }
+
+    #[test]
     fn every_fifth_wave_is_a_boss_and_they_come_round_again() {
         let (mut game, _) = arena();
         for (wave, boss) in [(5, "warden"), (10, "hydra"), (15, "eclipse"), (20, "warden")] {
@@ -225,7 +253,12 @@ mod tests {
     #[test]
     fn stragglers_cannot_hold_a_wave_for_ever() {
         let (mut game, _) = arena();
-        game.run(65 * 60, direct);
+        game.place("dart", vec2(0.0, 0.0));
+        game.run(100, direct);
+        game.world().resource_mut::<Director>().spent = 999.0;
+        game.run(10 * 60, direct);
+        assert_eq!(game.world().resource::<Director>().wave, 1);
+        game.run(15 * 60, direct);
         assert_eq!(game.world().resource::<Director>().wave, 2);
     }
 

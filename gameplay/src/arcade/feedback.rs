@@ -8,7 +8,8 @@ pub const GOLD: Vec3 = vec3(1.0, 0.82, 0.3);
 pub const RED: Vec3 = vec3(1.0, 0.22, 0.33);
 
 #[derive(Clone, Copy, Resource)]
-pub struct Camera {
+#[was("Camera")]
+pub struct Shake {
     /// From 0 to 1. The picture shakes by its square, so small knocks barely show.
     pub trauma: f32,
 }
@@ -46,9 +47,9 @@ pub struct Popup {
 
 /// Small knocks add up only so far, or a busy fight would never hold still.
 pub fn shake(world: &mut World, amount: f32) {
-    let camera = world.resource_mut::<Camera>();
+    let shake = world.resource_mut::<Shake>();
     let limit = (amount * 3.0).clamp(0.4, 1.0);
-    camera.trauma = (camera.trauma + amount).min(limit).max(camera.trauma);
+    shake.trauma = (shake.trauma + amount).min(limit).max(shake.trauma);
 }
 
 pub fn ripple(world: &mut World, position: Vec2, reach: f32, color: Vec3) {
@@ -78,8 +79,8 @@ impl Ripple {
 }
 
 pub fn fade(world: &mut World) {
-    let camera = world.resource_mut::<Camera>();
-    camera.trauma = (camera.trauma - 1.5 * TICK).max(0.0);
+    let shake = world.resource_mut::<Shake>();
+    shake.trauma = (shake.trauma - 1.5 * TICK).max(0.0);
     world.retain_effects(|ripple: &mut Ripple| {
         ripple.life -= ripple.decay();
         ripple.life > 0.0
@@ -105,17 +106,17 @@ mod tests {
     fn many_small_knocks_shake_less_than_one_large_and_all_of_it_fades() {
         let (mut game, _) = arena();
         game.run(50, |world| shake(world, 0.1));
-        assert!(game.world().resource::<Camera>().trauma < 0.5);
+        assert!(game.world().resource::<Shake>().trauma < 0.5);
         game.tick(|world| {
             shake(world, 0.7);
             ripple(world, Vec2::ZERO, 900.0, RED);
             lightning(world, Vec2::ZERO, Vec2::ONE);
             announce(world, Vec2::ZERO, "EXTRA SHIP", 0, GOLD);
         });
-        assert_eq!(game.world().resource::<Camera>().trauma, 1.0);
+        assert_eq!(game.world().resource::<Shake>().trauma, 1.0);
         game.run(120, fade);
         let world = game.world();
-        assert_eq!(world.resource::<Camera>().trauma, 0.0);
+        assert_eq!(world.resource::<Shake>().trauma, 0.0);
         assert!(world.effects::<Ripple>().is_empty() && world.effects::<Popup>().is_empty());
         assert!(world.effects::<Lightning>().is_empty());
     }

@@ -1,19 +1,19 @@
-//! The pilot flies the title's demo and measures the game's balance. It has a player's controls,
-//! and a player's limits: it looks only so often, misjudges a little, and aims imperfectly.
+//! The pilot flies the title's demo, plays second player, and measures the game's balance. It has a
+//! player's controls and limits: it looks only so often, misjudges a little, and aims imperfectly.
 
 use std::f32::consts::TAU;
 
 use glam::Vec2;
-use hotshot_api::{FIELD, Resource, Tuning, World, math};
+use hotshot_api::{Component, Tuning, World, math};
 
 use super::clock::Clock;
 use super::foe::{self, Foe};
 use super::pickups::Pickup;
-use super::player::controls::{Controls, Helm};
+use super::player::controls::{self, Controls, Helm};
 use super::player::fighter::Flight;
 use super::player::guns::Arsenal;
-use super::run::Cheats;
-use super::walls;
+use super::player::{Craft, Fighter, Flying, Wreck};
+use super::walls::ARENA;
 use super::warp::Warp;
 use crate::health::Team;
 use crate::physics::Physics;
@@ -34,16 +34,17 @@ pub struct Skill {
     pub panic: f32,
 }
 
-#[derive(Clone, Copy, Resource)]
+/// What the pilot has in mind for a ship, while it flies it.
+#[derive(Clone, Copy, Component)]
 pub struct Pilot {
-    /// Flies by thrust and turn, and not twin-stick.
-    pub thrust_and_turn: bool,
     /// Where it has decided to fly; zero to stay.
     pub course: Vec2,
     /// Where it has decided to shoot.
     pub target: Option<Vec2>,
     /// How bad it would be to stay.
     pub alarm: f32,
+    /// Whether a friend is waiting for it.
+    pub rescuing: bool,
 }
 
 /// Eight ways to fly, and last of all staying.
@@ -54,61 +55,71 @@ fn course(number: usize) -> Vec2 {
 }
 
 pub fn fly(world: &mut World) {
-    let ship = super::player::find(world).filter(|_| world.resource::<Cheats>().autopilot);
-    let Some((_, ship)) = ship else { return };
-    if world
-        .resource::<Clock>()
-        .steps
-        .is_multiple_of(ticks(world.tuning::<Skill>().reaction).max(1))
-    {
-        choose_course(world, &ship);
-        choose_target(world, &ship);
-    }
-    let pilot = *world.resource::<Pilot>();
+    let reaction = ticks(world.tuning::<Skill>().reaction).max(1);
+    let looks = world.resource::<Clock>().steps.is_multiple_of(reaction);
+    world.visit::<(Pilot, Fighter, Craft, Controls, Physics, Flying)>(
+        |world, (pilot, fighter, craft, controls, ship, _)| {
+            if controls::seat(world, fighter.player).is_some() {
+                return;
+            }
+            if looks {
+                let danger = dangers(world, craft, ship);
+                let fallen = world.each::<(Wreck, Physics)>().next().map(|(_, it)| it.position);
+                let goal = fallen.map_or_else(|| (roam(world, fighter, ship), 1.0), |it| (it, 3.0));
+                let best = choose_course(pilot, craft, ship, danger, goal);
+                controls.bomb = danger[best] > world.tuning::<Skill>().panic;
+                (pilot.course, pilot.alarm) = (course(best), danger[COURSES - 1]);
+                pilot.rescuing = fallen.is_some();
+                pilot.target = choose_target(world, ship);
+            }
+            (controls.fire, controls.helm) = (pilot.target.is_some(), helm(pilot, craft, ship));
+        },
+    );
+}
+
+fn helm(pilot: &Pilot, craft: &Craft, ship: &Physics) -> Helm {
     let aim = pilot.target.map_or(pilot.course, |target| target - ship.position);
     let turn_to = |way: Vec2| math::turn_between(ship.angle, math::angle_of(way));
-    let controls = world.resource_mut::<Controls>();
-    controls.fire = pilot.target.is_some();
-    controls.helm = if !pilot.thrust_and_turn {
+    if craft.twin_stick {
         let turn = if aim == Vec2::ZERO { 0.0 } else { turn_to(aim).clamp(-0.35, 0.35) };
         Helm::TwinStick { push: pilot.course, aim: ship.angle + turn }
     } else {
-        let moving = pilot.course != Vec2::ZERO && (pilot.alarm > 0.2 || pilot.target.is_none());
+        let must_move = pilot.alarm > 0.2 || pilot.target.is_none() || pilot.rescuing;
+        let moving = pilot.course != Vec2::ZERO && must_move;
         let turn = turn_to(if moving { pilot.course } else { aim });
         let thrust = f32::from(moving && turn.abs() < 1.0);
-        Helm::ThrustAndTurn { turn: (turn * 8.0).clamp(-1.0, 1.0), thrust, brake: 0.0 }
-    };
+        let brake = f32::from(pilot.rescuing && !moving);
+        Helm::ThrustAndTurn { turn: (turn * 8.0).clamp(-1.0, 1.0), thrust, brake }
+    }
 }
 
-fn choose_course(world: &mut World, ship: &Physics) {
-    let pilot = *world.resource::<Pilot>();
-    let danger = dangers(world, ship);
-    let goal = goal(world, ship.position);
+/// The number of the course that is safest, and then nearest to the goal.
+fn choose_course(
+    pilot: &Pilot,
+    craft: &Craft,
+    ship: &Physics,
+    danger: [f32; COURSES],
+    (goal, urgency): (Vec2, f32),
+) -> usize {
     let (mut best, mut least) = (0, f32::INFINITY);
     for (number, danger) in danger.iter().enumerate() {
         let end = ship.position + course(number) * 70.0;
-        let cornered = end.distance(walls::inside(end, 70.0)) * 0.006;
+        let cornered = end.distance(ARENA.shrunk(70.0).clamp(end)) * 0.006;
         let swerve = course(number).distance(pilot.course) * 0.02;
         let turn = math::turn_between(ship.angle, math::angle_of(course(number))).abs();
-        let clumsy = if pilot.thrust_and_turn && number < COURSES - 1 { turn * 0.05 } else { 0.0 };
-        let cost = clumsy + danger + cornered + swerve + end.distance(goal) * 0.0015;
+        let clumsy = if !craft.twin_stick && number < COURSES - 1 { turn * 0.05 } else { 0.0 };
+        let cost = clumsy + danger + cornered + swerve + end.distance(goal) * 0.0015 * urgency;
         if cost < least {
             (best, least) = (number, cost);
         }
     }
-    world.resource_mut::<Controls>().bomb = danger[best] > world.tuning::<Skill>().panic;
-    let pilot = world.resource_mut::<Pilot>();
-    (pilot.course, pilot.alarm) = (course(best), danger[COURSES - 1]);
+    best
 }
 
 /// For each course, how near it would come to how much, and how soon.
-fn dangers(world: &mut World, ship: &Physics) -> [f32; COURSES] {
-    let (skill, flight) = (world.tuning::<Skill>(), world.tuning::<Flight>());
-    let (speed, agility) = if world.resource::<Pilot>().thrust_and_turn {
-        (flight.top_speed, 0.4)
-    } else {
-        (flight.twin_stick_speed, 0.75)
-    };
+fn dangers(world: &mut World, craft: &Craft, ship: &Physics) -> [f32; COURSES] {
+    let (skill, agility) = (world.tuning::<Skill>(), if craft.twin_stick { 0.75 } else { 0.4 });
+    let speed = world.tuning::<Flight>().top_speed * craft.speed;
     let velocities: [Vec2; COURSES] =
         std::array::from_fn(|number| ship.velocity.lerp(course(number) * speed, agility));
     let mut rng = hotshot_api::Rng::new(world.rng().bits());
@@ -141,10 +152,11 @@ fn dangers(world: &mut World, ship: &Physics) -> [f32; COURSES] {
     danger
 }
 
-/// The nearest pickup, or else a point that circles the field.
-fn goal(world: &World, from: Vec2) -> Vec2 {
-    let lap = math::direction(world.resource::<Clock>().seconds(0.0) * 0.5);
-    let (mut goal, mut nearest) = (FIELD / 2.0 + lap * FIELD * 0.33, 300.0);
+/// The nearest pickup, or else a point that circles the arena.
+fn roam(world: &World, fighter: &Fighter, ship: &Physics) -> Vec2 {
+    let lap = world.resource::<Clock>().seconds(0.0) * 0.5 + f32::from(fighter.player);
+    let (mut goal, mut nearest) = (ARENA.at(0.5 + math::direction(lap) * 0.25), 300.0);
+    let from = ship.position;
     for (physics, _) in world.each::<(Physics, Pickup)>() {
         if physics.position.distance(from) < nearest {
             (goal, nearest) = (physics.position, physics.position.distance(from));
@@ -153,24 +165,36 @@ fn goal(world: &World, from: Vec2) -> Vec2 {
     goal
 }
 
-fn choose_target(world: &mut World, ship: &Physics) {
+fn choose_target(world: &mut World, ship: &Physics) -> Option<Vec2> {
     let error = world.tuning::<Skill>().aim_error.to_radians();
     let error = world.rng().range(-error..error);
     let speed = world.tuning::<Arsenal>().bolt_speed;
-    let target = foe::nearest(world, ship.position, 1000.0, &[]).map(|(_, foe)| {
+    foe::prey(world).nearest(ship.position, f32::INFINITY, &[]).map(|(_, foe)| {
         let flight = foe.position.distance(ship.position) / speed + 0.1;
         ship.position + math::rotate(foe.position + foe.velocity * flight - ship.position, error)
-    });
-    world.resource_mut::<Pilot>().target = target;
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use glam::vec2;
 
+    use super::super::player::hull;
+    use super::super::run::{Cheats, Mode, Run};
     use super::*;
     use crate::health::Health;
-    use crate::testing::{Stage, arena};
+    use crate::testing::{Stage, arena, pair};
+
+    #[test]
+    fn as_player_two_it_comes_to_the_rescue() {
+        let (mut game, ships) = pair();
+        game.world().resource_mut::<Run>().setup.mode = Mode::Wingman;
+        game.world().resource_mut::<Run>().spare_ships = 0;
+        game.send(ships[0], vec2(0.0, 100.0));
+        hull::wreck(&mut game.world(), ships[0]);
+        let mut ticks = (0..600).map(|_| (game.tick(crate::update), game.count::<Wreck>()).1);
+        assert!(ticks.any(|wrecks| wrecks == 0));
+    }
 
     #[test]
     fn the_pilot_survives_an_attack_that_wounds_an_idle_ship() {

@@ -1,28 +1,30 @@
-//! Points are multiplied. Gems feed the multiplier, hunger drains it, and a wound halves it.
-//! Milestones give a spare ship.
+//! Points are multiplied. Gems feed the multiplier, the more easily the lower it is; hunger drains
+//! it, and a wound halves it. The players share it. Milestones give a spare ship.
 
 use glam::Vec2;
 use hotshot_api::{Request, Resource, Score, TICK, Tuning, World};
 
+use super::career::records;
 use super::feedback::{self, GOLD};
 use super::run::Run;
-use super::upgrades::Loadout;
 use super::wave::{Director, Stage};
 use crate::{sound, ticks};
 
 #[derive(Clone, Copy, Tuning)]
 pub struct Scoring {
-    /// Gems for each step of the multiplier.
+    /// Gems for the first step of the multiplier.
     pub gems_per_step: f32,
     pub top_multiplier: u32,
     /// Seconds without a gem before the multiplier starts to drain.
     pub patience: f32,
-    /// Steps of the multiplier lost each second after that.
+    /// The share of it that is lost each second after that.
     pub drain: f32,
     /// The points for the first spare ship.
     pub first_milestone: u64,
     /// Each milestone is this many times the last.
     pub milestone_growth: u64,
+    /// How many more gems each step takes than the last.
+    pub gems_growth: f32,
 }
 
 #[derive(Clone, Copy, Resource)]
@@ -38,6 +40,8 @@ pub struct Tally {
     pub wounds: u32,
     #[default(1)]
     pub best_multiplier: u32,
+    /// Bosses' phases that were broken unwounded.
+    pub flawless: u32,
 }
 
 impl Tally {
@@ -70,7 +74,8 @@ pub fn feed(world: &mut World, position: Vec2) {
     let rules = world.tuning::<Scoring>();
     let tally = world.resource_mut::<Tally>();
     let before = tally.multiplier();
-    tally.heat = (tally.heat + 1.0 / rules.gems_per_step).min(rules.top_multiplier as f32 - 0.01);
+    let gems = rules.gems_per_step + rules.gems_growth * tally.heat.floor();
+    tally.heat = (tally.heat + 1.0 / gems).min(rules.top_multiplier as f32 - 0.01);
     tally.hunger = 0;
     tally.gems += 1;
     let (multiplier, progress) = (tally.multiplier(), tally.heat.fract());
@@ -96,16 +101,17 @@ pub fn decay(world: &mut World) {
         return;
     }
     let rules = world.tuning::<Scoring>();
-    let patience = rules.patience * (1.0 + f32::from(world.resource::<Loadout>().magnet));
     let tally = world.resource_mut::<Tally>();
     tally.hunger += 1;
-    if tally.hunger > ticks(patience) {
-        tally.heat = (tally.heat - rules.drain * TICK).max(0.0);
+    if tally.hunger > ticks(rules.patience) {
+        tally.heat = (tally.heat - rules.drain * (tally.heat + 1.0) * TICK).max(0.0);
     }
 }
 
-/// Enters the run in the table of scores, if it was fair and has gained since it last was.
+/// Enters a run that has ended in its own table and in the host's, which is of all runs, if it was
+/// fair and has gained since it last was.
 pub fn enter(world: &mut World) {
+    records::enter(world);
     let points = world.resource::<Tally>().points;
     let run = world.resource_mut::<Run>();
     if run.demo || run.cheated || points <= run.entered {
@@ -142,8 +148,21 @@ mod tests {
         game.world().resource_mut::<Director>().stage = Stage::Fighting;
         game.run(60, decay);
         assert_eq!(game.world().resource::<Tally>().multiplier(), 5);
-        game.run(1000, decay);
+        game.run(2000, decay);
         assert_eq!(game.world().resource::<Tally>().multiplier(), 1);
+    }
+
+    #[test]
+    fn a_beginner_with_a_gem_every_three_seconds_and_many_wounds_sees_it_rise() {
+        let (mut game, _) = arena();
+        game.world().resource_mut::<Director>().stage = Stage::Fighting;
+        for gem in 1..=56 {
+            game.tick(|world| feed(world, Vec2::ZERO));
+            assert_eq!(game.world().resource::<Tally>().best_multiplier > 1, gem >= 3);
+            game.run(180, decay);
+            game.run(u32::from(gem % 8 == 0), punish);
+        }
+        assert!(game.world().resource::<Tally>().best_multiplier >= 4);
     }
 
     #[test]

@@ -6,17 +6,16 @@ use hotshot_api::{Entity, Resource, TICK, World};
 use super::clock;
 use super::feedback::{self, CYAN};
 use super::foe::{self, Foe};
-use super::player;
 use super::player::controls::Controls;
 use super::player::hull::Survival;
-use super::run::Run;
+use super::player::{Fighter, Flying};
 use super::wave::toughness;
 use crate::health::{self, Health};
 use crate::physics::Physics;
 use crate::{particles, sound, ticks};
 
-/// Far enough to cross the field from any corner.
-pub const EVERYWHERE: f32 = 1000.0;
+/// Far enough to cross the arena from any corner.
+pub const EVERYWHERE: f32 = 1600.0;
 
 #[derive(Clone, Copy, Resource)]
 pub struct Shockwave {
@@ -28,31 +27,34 @@ pub struct Shockwave {
     pub number: u32,
 }
 
+/// There is one at a time, so a new one takes over, unless the old has farther to go.
 pub fn release(world: &mut World, center: Vec2, reach: f32) {
     let wave = world.resource_mut::<Shockwave>();
-    (wave.center, wave.radius, wave.reach) = (center, 0.0, reach);
-    wave.number += 1;
+    if reach >= wave.reach - wave.radius {
+        (wave.center, wave.radius, wave.reach) = (center, 0.0, reach);
+        wave.number += 1;
+    }
     feedback::ripple(world, center, reach, CYAN);
-    particles::burst(world, center, CYAN, (reach / 4.0) as u32, reach.min(700.0) + 200.0);
+    particles::burst(world, center, CYAN, (reach / 5.0) as u32, reach.min(700.0) + 200.0);
 }
 
 pub fn drop_bomb(world: &mut World) {
-    let wanted = std::mem::take(&mut world.resource_mut::<Controls>().bomb);
-    let Some((ship, physics)) = player::find(world) else { return };
-    // A double tap should not waste a second bomb.
-    let busy = world.resource::<Shockwave>().radius < world.resource::<Shockwave>().reach - 500.0;
-    if !wanted || busy || world.resource::<Run>().bombs == 0 {
-        return;
-    }
-    world.resource_mut::<Run>().bombs -= 1;
-    let grace = ticks(world.tuning::<Survival>().wound_grace);
-    if let Some(health) = world.get_mut::<Health>(ship) {
-        health.immune = health.immune.max(grace);
-    }
-    release(world, physics.position, EVERYWHERE);
-    feedback::shake(world, 0.8);
-    clock::slow_motion(world, 0.4);
-    sound::play(world, "bomb", physics.position);
+    world.visit::<(Fighter, Controls, Physics, Health, Flying)>(
+        |world, (fighter, controls, physics, health, _)| {
+            fighter.bomb_wait = (fighter.bomb_wait - TICK).max(0.0);
+            if !std::mem::take(&mut controls.bomb) || fighter.bomb_wait > 0.0 || fighter.bombs == 0
+            {
+                return;
+            }
+            // A double tap should not waste a second bomb.
+            (fighter.bombs, fighter.bomb_wait) = (fighter.bombs - 1, 0.6);
+            health.immune = health.immune.max(ticks(world.tuning::<Survival>().wound_grace));
+            release(world, physics.position, EVERYWHERE);
+            feedback::shake(world, 0.8);
+            clock::slow_motion(world, 0.4);
+            sound::play(world, "bomb", physics.position);
+        },
+    );
 }
 
 pub fn spread(world: &mut World) {
@@ -79,10 +81,12 @@ pub fn spread(world: &mut World) {
 mod tests {
     use super::*;
     use crate::shoot::Bullet;
-    use crate::testing::{Stage, arena};
+    use crate::testing::{Stage, arena, pair};
 
+    /// Player 1 asks for one.
     fn bomb(world: &mut World) {
-        world.resource_mut::<Controls>().bomb = true;
+        super::super::player::supply(world);
+        world.each_mut::<Controls>().next().unwrap().bomb = true;
         drop_bomb(world);
     }
 
@@ -100,12 +104,12 @@ mod tests {
     }
 
     #[test]
-    fn bombs_run_out_and_a_double_tap_spends_one() {
-        let (mut game, _) = arena();
+    fn a_players_own_bombs_run_out_and_a_double_tap_spends_one() {
+        let (mut game, ships) = pair();
         for left in [1, 0, 0] {
             game.run(2, bomb);
-            assert_eq!(game.world().resource::<Run>().bombs, left);
-            game.run(120, spread);
+            assert_eq!(ships.map(|ship| game.read::<Fighter>(ship).bombs), [left, 2]);
+            game.run(120, drop_bomb);
         }
         assert_eq!(game.world().resource::<Shockwave>().number, 2);
     }

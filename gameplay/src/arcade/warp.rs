@@ -20,7 +20,7 @@ pub struct Warp {
 
 /// Marks the place where an enemy will arrive in so many seconds.
 pub fn open(world: &mut World, prefab: PrefabId, position: Vec2, seconds: f32) {
-    let angle = math::angle_of(player::position(world) - position);
+    let angle = math::angle_of(player::places(world).nearest(position) - position);
     let Ok((warp, physics)) = world.spawn_as::<(Warp, Physics)>("warp") else { return };
     (warp.prefab, warp.due) = (prefab, ticks(seconds));
     (physics.position, physics.angle) = (position, angle);

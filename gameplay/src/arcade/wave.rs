@@ -2,6 +2,8 @@
 
 use hotshot_api::{Data, Resource, Tuning, World};
 
+use super::difficulty;
+
 #[derive(Clone, Copy, Tuning)]
 pub struct Waves {
     /// The first wave's budget.
@@ -22,7 +24,7 @@ pub struct Waves {
     pub lull: u32,
     /// No pack is sent while this many enemies are on the field.
     pub crowd_limit: u32,
-    /// How far from the player an enemy is marked, at least.
+    /// How far from every player an enemy is marked, at least.
     pub safe_distance: f32,
     /// Seconds from the mark to the enemy.
     pub warning: f32,
@@ -53,10 +55,12 @@ pub struct Director {
     pub spent: f32,
     /// Seconds until the next pack; below zero once there are no more.
     pub wait: f32,
+    /// How many this wave has sent.
+    pub packs: u32,
 }
 
 impl Waves {
-    pub fn budget_of(&self, wave: u32) -> f32 {
+    fn budget_of(&self, wave: u32) -> f32 {
         let earlier = wave.saturating_sub(1);
         let since_boss = earlier % self.boss_every.max(1);
         self.budget
@@ -65,10 +69,17 @@ impl Waves {
     }
 }
 
+/// What this wave has to spend.
+pub fn budget(world: &World) -> f32 {
+    let wave = world.resource::<Director>().wave;
+    world.tuning::<Waves>().budget_of(wave) * difficulty::odds(world).numbers
+}
+
 /// How many times their prefab's hit points enemies have in this wave.
 pub fn toughness(world: &World) -> f32 {
     let earlier = world.resource::<Director>().wave.saturating_sub(1);
-    1.0 + world.tuning::<Waves>().toughness_growth * earlier as f32
+    let growth = world.tuning::<Waves>().toughness_growth * earlier as f32;
+    (1.0 + growth) * difficulty::odds(world).toughness
 }
 
 #[cfg(test)]

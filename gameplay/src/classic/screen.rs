@@ -23,7 +23,7 @@ pub fn draw(world: &World, canvas: &mut Canvas) {
     canvas.sprite("backdrop", FIELD / 2.0, FIELD);
     particles::draw(world, canvas, blend);
     draw_flames(world, canvas, blend);
-    sprite::draw_bullets(world, canvas, blend);
+    sprite::draw_things(world, canvas, blend);
     sprite::draw_ships(world, canvas, blend);
     canvas.start_hud();
     draw_gauges(world, canvas);

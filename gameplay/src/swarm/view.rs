@@ -1,7 +1,7 @@
 //! What the swarm looks like.
 
 use glam::{Vec2, Vec4, vec2, vec4};
-use hotshot_api::{Align, Canvas, FIELD, SpriteId, World};
+use hotshot_api::{Align, Canvas, FIELD, SpriteId, Without, World};
 
 use super::beacon::{self, Beacon, Siege};
 use super::raiders::{self, Raider};
@@ -22,6 +22,10 @@ pub fn draw(world: &World, canvas: &mut Canvas) {
     canvas.sprite("backdrop", FIELD / 2.0, FIELD).tint(vec4(0.5, 0.5, 0.6, 1.0));
     draw_storm(world, canvas, ship.position, blend);
     let flashes = world.input().setting("flash").unwrap_or(1.0);
+    for (sprite, physics, ..) in world.each::<(Sprite, Physics, Without<Raider>, Without<Beacon>)>()
+    {
+        sprite.draw(canvas, physics, blend);
+    }
     for (_, sprite, physics, health) in world.each::<(Raider, Sprite, Physics, Health)>() {
         let quad = sprite.draw(canvas, physics, blend);
         quad.angle(raiders::facing(physics, &ship)).flash(health.flash * flashes * 0.4);
@@ -34,16 +38,29 @@ pub fn draw(world: &World, canvas: &mut Canvas) {
     }
 }
 
+/// One bullet in so many is drawn, so that a slow machine keeps up. All of them hit.
+fn thinning(world: &World) -> u32 {
+    let quality = world.input().quality.max(0.1);
+    ((1.0 / (quality * quality)) as u32).min(32).next_power_of_two()
+}
+
 /// The bullets have no `Sprite`, which would double their size. They cool as they leave the ship.
 fn draw_storm(world: &World, canvas: &mut Canvas, eye: Vec2, blend: f32) {
     const SPARK: SpriteId = SpriteId::new("spark");
     // Faint in the middle, where hundreds add up.
     const NEAR: Vec4 = vec4(0.1, 0.6, 1.0, 0.12);
     const FAR: Vec4 = vec4(0.75, 0.25, 1.0, 0.9);
+    let thinning = thinning(world);
+    // The fewer, the larger and the brighter.
+    let gain = (thinning as f32).sqrt();
+    let (size, near) = (vec2(1.6, 4.5) * gain.sqrt(), NEAR.with_w(NEAR.w * gain));
     world.each::<(Physics, Bullet)>().for_each(|(physics, _)| {
-        let color = NEAR.lerp(FAR, (physics.position.distance(eye) / 330.0).min(1.0));
-        let quad = canvas.sprite(SPARK, physics.position_at(blend), vec2(1.6, 4.5));
-        quad.angle(physics.angle).tint(color).glow();
+        // A bullet keeps its angle, so the same ones are drawn in every frame.
+        if physics.angle.to_bits().wrapping_mul(0x9e37_79b9) >> 24 & (thinning - 1) == 0 {
+            let color = near.lerp(FAR, (physics.position.distance(eye) / 330.0).min(1.0));
+            let quad = canvas.sprite(SPARK, physics.position_at(blend), size);
+            quad.angle(physics.angle).tint(color).glow();
+        }
     });
 }
 
@@ -69,4 +86,20 @@ fn draw_gauges(world: &World, canvas: &mut Canvas, hull: &Health) {
         "Thrust: {thrust}     Turn: {left}, {right}     Beam: {fire}     Title: {menu}"
     );
     canvas.text(vec2(400.0, 12.0), 12.0, text).align(Align::Center).tint(DIM);
+}
+
+#[cfg(test)]
+mod tests {
+    use hotshot_world::Sandbox;
+
+    use super::*;
+
+    #[test]
+    fn a_slow_machine_draws_a_share_of_the_storm() {
+        let mut game = Sandbox::scene("swarm");
+        game.start(crate::start);
+        assert!(game.draw(draw).quads.len() > 100_000);
+        game.input_mut().quality = 0.1;
+        assert!((2500..4000).contains(&game.draw(draw).quads.len()));
+    }
 }

@@ -97,7 +97,12 @@ fn its_saves_and_replays_open_whole() {
 #[test]
 fn its_save_opens_in_todays_game() {
     let mut host = Host::prebuilt(&["--load", fixture("arcade.save").to_str().unwrap()]);
+    host.ok("set Loadout - twin 2");
     assert_eq!(host.ok("step 60")["tick"], 660);
+    let world = host.world();
+    let ship = world["pools"]["Fighter"]["rows"].as_object().unwrap().values().next().unwrap();
+    assert_eq!((&ship["bombs"], &ship["loadout"]["twin"]), (&json!(2), &json!(2)));
+    assert!(world["tuning"]["Survival"]["rescue_time"].as_f64() > Some(0.0));
 }
 
 #[test]

@@ -24,6 +24,24 @@ fn place(folder: &Path, name: &str) -> String {
 }
 
 #[test]
+fn a_run_that_was_left_is_continued_from_the_title() {
+    let mut host = Host::prebuilt(&["--scene", "coop"]);
+    let tap = |host: &mut Host, action: &str| {
+        ["hold", "step 1", &format!("hold {action}"), "step 1"].map(|command| host.ok(command))
+    };
+    host.ok("hold fire left 2:fire 2:right");
+    host.ok("step 400");
+    tap(&mut host, "menu");
+    let left = host.world();
+    for (action, scene) in [("menu_up", "coop"), ("confirm", "title"), ("confirm", "coop")] {
+        tap(&mut host, action);
+        assert_eq!(host.ok("stats")["scene"], scene);
+    }
+    assert_eq!(host.world()["pools"], left["pools"]);
+    assert!(left["resources"]["Tally"]["points"].as_u64() > Some(0));
+}
+
+#[test]
 fn a_save_plays_on_as_its_world_would_and_a_bad_one_changes_nothing() {
     let mut host = Host::prebuilt(&["--scene", "arcade"]);
     let [good, bad] = ["a save", "bad"].map(|name| place(host.home.path(), name));

@@ -56,13 +56,13 @@ pub struct Boss {
     /// Points for breaking a phase unwounded.
     pub bonus: u32,
     pub muzzles: Muzzles,
-    /// Degrees a second that it turns to the player; with 0 it keeps its spin.
+    /// Degrees a second that it turns to the nearest player; with 0 it keeps its spin.
     pub turn_rate: f32,
     /// The phase that it is in. Past the last, it is dying.
     pub phase: usize,
     /// Steps since that began, its rest included.
     pub age: u32,
-    /// The player's wounds when it did.
+    /// The players' wounds when it did.
     pub wounds_before: u32,
 }
 
@@ -86,9 +86,10 @@ impl Boss {
 }
 
 pub fn act(world: &mut World) {
-    let player = player::position(world);
+    let players = player::places(world);
     for (boss, physics, health) in world.each_mut::<(Boss, Physics, Health)>() {
         boss.age += 1;
+        let player = players.nearest(physics.position);
         if boss.fought().is_none() {
             health.immune = 2;
         }
@@ -139,6 +140,7 @@ pub fn change_phase(world: &mut World) {
             (boss.phase, boss.age) = (boss.phase + 1, 0);
             end_phase(world, foe, physics);
             if flawless {
+                world.resource_mut::<Tally>().flawless += 1;
                 let points = score::award(world, boss.bonus, physics.position);
                 let below = physics.position - Vec2::Y * 90.0;
                 feedback::announce(world, below, "FLAWLESS +", points, GOLD);

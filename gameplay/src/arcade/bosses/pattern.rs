@@ -14,6 +14,7 @@ use crate::{sound, ticks};
 #[derive(Clone, Copy, Data)]
 #[repr(u8)]
 pub enum Aim {
+    /// At each player in turn, a cycle each.
     Player,
     /// Straight out from the boss's centre.
     Outward,
@@ -84,7 +85,7 @@ impl Pattern {
             };
             let position = boss.position + math::direction(outward) * distance;
             let angle = match self.aim {
-                Aim::Player => math::angle_of(player::position(world) - position),
+                Aim::Player => math::angle_of(player::places(world).in_turn(cycle) - position),
                 Aim::Outward => outward,
                 Aim::Turning(rate) => rate.to_radians() * step as f32 * TICK,
                 Aim::Sweeping(width) => {
@@ -119,7 +120,7 @@ mod tests {
 
     use super::*;
     use crate::shoot::Bullet;
-    use crate::testing::arena;
+    use crate::testing::{arena, pair};
 
     /// The step and the whole degrees of each shot in the first 100 steps, from below the player.
     fn shots(change: fn(&mut Pattern)) -> Vec<(u32, i32)> {
@@ -151,6 +152,17 @@ mod tests {
         let bursts =
             shots(|it| (it.volleys, it.gap, it.delay, it.aim) = (2, 0.1, 0.5, Aim::Turning(60.0)));
         assert_eq!(bursts, [(30, 0), (36, 6), (90, 60), (96, 66)]);
+    }
+
+    #[test]
+    fn an_aimed_pattern_takes_two_players_in_turn() {
+        let (mut game, _) = pair();
+        let (mut pattern, mut boss) = (Pattern::default(), Physics::default());
+        (pattern.ammo, boss.position) = ("orb".into(), vec2(400.0, 100.0));
+        let mut world = game.world();
+        (0..121).for_each(|step| pattern.play(&mut world, step, &boss, &Muzzles::default()));
+        let leftward = world.each::<(Bullet, Physics)>().map(|(_, shot)| shot.angle > 0.0);
+        assert_eq!(leftward.collect::<Vec<_>>(), [true, false, true]);
     }
 
     #[test]

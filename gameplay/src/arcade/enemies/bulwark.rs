@@ -17,9 +17,9 @@ pub struct Bulwark {
 }
 
 pub fn advance(world: &mut World) {
-    let player = player::position(world);
+    let players = player::places(world);
     for (bulwark, physics) in world.each_mut::<(Bulwark, Physics)>() {
-        face(physics, player - physics.position, bulwark.turn_rate);
+        face(physics, players.nearest(physics.position) - physics.position, bulwark.turn_rate);
         steer(physics, math::direction(physics.angle) * bulwark.speed, 0.05);
     }
 }
@@ -39,7 +39,7 @@ mod tests {
 
     use super::*;
     use crate::arcade::combat;
-    use crate::arcade::upgrades::Loadout;
+    use crate::arcade::player::bolts::Bolt;
     use crate::health::Health;
     use crate::shoot::Bullet;
     use crate::testing::{Stage, arena};
@@ -48,9 +48,9 @@ mod tests {
     fn only_a_shot_from_behind_or_one_that_pierces_hurts() {
         for (y, pierce, hurts) in [(120.0, 0, false), (80.0, 0, true), (120.0, 1, true)] {
             let (mut game, _) = arena();
-            game.world().resource_mut::<Loadout>().pierce = pierce;
             let (bulwark, bolt) =
                 (game.place("bulwark", vec2(100.0, 100.0)), game.place("bolt", vec2(100.0, y)));
+            game.edit(bolt, |bolt: &mut Bolt| bolt.loadout.pierce = pierce);
             game.edit(bolt, |bullet: &mut Bullet| bullet.damage = 999);
             game.tick(combat::land_bullets);
             assert_eq!(game.read::<Health>(bulwark).is_dead(), hurts);

@@ -1,4 +1,4 @@
-//! A chaser heads for the player, straight or in a spiral.
+//! A chaser heads for the nearest player, straight or in a spiral.
 
 use hotshot_api::{Component, World, math};
 
@@ -18,9 +18,9 @@ pub struct Chaser {
 }
 
 pub fn chase(world: &mut World) {
-    let player = player::position(world);
+    let players = player::places(world);
     for (chaser, physics) in world.each_mut::<(Chaser, Physics)>() {
-        let way = (player - physics.position).normalize_or_zero();
+        let way = (players.nearest(physics.position) - physics.position).normalize_or_zero();
         steer(physics, math::rotate(way, chaser.swirl.to_radians()) * chaser.speed, chaser.agility);
         if !chaser.tumbles {
             face(physics, physics.velocity, 540.0);

@@ -1,4 +1,4 @@
-//! A drifter wanders, and takes no notice of the player.
+//! A drifter wanders, and takes no notice of the players.
 
 use hotshot_api::{Component, Rng, World, math};
 

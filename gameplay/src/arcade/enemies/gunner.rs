@@ -1,9 +1,10 @@
-//! A gunner circles at a distance. Its muzzle glows, and then it fires a fan at the player.
+//! A gunner circles at a distance. Its muzzle glows, and then it fires a fan at the nearest
+//! player. Out of sight, it holds its fire.
 
 use hotshot_api::{Component, PrefabId, TICK, World, math};
 
 use crate::arcade::foe::{face, launch, steer};
-use crate::arcade::player;
+use crate::arcade::{lens, player};
 use crate::physics::Physics;
 use crate::sound;
 
@@ -22,15 +23,17 @@ pub struct Gunner {
 }
 
 pub fn snipe(world: &mut World) {
-    let player = player::position(world);
+    let players = player::places(world);
     for (gunner, physics) in world.each_mut::<(Gunner, Physics)>() {
-        let (way, distance) = (player - physics.position).normalize_and_length();
+        let (way, distance) =
+            (players.nearest(physics.position) - physics.position).normalize_and_length();
         let approach = ((distance - gunner.range) / 60.0).clamp(-1.0, 1.0);
         steer(physics, (way * approach + way.perp() * 0.6) * gunner.speed, 0.04);
         face(physics, way, 200.0);
     }
     world.visit::<(Gunner, Physics)>(|world, (gunner, physics)| {
-        gunner.loaded += TICK;
+        let in_sight = lens::sight(world).holds(physics.position);
+        gunner.loaded = if in_sight { gunner.loaded + TICK } else { 0.0 };
         if gunner.loaded < gunner.reload {
             return;
         }
@@ -64,5 +67,13 @@ mod tests {
             shot.velocity.normalize().perp_dot(FIELD / 2.0 - shot.position).abs() < 10.0
         };
         assert!(game.world().each::<(Bullet, Physics)>().any(|(_, shot)| aimed(shot)));
+    }
+
+    #[test]
+    fn a_gunner_out_of_sight_never_fires() {
+        let (mut game, _) = arena();
+        game.place("gunner", vec2(400.0, 660.0));
+        game.run(600, snipe);
+        assert_eq!(game.count::<Bullet>(), 0);
     }
 }

@@ -1,10 +1,11 @@
-//! A lancer stalks the player, stops to show its line, and charges along it.
+//! A lancer stalks the nearest player. Once in sight, it stops to show its line, and charges
+//! along it.
 
 use glam::Vec2;
 use hotshot_api::{Component, Data, TICK, World, math};
 
 use crate::arcade::foe::{Foe, face, steer};
-use crate::arcade::player;
+use crate::arcade::{lens, player};
 use crate::physics::Physics;
 use crate::{particles, sound};
 
@@ -35,9 +36,9 @@ pub struct Lancer {
 }
 
 pub fn charge(world: &mut World) {
-    let player = player::position(world);
+    let (players, sight) = (player::places(world), lens::sight(world));
     for (lancer, physics) in world.each_mut::<(Lancer, Physics)>() {
-        let way = (player - physics.position).normalize_or(Vec2::Y);
+        let way = (players.nearest(physics.position) - physics.position).normalize_or(Vec2::Y);
         let (line, speed, length, next) = match lancer.stance {
             Stance::Stalking => {
                 (way, lancer.speed, lancer.stalk_time, Stance::Aiming { line: way })
@@ -50,7 +51,8 @@ pub fn charge(world: &mut World) {
         steer(physics, line * speed, 0.15);
         face(physics, line, 400.0);
         lancer.time += TICK;
-        if lancer.time >= length {
+        let lurks = lancer.stance == Stance::Stalking && !sight.holds(physics.position);
+        if lancer.time >= length && !lurks {
             (lancer.stance, lancer.time) = (next, 0.0);
         }
     }
@@ -86,5 +88,15 @@ mod tests {
         assert!(
             game.read::<Physics>(entity).velocity.abs_diff_eq(Vec2::X * lancer.charge_speed, 10.0)
         );
+    }
+
+    #[test]
+    fn a_lancer_out_of_sight_never_aims() {
+        let (mut game, _) = arena();
+        let lancer = game.place("lancer", vec2(400.0, 660.0));
+        for _ in 0..300 {
+            game.tick(charge);
+            assert_eq!(game.read::<Lancer>(lancer).stance, Stance::Stalking);
+        }
     }
 }

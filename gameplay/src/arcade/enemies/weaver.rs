@@ -15,9 +15,12 @@ pub struct Weaver {
 }
 
 pub fn dodge(world: &mut World) {
-    world.visit::<(Weaver, Physics)>(|world, (weaver, me)| {
+    let shots = world.collect(world.each::<(Physics, Bolt)>().map(|(shot, _)| *shot));
+    for (weaver, me) in world.each_mut::<(Weaver, Physics)>() {
         let mut escape = Vec2::ZERO;
-        for (shot, _) in world.each::<(Physics, Bolt)>() {
+        for shot in
+            shots.iter().filter(|shot| shot.position.distance(me.position) < 2.0 * weaver.sight)
+        {
             let (offset, way) = (me.position - shot.position, shot.velocity.normalize_or_zero());
             let (ahead, aside) = (offset.dot(way), offset.dot(way.perp()));
             if ahead > 0.0 && ahead < weaver.sight && aside.abs() < me.radius * 2.2 {
@@ -25,7 +28,7 @@ pub fn dodge(world: &mut World) {
             }
         }
         me.velocity += escape.normalize_or_zero() * weaver.reflex * TICK;
-    });
+    }
 }
 
 #[cfg(test)]

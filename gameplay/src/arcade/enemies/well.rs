@@ -1,11 +1,11 @@
-//! A well pulls the player, the player's shots and pickups toward itself.
+//! A well pulls the players, their shots and pickups toward itself.
 
 use glam::Vec2;
 use hotshot_api::{Component, Entity, TICK, World, math};
 
 use crate::arcade::pickups::Pickup;
-use crate::arcade::player::Fighter;
 use crate::arcade::player::bolts::Bolt;
+use crate::arcade::player::{Fighter, Flying};
 use crate::physics::Physics;
 
 #[derive(Clone, Copy, Component)]
@@ -29,7 +29,7 @@ pub fn pull(world: &mut World) {
         .map(|(_, well, physics)| (*well, physics.position));
     for (well, center) in world.collect(wells) {
         let tug = |physics: &Physics| well.pull_at(*center - physics.position) * TICK;
-        for (physics, _) in world.each_mut::<(Physics, Fighter)>() {
+        for (physics, ..) in world.each_mut::<(Physics, Fighter, Flying)>() {
             // A ship that grips would hardly feel it otherwise.
             physics.velocity += tug(physics) * (1.0 + 10.0 * (1.0 - physics.friction));
         }

@@ -2,14 +2,18 @@
 
 pub mod options;
 pub mod pages;
+pub mod picks;
+#[cfg(test)]
+mod tests;
 
 use hotshot_api::{Data, Input, Request, Resource, World};
 use pages::{Deed, Item};
 
-use super::player;
+use super::career::{bookmark, launch};
+use super::lens;
 use super::player::hull::Survival;
-use super::run::Run;
-use super::score;
+use super::player::{Fighter, controls};
+use super::run::{Run, Setup};
 use super::upgrades::{self, Offer};
 use crate::health::Health;
 use crate::{sound, ticks};
@@ -32,6 +36,10 @@ pub enum Screen {
     Cards,
     Victory,
     GameOver,
+    /// Where a run is set up.
+    Hangar,
+    Seed,
+    Feats,
 }
 
 #[derive(Clone, Copy, Resource)]
@@ -45,6 +53,8 @@ pub struct Menu {
     pub ending_seen: bool,
     pub was_focused: bool,
     pub was_rebinding: bool,
+    /// The player whose keys are shown for rebinding; 0 is playing alone.
+    pub seat: u8,
 }
 
 pub fn stops_the_action(world: &World) -> bool {
@@ -58,8 +68,22 @@ pub fn has_the_input(world: &World) -> bool {
     menu.screen != Screen::Playing || menu.age == 0
 }
 
+pub fn is_in_the_hangar(world: &World) -> bool {
+    matches!(world.resource::<Menu>().screen, Screen::Hangar | Screen::Seed)
+}
+
+/// Whether play has just been interrupted, or has gone on for another ten seconds.
+pub fn is_a_time_to_save(world: &World) -> bool {
+    let menu = world.resource::<Menu>();
+    match menu.screen {
+        Screen::Playing => menu.age % ticks(10.0) == ticks(5.0),
+        Screen::Paused | Screen::Cards | Screen::Victory => menu.age == 0,
+        _ => false,
+    }
+}
+
 pub fn navigate(world: &mut World) {
-    let input = world.input();
+    let (input, has_resumed) = (world.input(), bookmark::has_resumed(world));
     let menu = world.resource_mut::<Menu>();
     menu.age = menu.age.saturating_add(1);
     let left_window = std::mem::replace(&mut menu.was_focused, input.focused) && !input.focused;
@@ -68,7 +92,7 @@ pub fn navigate(world: &mut World) {
     let (screen, age, touched) = (menu.screen, menu.age, menu.touched);
     match screen {
         _ if rebinding => {}
-        Screen::Playing | Screen::Cards if left_window || input.pressed("menu") => {
+        Screen::Playing | Screen::Cards if left_window || has_resumed || input.pressed("menu") => {
             open(world, Screen::Paused);
             sound::cue(world, "menu_back");
         }
@@ -76,7 +100,7 @@ pub fn navigate(world: &mut World) {
         Screen::Cards | Screen::Victory | Screen::GameOver if age < DEAF => {}
         Screen::Cards if !touched && age >= ticks(CARD_TIME) => perform(world, Deed::Take(0)),
         _ if input.pressed("back") || input.pressed("menu") => perform(world, Deed::Back),
-        _ => operate(world, input),
+        _ => operate(world),
     }
     interrupt(world);
 }
@@ -97,26 +121,31 @@ fn interrupt(world: &mut World) {
     }
 }
 
-fn open(world: &mut World, screen: Screen) {
-    let menu = world.resource_mut::<Menu>();
+pub fn open(world: &mut World, screen: Screen) {
+    let left = std::mem::replace(&mut world.resource_mut::<Menu>().screen, screen);
     // Coming back, the selection is on the item that led away.
-    let led_away = |item: &Item| item.deed == Deed::Open(menu.screen);
-    menu.selected = pages::of(screen).items.iter().position(led_away).unwrap_or(0);
-    (menu.screen, menu.age, menu.touched) = (screen, 0, false);
+    let led_away = |item: &Item| item.deed == Deed::Open(left);
+    let selected = pages::items(world).iter().position(led_away).unwrap_or(0);
+    let menu = world.resource_mut::<Menu>();
+    (menu.selected, menu.age, menu.touched) = (selected, 0, false);
 }
 
 /// Moves the selection, and uses what is selected.
-fn operate(world: &mut World, input: &Input) {
-    let menu = *world.resource::<Menu>();
+fn operate(world: &mut World) {
+    let (menu, input, pointer) = (*world.resource::<Menu>(), world.input(), lens::pointer(world));
     let (page, items) = (pages::of(menu.screen), pages::items(world));
     if items.is_empty() {
         return open(world, Screen::Playing);
     }
-    let presses = |less, more| i32::from(input.pressed(more)) - i32::from(input.pressed(less));
-    let (down, right) = (presses("menu_up", "menu_down"), presses("menu_left", "menu_right"));
-    let moved = if menu.screen == Screen::Cards { right } else { down };
+    // Cards heed only the player whose they are.
+    let chooser = controls::seat(world, world.resource::<Offer>().player);
+    let keys =
+        chooser.filter(|_| menu.screen == Screen::Cards).unwrap_or(input.player(Input::ANYONE));
+    let presses = |less, more| i32::from(keys.pressed(more)) - i32::from(keys.pressed(less));
+    let (up, right) = (presses("menu_down", "menu_up"), presses("menu_left", "menu_right"));
+    let (moved, changed) = if page.is_a_row() { (right, up) } else { (-up, right) };
     let mut selected = (menu.selected as i32 + moved).rem_euclid(items.len() as i32) as usize;
-    let pointed = (0..items.len()).find(|&number| page.covers(number, items.len(), input.pointer));
+    let pointed = (0..items.len()).find(|&number| page.covers(number, items.len(), pointer));
     if let Some(pointed) = pointed.filter(|_| input.pointer_moved || input.pressed("click")) {
         selected = pointed;
     }
@@ -127,30 +156,43 @@ fn operate(world: &mut World, input: &Input) {
     }
 
     let over = pointed == Some(selected);
-    let used = input.pressed("confirm") || (over && input.pressed("click"));
+    let (confirmed, clicked) = (keys.pressed("confirm"), over && input.pressed("click"));
     // The click that opened this page may still be down, on what is now a slider.
-    let dragged = over && (input.pressed("click") || (input.held("click") && menu.age > DEAF));
-    match items[selected].deed {
-        Deed::Slide(slider) => slider.operate(world, right, dragged),
-        Deed::Choose(choice) => choice.operate(world, right + i32::from(used)),
-        deed if used => perform(world, deed),
+    let dragged = clicked || (over && input.held("click") && menu.age > DEAF);
+    match (items[selected].deed, page.done) {
+        (Deed::Pick(_), Some(done)) if confirmed => perform(world, done),
+        (Deed::Pick(pick), _) => pick.operate(world, changed + i32::from(confirmed || clicked)),
+        (Deed::Slide(slider), _) => slider.operate(world, changed, dragged),
+        (Deed::Choose(choice), _) => {
+            choice.operate(world, changed + i32::from(confirmed || clicked))
+        }
+        (deed, _) if confirmed || clicked => perform(world, deed),
         _ => {}
+    }
+    if menu.screen == Screen::Hangar && input.pressed("click") {
+        picks::click_on_a_ship(world, pointer);
     }
 }
 
 fn perform(world: &mut World, deed: Deed) {
+    let run = *world.resource::<Run>();
     match deed {
         Deed::Open(screen) => open(world, screen),
         Deed::Back => return go_back(world),
-        Deed::Start(scene) => {
-            score::enter(world);
-            world.request(Request::Scene(scene.into()));
+        Deed::Start(scene) => world.request(Request::Scene(scene.into())),
+        Deed::Continue => bookmark::resume(world),
+        Deed::Hangar(mode) => launch::choose(world, mode.unwrap_or(run.setup.mode)),
+        Deed::Launch => launch::play(world, launch::offered(world)),
+        Deed::Again { same_seed } => {
+            launch::play(world, Setup { seed: same_seed.then_some(run.seed), ..run.setup })
         }
         Deed::Quit => world.request(Request::Quit),
-        Deed::Rebind(action) => world.request(Request::Rebind(action.into())),
+        Deed::Rebind(action) => {
+            world.request(Request::RebindPlayer(world.resource::<Menu>().seat, action.into()))
+        }
         Deed::ResetKeys => world.request(Request::ResetBindings),
         Deed::Take(place) => return take_card(world, place),
-        Deed::Slide(_) | Deed::Choose(_) => return,
+        Deed::Slide(_) | Deed::Choose(_) | Deed::Pick(_) => return,
     }
     sound::cue(world, "menu_select");
 }
@@ -158,10 +200,11 @@ fn perform(world: &mut World, deed: Deed) {
 fn go_back(world: &mut World) {
     let parent = match world.resource::<Menu>().screen {
         Screen::Keys => Screen::Options,
-        Screen::Options | Screen::Scores if world.resource::<Run>().demo => Screen::Title,
-        Screen::Options | Screen::Scores => Screen::Paused,
+        Screen::Seed => Screen::Hangar,
+        Screen::Options if !world.resource::<Run>().demo => Screen::Paused,
+        Screen::Options | Screen::Scores | Screen::Feats => Screen::Title,
         Screen::Paused => Screen::Playing,
-        Screen::GameOver => return perform(world, Deed::Start("title")),
+        Screen::GameOver | Screen::Hangar => return perform(world, Deed::Start("title")),
         Screen::Playing | Screen::Title | Screen::Cards | Screen::Victory => return,
     };
     open(world, parent);
@@ -172,135 +215,9 @@ fn take_card(world: &mut World, place: usize) {
     upgrades::take(world, place);
     open(world, Screen::Playing);
     sound::cue(world, "upgrade");
-    // Stragglers may be close, and the player's eyes were on the cards.
+    // Stragglers may be close, and the players' eyes were on the cards.
     let grace = ticks(world.tuning::<Survival>().wound_grace);
-    if let Some((ship, _)) = player::find(world)
-        && let Some(health) = world.get_mut::<Health>(ship)
-    {
+    for (_, health) in world.each_mut::<(Fighter, Health)>() {
         health.immune = health.immune.max(grace);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use hotshot_world::Sandbox;
-
-    use super::super::clock::Clock;
-    use super::super::score::Tally;
-    use super::super::upgrades::Loadout;
-    use super::*;
-    use crate::testing::{Stage, arena};
-    use crate::update;
-
-    fn screen(game: &mut Sandbox) -> Screen {
-        game.world().resource::<Menu>().screen
-    }
-
-    /// Points at the item with this label, and clicks.
-    pub fn click(game: &mut Sandbox, label: &str) {
-        let (page, items) = (pages::of(screen(game)), pages::items(&game.world()));
-        let number = items.iter().position(|item| item.label == label).unwrap();
-        game.input_mut().pointer = page.place(number, items.len());
-        game.tap("click", update);
-    }
-
-    #[test]
-    fn the_title_works_by_keys_and_wraps_round() {
-        let mut game = Sandbox::scene("title");
-        game.tap("confirm", update);
-        assert!(game.asked(Request::Scene("arcade".into())));
-        game.tap("menu_up", update);
-        game.tap("confirm", update);
-        assert!(game.asked(Request::Quit));
-    }
-
-    #[test]
-    fn the_mouse_goes_in_and_back_comes_out_where_it_went_in() {
-        let mut game = Sandbox::scene("title");
-        click(&mut game, "OPTIONS");
-        click(&mut game, "KEYS");
-        click(&mut game, "FIRE");
-        assert!(game.asked(Request::Rebind("fire".into())));
-        click(&mut game, "RESET ALL");
-        assert!(game.asked(Request::ResetBindings));
-        game.tap("back", update);
-        game.tap("back", update);
-        assert_eq!(screen(&mut game), Screen::Title);
-        game.tap("confirm", update);
-        assert_eq!(screen(&mut game), Screen::Options);
-    }
-
-    #[test]
-    fn the_key_that_cancels_a_rebinding_does_not_leave_the_screen() {
-        let mut game = Sandbox::scene("title");
-        open(&mut game.world(), Screen::Keys);
-        game.input_mut().rebinding = true;
-        game.tick(update);
-        game.input_mut().rebinding = false;
-        game.hold(&["back"]);
-        game.tick(update);
-        assert_eq!(screen(&mut game), Screen::Keys);
-    }
-
-    #[test]
-    fn the_menu_key_and_leaving_the_window_both_stop_the_action() {
-        let (mut game, _) = arena();
-        game.tap("menu", update);
-        let steps = game.world().resource::<Clock>().steps;
-        game.run(10, update);
-        assert_eq!(game.world().resource::<Clock>().steps, steps);
-        game.tap("menu", update);
-        assert_eq!(screen(&mut game), Screen::Playing);
-        game.input_mut().focused = false;
-        game.tick(update);
-        assert_eq!(screen(&mut game), Screen::Paused);
-    }
-
-    #[test]
-    fn cards_ignore_a_stray_shot_and_then_give_what_is_chosen() {
-        let (mut game, _) = arena();
-        game.tick(upgrades::deal);
-        let card = game.world().resource::<Offer>().card(1).unwrap();
-        game.tap("confirm", update);
-        game.run(DEAF, update);
-        game.tap("menu_right", update);
-        game.run(ticks(CARD_TIME), update);
-        assert_eq!(screen(&mut game), Screen::Cards);
-        game.tap("confirm", update);
-        assert_eq!(card.level(*game.world().resource::<Loadout>()), 1);
-        assert_eq!(screen(&mut game), Screen::Playing);
-    }
-
-    #[test]
-    fn untouched_cards_choose_themselves() {
-        let (mut game, _) = arena();
-        game.tick(upgrades::deal);
-        game.run(ticks(CARD_TIME) + 1, update);
-        assert_eq!(screen(&mut game), Screen::Playing);
-    }
-
-    #[test]
-    fn a_new_run_is_one_key_from_the_end_and_endless_play_one_from_victory() {
-        let (mut game, _) = arena();
-        game.world().resource_mut::<Run>().won = true;
-        game.run(DEAF, update);
-        assert_eq!(screen(&mut game), Screen::Victory);
-        game.tap("confirm", update);
-        assert_eq!(screen(&mut game), Screen::Playing);
-        game.world().resource_mut::<Run>().over = true;
-        game.run(DEAF, update);
-        game.tap("confirm", update);
-        assert!(game.asked(Request::Scene("arcade".into())));
-    }
-
-    #[test]
-    fn leaving_a_run_enters_its_score() {
-        let (mut game, _) = arena();
-        game.world().resource_mut::<Tally>().points = 700;
-        game.tap("menu", update);
-        click(&mut game, "TITLE");
-        assert!(
-            game.requests().iter().any(|it| matches!(it, Request::Score(run) if run.points == 700))
-        );
     }
 }

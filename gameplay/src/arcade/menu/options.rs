@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use hotshot_api::{Input, Request, World};
 
+use crate::arcade::lens;
 use crate::sound;
 
 /// Where a slider's track lies across the screen.
-pub const TRACK: Range<f32> = 450.0..610.0;
+pub const TRACK: Range<f32> = 80.0..240.0;
 
 /// A setting from 0 to `most`, in ten steps.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,7 +28,7 @@ impl Slider {
     pub fn operate(&self, world: &mut World, steps: i32, dragged: bool) {
         let input = world.input();
         let before = (self.share(input) * 10.0).round();
-        let pointed = (input.pointer.x - TRACK.start) / (TRACK.end - TRACK.start) * 10.0;
+        let pointed = (lens::pointer(world).x - TRACK.start) / (TRACK.end - TRACK.start) * 10.0;
         // A click on the label is not a wish for silence.
         let after = if dragged && pointed > -2.0 { pointed.round() } else { before + steps as f32 };
         let after = after.clamp(0.0, 10.0);
@@ -86,7 +87,7 @@ mod tests {
         assert!(!game.requests().iter().any(|request| matches!(request, Request::Set(..))));
         game.tap("menu_left", update);
         assert!(game.asked(Request::Set("volume".into(), 0.4)));
-        game.input_mut().pointer.x = TRACK.end + 10.0;
+        game.input_mut().pointer.x += TRACK.end + 10.0;
         game.tap("click", update);
         assert!(game.asked(Request::Set("volume".into(), 1.0)));
     }

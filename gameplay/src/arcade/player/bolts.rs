@@ -1,16 +1,18 @@
-//! The player's shots in flight: they may seek and bounce, and in the end they burn out.
+//! The players' shots in flight: they may seek and bounce, and in the end they burn out.
 
 use hotshot_api::{Component, Entity, TICK, World, math};
 
+use super::Fighter;
 use super::guns::Arsenal;
-use crate::arcade::feedback::CYAN;
+use crate::arcade::foe::{self, Prey};
 use crate::arcade::upgrades::Loadout;
-use crate::arcade::{foe, walls};
+use crate::arcade::walls;
 use crate::particles;
 use crate::physics::Physics;
 use crate::shoot::Bullet;
+use crate::sprite::Sprite;
 
-/// Any shot of the player's. Upgrades apply to them all, which is how they combine.
+/// Any shot of a player's. Upgrades apply to them all, which is how they combine.
 #[derive(Clone, Copy, Component)]
 pub struct Bolt {
     /// Seconds until it burns out.
@@ -21,30 +23,44 @@ pub struct Bolt {
     pub blast: u8,
     pub hits: u8,
     pub bounces: u8,
+    /// Who fired it; 0 until they have claimed it.
+    pub player: u8,
+    /// Their upgrades when they did.
+    pub loadout: Loadout,
+}
+
+/// Gives the shots that have just been fired their player's upgrades and colour.
+pub fn claim(world: &mut World, fighter: &Fighter) {
+    for (bolt, sprite) in world.each_mut::<(Bolt, Sprite)>().filter(|(bolt, _)| bolt.player == 0) {
+        (bolt.player, bolt.loadout) = (fighter.player, fighter.loadout);
+        sprite.tint *= super::color(fighter.player).extend(1.0);
+    }
 }
 
 pub fn guide(world: &mut World) {
-    let (arsenal, seeker) = (world.tuning::<Arsenal>(), world.resource::<Loadout>().seeker);
-    world.visit::<(Entity, Bolt, Bullet, Physics)>(|world, (entity, bolt, bullet, physics)| {
-        bolt.life -= TICK;
-        if bolt.life <= 0.0 {
-            world.despawn(entity);
-        } else if seeker > 0 || bolt.seeker > 0 {
+    let (arsenal, prey) = (world.tuning::<Arsenal>(), foe::prey(world));
+    world.despawn_where::<(Bolt, Bullet, Physics)>(|(bolt, bullet, physics)| {
+        let seeker = f32::from(bolt.seeker) + f32::from(bolt.loadout.seeker);
+        if seeker > 0.0 {
             let reach = arsenal.seeker_reach * if bolt.seeker > 0 { 4.0 } else { 1.0 };
-            let turn =
-                arsenal.seeker_turn.to_radians() * (f32::from(seeker) + f32::from(bolt.seeker));
-            seek(world, physics, bullet.pierced, reach, turn * TICK);
+            let turn = arsenal.seeker_turn.to_radians() * seeker;
+            seek(prey, physics, bullet.pierced, reach, turn * TICK);
         }
-        if bolt.seeker > 0 {
-            particles::exhaust(world, physics.position, physics.velocity / -900.0, CYAN * 0.5);
-        }
+        bolt.life -= TICK;
+        bolt.life <= 0.0
     });
+    let missiles = world.each::<(Bolt, Physics)>().filter(|(bolt, _)| bolt.seeker > 0);
+    for (player, missile) in world.collect(missiles.map(|(bolt, physics)| (bolt.player, *physics)))
+    {
+        let color = super::color(*player) * 0.5;
+        particles::exhaust(world, missile.position, missile.velocity / -900.0, color);
+    }
 }
 
-fn seek(world: &World, shot: &mut Physics, pierced: Entity, reach: f32, most: f32) {
+fn seek(prey: Prey, shot: &mut Physics, pierced: Entity, reach: f32, most: f32) {
     // It looks ahead, or it would turn back for what it has passed.
     let ahead = shot.position + shot.velocity.normalize_or_zero() * reach * 0.4;
-    let Some((_, foe)) = foe::nearest(world, ahead, reach, &[pierced]) else { return };
+    let Some((_, foe)) = prey.nearest(ahead, reach, &[pierced]) else { return };
     let heading = math::angle_of(shot.velocity);
     let turn = math::turn_between(heading, math::angle_of(foe.position - shot.position));
     let turn = turn.min(most).max(-most);
@@ -52,10 +68,9 @@ fn seek(world: &World, shot: &mut Physics, pierced: Entity, reach: f32, most: f3
 }
 
 pub fn ricochet(world: &mut World) {
-    let most = world.resource::<Loadout>().ricochet;
     let gain = 1.0 + world.tuning::<Arsenal>().ricochet_gain;
     for (bolt, bullet, physics) in world.each_mut::<(Bolt, Bullet, Physics)>() {
-        if bolt.bounces < most && walls::bounce(physics, 0.0, 1.0) {
+        if bolt.bounces < bolt.loadout.ricochet && walls::bounce(physics, 0.0, 1.0) {
             bolt.bounces += 1;
             bullet.damage = (bullet.damage as f32 * gain).ceil() as i32;
             bullet.pierced = Entity::default();
@@ -70,16 +85,29 @@ mod tests {
     use hotshot_world::Sandbox;
 
     use super::*;
-    use crate::testing::{Stage, arena};
-    use crate::{physics, shoot};
+    use crate::physics;
+    use crate::testing::{Stage, arena, pair};
 
     fn bolt_flying_up(upgrade: fn(&mut Loadout)) -> (Sandbox, Entity) {
         let (mut game, _) = arena();
-        upgrade(game.world().resource_mut());
         let bolt = game.place("bolt", vec2(100.0, 400.0));
+        game.edit(bolt, |bolt: &mut Bolt| upgrade(&mut bolt.loadout));
         game.edit(bolt, |physics: &mut Physics| physics.velocity.y = 900.0);
         game.edit(bolt, |bullet: &mut Bullet| bullet.damage = 10);
         (game, bolt)
+    }
+
+    #[test]
+    fn a_shot_has_the_upgrades_and_the_colour_of_whoever_fired_it() {
+        let (mut game, ships) = pair();
+        game.edit(ships[1], |fighter: &mut Fighter| fighter.loadout.pierce = 2);
+        game.hold(&["fire", "2:fire"]);
+        game.run(3, crate::update);
+        let world = game.world();
+        let shots = world.each::<(Bolt, Sprite)>();
+        let shots = shots.map(|(bolt, sprite)| (bolt.loadout.pierce, sprite.tint.truncate()));
+        let [one, two] = [1, 2].map(super::super::color);
+        assert_eq!(shots.collect::<Vec<_>>(), [(0, one), (2, two)]);
     }
 
     #[test]
@@ -97,12 +125,12 @@ mod tests {
         let fly = |world: &mut World| {
             physics::advance(world);
             ricochet(world);
-            shoot::release_off_screen(world);
+            walls::release_strays(world);
         };
         game.run(30, fly);
         assert_eq!(game.read::<Physics>(bolt).velocity.y, -900.0);
         assert!(game.read::<Bullet>(bolt).damage > 10);
-        game.run(30, fly);
+        game.run(45, fly);
         assert!(!game.world().is_alive(bolt));
     }
 

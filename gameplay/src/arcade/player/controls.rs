@@ -1,9 +1,11 @@
-//! Turns keys, sticks and the mouse into what the ship is asked to do.
+//! Turns each player's keys, sticks and mouse into what their ship is asked to do.
 
 use glam::{Vec2, vec2};
-use hotshot_api::{Data, Input, Resource, World, math};
+use hotshot_api::{Component, Data, Input, PlayerInput, World, math};
 
-use crate::arcade::run::Cheats;
+use super::{Craft, Fighter, Flying};
+use crate::arcade::run::{Cheats, Mode, Run};
+use crate::physics::Physics;
 
 #[derive(Clone, Copy, Debug, PartialEq, Data)]
 #[repr(u8)]
@@ -14,7 +16,7 @@ pub enum Helm {
     TwinStick { push: Vec2, aim: f32 },
 }
 
-#[derive(Clone, Copy, Resource)]
+#[derive(Clone, Copy, Component)]
 pub struct Controls {
     pub helm: Helm,
     /// These two stay set until a step uses them, so that slow motion loses no tap.
@@ -24,38 +26,56 @@ pub struct Controls {
     pub mouse_aims: bool,
 }
 
-pub fn twin_stick(input: &Input) -> bool {
-    input.setting("twin_stick").is_some_and(|value| value >= 0.5)
+/// What a player flies with, unless the pilot flies for them. One who is alone has every key and pad.
+pub fn seat<'w>(world: &World<'w>, player: u8) -> Option<PlayerInput<'w>> {
+    let number = match world.resource::<Run>().setup.mode {
+        _ if world.resource::<Cheats>().autopilot => return None,
+        Mode::Wingman if player > 1 => return None,
+        Mode::Solo | Mode::Wingman => Input::ANYONE,
+        Mode::Pair => player,
+    };
+    Some(world.input().player(number))
+}
+
+/// When two share the keyboard, it lies beside player 2's half.
+pub fn has_the_mouse(seat: PlayerInput) -> bool {
+    matches!(seat.number, Input::ANYONE | 2)
 }
 
 pub fn read(world: &mut World, menu_has_the_input: bool) {
     // The button that closes a menu must not drop a bomb as well.
-    if world.resource::<Cheats>().autopilot || menu_has_the_input {
+    if menu_has_the_input {
         return;
     }
-    let (input, ship) = (world.input(), super::find(world));
-    let controls = world.resource_mut::<Controls>();
-    controls.fire |= input.held("fire");
-    controls.bomb |= input.pressed("bomb");
-    if !twin_stick(input) {
-        let (thrust, brake) = (input.value("thrust"), input.value("brake"));
-        controls.helm = Helm::ThrustAndTurn { turn: input.axis("right", "left"), thrust, brake };
-        return;
-    }
-    let Some((_, ship)) = ship else { return };
-    let push =
-        vec2(input.axis("left", "right"), input.axis("brake", "thrust")).clamp_length_max(1.0);
-    let stick = vec2(input.axis("aim_left", "aim_right"), input.axis("aim_down", "aim_up"));
+    world.visit::<(Fighter, Craft, Controls, Physics, Flying)>(
+        |world, (fighter, craft, controls, ship, _)| {
+            let Some(seat) = seat(world, fighter.player) else { return };
+            controls.fire |= seat.held("fire");
+            controls.bomb |= seat.pressed("bomb");
+            controls.helm = if craft.twin_stick {
+                two_sticks(world.input(), seat, controls, ship)
+            } else {
+                let (thrust, brake) = (seat.value("thrust"), seat.value("brake"));
+                Helm::ThrustAndTurn { turn: seat.axis("right", "left"), thrust, brake }
+            };
+        },
+    );
+}
+
+fn two_sticks(input: &Input, seat: PlayerInput, controls: &mut Controls, ship: &Physics) -> Helm {
+    let push = vec2(seat.axis("left", "right"), seat.axis("brake", "thrust")).clamp_length_max(1.0);
+    let stick = vec2(seat.axis("aim_left", "aim_right"), seat.axis("aim_down", "aim_up"));
     let stick_aims = stick.length() > 0.3;
-    controls.mouse_aims = !stick_aims && (controls.mouse_aims || input.pointer_moved);
-    controls.fire |= stick_aims || input.held("click");
+    let has_mouse = has_the_mouse(seat);
+    controls.mouse_aims = has_mouse && !stick_aims && (controls.mouse_aims || input.pointer_moved);
+    controls.fire |= stick_aims || (has_mouse && input.held("click"));
     let toward = match (stick_aims, controls.mouse_aims) {
         (true, _) => stick,
-        (_, true) => input.pointer - ship.position,
+        (_, true) => input.world_pointer - ship.position,
         _ => push,
     };
     let aim = if toward == Vec2::ZERO { ship.angle } else { math::angle_of(toward) };
-    controls.helm = Helm::TwinStick { push, aim };
+    Helm::TwinStick { push, aim }
 }
 
 #[cfg(test)]
@@ -63,30 +83,41 @@ mod tests {
     use std::f32::consts::FRAC_PI_2;
 
     use super::*;
-    use crate::arcade::menu;
-    use crate::testing::arena;
+    use crate::testing::{Stage, arena, pair};
 
     fn listen(world: &mut World) {
-        menu::navigate(world);
-        read(world, menu::has_the_input(world));
+        read(world, false);
     }
 
     #[test]
     fn twin_stick_aims_with_whichever_of_mouse_and_stick_moved_last() {
-        let (mut game, _) = arena();
-        *game.input_mut().setting_mut("twin_stick").unwrap() = 1.0;
-        (game.input_mut().pointer, game.input_mut().pointer_moved) = (vec2(700.0, 300.0), true);
+        let (mut game, ship) = arena();
+        game.edit(ship, |craft: &mut Craft| craft.twin_stick = true);
+        let input = game.input_mut();
+        (input.world_pointer, input.pointer_moved) = (vec2(700.0, 300.0), true);
         game.hold(&["thrust"]);
         game.tick(listen);
-        let controls = *game.world().resource::<Controls>();
+        let controls = game.read::<Controls>(ship);
         assert_eq!(controls.helm, Helm::TwinStick { push: Vec2::Y, aim: -FRAC_PI_2 });
         assert!(!controls.fire);
 
         game.hold(&["aim_left"]);
         game.tick(listen);
-        let controls = *game.world().resource::<Controls>();
+        let controls = game.read::<Controls>(ship);
         assert_eq!(controls.helm, Helm::TwinStick { push: Vec2::ZERO, aim: FRAC_PI_2 });
         assert!(controls.fire && !controls.mouse_aims);
+    }
+
+    #[test]
+    fn each_of_two_works_their_own_ship_and_nobody_works_the_pilots() {
+        for (mode, bombing) in [(Mode::Pair, true), (Mode::Wingman, false)] {
+            let (mut game, ships) = pair();
+            game.world().resource_mut::<Run>().setup.mode = mode;
+            game.hold(&["fire", "2:bomb"]);
+            game.tick(listen);
+            let asked = ships.map(|ship| game.read::<Controls>(ship)).map(|it| (it.fire, it.bomb));
+            assert_eq!(asked, [(true, false), (false, bombing)]);
+        }
     }
 
     #[test]

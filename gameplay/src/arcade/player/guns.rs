@@ -4,32 +4,23 @@
 use std::f32::consts::PI;
 
 use glam::{Vec2, vec2};
-use hotshot_api::{TICK, Tuning, World, math};
+use hotshot_api::{PrefabId, TICK, Tuning, World, math};
 
-use super::Fighter;
-use super::controls::{Controls, Helm};
+use super::controls::Controls;
+use super::{Craft, Fighter, Flying, bolts};
 use crate::arcade::clock::Clock;
-use crate::arcade::feedback::CYAN;
 use crate::arcade::foe::Foe;
-use crate::arcade::upgrades::Loadout;
 use crate::health::Team;
 use crate::particles::{Particle, Shape};
 use crate::physics::Physics;
 use crate::shoot::{Ammo, shoot};
 use crate::sound;
 
-/// The numbers behind the player's weapons and upgrades.
+/// The numbers behind the upgrades. A ship's own gun is in its `Craft`.
 #[derive(Clone, Copy, Tuning)]
 pub struct Arsenal {
-    /// Seconds between volleys.
-    pub reload: f32,
     pub bolt_speed: f32,
-    pub bolt_damage: f32,
-    /// A ship that thrusts and turns cannot shoot while it flees, so its bolts hit this much harder.
-    pub fixed_gun_gain: f32,
-    /// And its volleys lean toward an enemy that is within so many degrees of its nose.
-    pub aim_assist: f32,
-    /// The damage of each added barrel and angled shot, as a share of a bolt's.
+    /// The damage of each added barrel, as a share of a bolt's.
     pub extra_share: f32,
     /// Degrees between the shots of a spread.
     pub spread_angle: f32,
@@ -51,39 +42,51 @@ pub struct Arsenal {
     pub chain_reach: f32,
     /// What each level of magnet adds to a pickup's reach.
     pub magnet_reach: f32,
+    /// The gems that mend a point of hull, with a magnet of level 1.
+    pub magnet_gems: u32,
     /// How hard a hit pushes. Large enemies feel less of it.
     pub knockback: f32,
-    /// What an enemy suffers for touching the ship.
+    /// What an enemy suffers for touching a ship.
     pub ram_damage: i32,
+    /// The damage of each shot of a spread, as a share of a bolt's.
+    pub spread_share: f32,
+    /// The same for the tail gun.
+    pub rear_share: f32,
 }
 
 pub fn fire(world: &mut World) {
-    let trigger = std::mem::take(&mut world.resource_mut::<Controls>().fire);
-    let Some((ship, physics)) = super::find(world) else { return };
-    let (arsenal, loadout) = (world.tuning::<Arsenal>(), *world.resource::<Loadout>());
-    let Some(fighter) = world.get_mut::<Fighter>(ship) else { return };
-    let haste = 1.0 + arsenal.rapid_gain * f32::from(loadout.rapid);
-    let guns = ready(&mut fighter.gun_wait, trigger, arsenal.reload / haste);
-    let missiles = ready(&mut fighter.missile_wait, trigger, arsenal.missile_reload / haste);
-    let engine = fighter.engine;
+    world.visit::<(Fighter, Craft, Controls, Physics, Flying)>(
+        |world, (fighter, craft, controls, physics, _)| {
+            // The way that the ship will point when this step is drawn.
+            let (position, angle) = (physics.position, physics.angle + physics.spin * TICK);
+            let (arsenal, trigger) =
+                (world.tuning::<Arsenal>(), std::mem::take(&mut controls.fire));
+            let haste = 1.0 + arsenal.rapid_gain * f32::from(fighter.loadout.rapid);
+            if ready(&mut fighter.gun_wait, trigger, craft.reload / haste) {
+                volley(world, fighter, craft, position, angle);
+            }
+            if ready(&mut fighter.missile_wait, trigger, arsenal.missile_reload / haste) {
+                missiles(world, fighter.loadout.missile, position, angle);
+            }
+            lay_ember(world, fighter, position);
+            bolts::claim(world, fighter);
+        },
+    );
+}
 
-    // The way that the ship will point when this step is drawn.
-    let (position, angle) = (physics.position, physics.angle + physics.spin * TICK);
-    if guns {
-        volley(world, position, angle);
+fn missiles(world: &mut World, count: u8, position: Vec2, angle: f32) {
+    let arsenal = world.tuning::<Arsenal>();
+    let missile = ammo("missile".into(), arsenal.missile_damage);
+    for number in 0..count {
+        let fan = f32::from(number) - f32::from(count - 1) / 2.0;
+        shoot(world, arsenal.missile_speed, angle + fan * 1.1, position, missile);
     }
-    if missiles {
-        let missile = ammo("missile", arsenal.missile_damage);
-        for number in 0..loadout.missile {
-            let fan = f32::from(number) - f32::from(loadout.missile - 1) / 2.0;
-            shoot(world, arsenal.missile_speed, angle + fan * 1.1, position, missile);
-        }
-    }
-    if loadout.burner > 0
-        && engine.length() > 0.3
-        && world.resource::<Clock>().steps.is_multiple_of(4)
-    {
-        let ember = ammo("ember", arsenal.ember_damage * f32::from(loadout.burner));
+}
+
+fn lay_ember(world: &mut World, fighter: &Fighter, position: Vec2) {
+    let (engine, level) = (fighter.engine, fighter.loadout.burner);
+    if level > 0 && engine.length() > 0.3 && world.resource::<Clock>().steps.is_multiple_of(4) {
+        let ember = ammo("ember".into(), world.tuning::<Arsenal>().ember_damage * f32::from(level));
         shoot(world, 90.0, math::angle_of(-engine), position - engine * 16.0, ember);
     }
 }
@@ -97,68 +100,65 @@ fn ready(wait: &mut f32, trigger: bool, reload: f32) -> bool {
     fires
 }
 
-fn volley(world: &mut World, position: Vec2, angle: f32) {
-    let (arsenal, loadout) = (world.tuning::<Arsenal>(), *world.resource::<Loadout>());
+fn volley(world: &mut World, fighter: &Fighter, craft: &Craft, position: Vec2, angle: f32) {
+    let (arsenal, loadout) = (world.tuning::<Arsenal>(), fighter.loadout);
     let (speed, twin) = (arsenal.bolt_speed, f32::from(loadout.twin));
-    let (angle, damage) = match world.resource::<Controls>().helm {
-        Helm::TwinStick { .. } => (angle, arsenal.bolt_damage),
-        Helm::ThrustAndTurn { .. } => {
-            (assist(world, position, angle), arsenal.bolt_damage * (1.0 + arsenal.fixed_gun_gain))
-        }
-    };
+    let angle = assist(world, position, angle, craft.aim_assist.to_radians());
+    let bolt = |share: f32| ammo(craft.ammo, craft.damage * share);
     let nose = position + math::direction(angle) * 12.0;
 
-    let bolt = ammo("bolt", damage * (1.0 + arsenal.extra_share * twin) / (1.0 + twin));
+    let main = bolt((1.0 + arsenal.extra_share * twin) / (1.0 + twin));
     for barrel in 0..=loadout.twin {
         let side = f32::from(barrel) - twin / 2.0;
-        shoot(world, speed, angle, nose + math::rotate(vec2(side * 10.0, 0.0), angle), bolt);
+        shoot(world, speed, angle, nose + math::rotate(vec2(side * 10.0, 0.0), angle), main);
     }
-    let extra = ammo("bolt", damage * arsenal.extra_share);
     for side in [-1.0, 1.0] {
         for level in 1..=loadout.spread {
             let turn = arsenal.spread_angle.to_radians() * f32::from(level);
-            shoot(world, speed, angle + side * turn, nose, extra);
+            shoot(world, speed, angle + side * turn, nose, bolt(arsenal.spread_share));
         }
         for level in 1..=loadout.rear {
             let turn = if level == 1 { PI - 0.1 } else { PI / f32::from(level) };
-            shoot(world, speed, angle + side * turn, position, extra);
+            shoot(world, speed, angle + side * turn, position, bolt(arsenal.rear_share));
         }
     }
-    world.emit(Particle::new(Shape::Glow, nose + math::direction(angle) * 8.0, CYAN, 30.0, 0.07));
+    let (muzzle, color) = (nose + math::direction(angle) * 8.0, super::color(fighter.player));
+    world.emit(Particle::new(Shape::Glow, muzzle, color, 30.0, 0.07));
     sound::play_with(world, "laser", position, 0.55, 1.1 - 0.07 * twin);
 }
 
-/// The angle to the nearest enemy that is almost dead ahead, or else `angle` itself.
-fn assist(world: &World, position: Vec2, angle: f32) -> f32 {
+/// The angle to the nearest enemy within `most` of `angle`, or else `angle` itself.
+fn assist(world: &World, position: Vec2, angle: f32, most: f32) -> f32 {
     let arsenal = world.tuning::<Arsenal>();
     let (mut best, mut nearest) = (angle, f32::INFINITY);
     for (foe, _) in world.each::<(Physics, Foe)>() {
         let distance = foe.position.distance(position);
         let meeting = foe.position + foe.velocity * distance / arsenal.bolt_speed;
         let turn = math::turn_between(angle, math::angle_of(meeting - position));
-        if turn.abs() < arsenal.aim_assist.to_radians() && distance < nearest {
+        if turn.abs() < most && distance < nearest {
             (best, nearest) = (angle + turn, distance);
         }
     }
     best
 }
 
-fn ammo(prefab: &str, damage: f32) -> Ammo {
-    Ammo { prefab: prefab.into(), team: Team::Player, damage: damage.round() as i32 }
+fn ammo(prefab: PrefabId, damage: f32) -> Ammo {
+    Ammo { prefab, team: Team::Player, damage: damage.round() as i32 }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::arcade::upgrades::Loadout;
     use crate::shoot::Bullet;
     use crate::testing::{Stage, arena};
 
     /// The velocities of what the trigger fires in so many steps.
     fn shots(steps: u32, upgrade: fn(&mut Loadout)) -> Vec<Vec2> {
-        let (mut game, _) = arena();
-        upgrade(game.world().resource_mut());
+        let (mut game, ship) = arena();
+        game.edit(ship, |fighter: &mut Fighter| upgrade(&mut fighter.loadout));
         game.run(steps, |world| {
-            world.resource_mut::<Controls>().fire = true;
+            world.get_mut::<Controls>(ship).unwrap().fire = true;
             fire(world);
         });
         game.world().each::<(Bullet, Physics)>().map(|(_, physics)| physics.velocity).collect()
@@ -182,13 +182,12 @@ mod tests {
 
     #[test]
     fn a_fixed_gun_hits_harder_and_forgives_a_near_miss_only() {
-        let twin_stick = Helm::TwinStick { push: Vec2::ZERO, aim: 0.0 };
-        let cases = [(Helm::default(), 420.0), (Helm::default(), 500.0), (twin_stick, 420.0)];
-        let [near, wide, free] = cases.map(|(helm, x)| {
+        let cases = [("fighter", 420.0), ("fighter", 500.0), ("wasp", 420.0)];
+        let [near, wide, free] = cases.map(|(prefab, x)| {
             let (mut game, _) = arena();
             game.place("dart", vec2(x, 500.0));
-            game.world().resource_mut::<Controls>().helm = helm;
-            volley(&mut game.world(), vec2(400.0, 300.0), 0.0);
+            let craft = *game.world().template::<Craft>(prefab).unwrap();
+            volley(&mut game.world(), &Fighter::default(), &craft, vec2(400.0, 300.0), 0.0);
             let bolt = game.first::<Bullet>();
             (game.read::<Physics>(bolt).angle, game.read::<Bullet>(bolt).damage)
         });
@@ -199,7 +198,7 @@ mod tests {
     #[test]
     fn a_burner_lays_embers_only_under_thrust() {
         let (mut game, ship) = arena();
-        game.world().resource_mut::<Loadout>().burner = 1;
+        game.edit(ship, |fighter: &mut Fighter| fighter.loadout.burner = 1);
         game.tick(fire);
         assert_eq!(game.count::<Bullet>(), 0);
         game.edit(ship, |fighter: &mut Fighter| fighter.engine = Vec2::Y);

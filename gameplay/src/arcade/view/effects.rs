@@ -1,13 +1,13 @@
 //! The shockwave, lightning and floating words.
 
 use glam::Vec2;
-use hotshot_api::{Canvas, Rng, TICK, World};
+use hotshot_api::{Camera, Canvas, Rng, TICK, World};
 
 use super::style::{self, CYAN, Points, WHITE, faded};
 use crate::arcade::feedback::{Lightning, Popup};
+use crate::arcade::lens::SIGHT;
 use crate::arcade::player::hull::Survival;
 use crate::arcade::shockwave::Shockwave;
-use crate::arcade::walls;
 
 /// Drawn with lines: a sprite of this size would cover the whole field several times.
 pub fn shockwave(world: &World, canvas: &mut Canvas, blend: f32) {
@@ -38,9 +38,10 @@ pub fn lightning(world: &World, canvas: &mut Canvas) {
     }
 }
 
-pub fn popups(world: &World, canvas: &mut Canvas) {
+pub fn popups(world: &World, canvas: &mut Canvas, camera: Camera) {
+    let limit = SIGHT / 2.0 - Vec2::new(50.0, 14.0);
     for popup in world.effects::<Popup>() {
-        let at = walls::inside(popup.position, 40.0);
+        let at = style::on_screen(camera, popup.position).clamp(-limit, limit);
         let color = popup.color.extend((popup.life * 2.5).min(1.0));
         let size = if popup.words.is_empty() { 12.0 } else { 15.0 };
         if popup.number == 0 {

@@ -1,19 +1,18 @@
 //! Everything on the field but the ships themselves.
 
 use glam::{Vec2, Vec3, vec2};
-use hotshot_api::{Canvas, World, math};
+use hotshot_api::{Canvas, Without, World, math};
 
-use super::style::{CYAN, RED, WHITE, faded};
+use super::style::{self, FAINT, RED, WHITE, faded};
 use crate::arcade::enemies::gunner::Gunner;
 use crate::arcade::enemies::lancer::{Lancer, Stance};
 use crate::arcade::foe::Foe;
 use crate::arcade::pickups::Pickup;
-use crate::arcade::player::Fighter;
 use crate::arcade::player::bolts::Bolt;
-use crate::arcade::player::drones::Drone;
-use crate::arcade::upgrades::Loadout;
+use crate::arcade::player::hull::Survival;
+use crate::arcade::player::{self, Fighter, Flying, Wreck};
 use crate::arcade::warp::Warp;
-use crate::health::Team;
+use crate::health::{Health, Team};
 use crate::physics::Physics;
 use crate::shoot::Bullet;
 use crate::sprite::Sprite;
@@ -55,42 +54,47 @@ pub fn warnings(world: &World, canvas: &mut Canvas, blend: f32) {
     }
 }
 
-pub fn pickups(world: &World, canvas: &mut Canvas, blend: f32, seconds: f32) {
-    for (pickup, sprite, physics) in world.each::<(Pickup, Sprite, Physics)>() {
-        let pulse = math::sin(seconds * 6.0 + pickup.life);
-        let quad = sprite.draw(canvas, physics, blend).tint(faded(sprite.tint, pickup.life / 2.0));
-        quad.size *= 1.0 + 0.1 * pulse;
+/// Whatever has a sprite and a place, and is not a ship.
+pub fn things(world: &World, canvas: &mut Canvas, blend: f32, seconds: f32) {
+    type Roles = (Sprite, Physics, Option<Bullet>, Option<Bolt>, Option<Pickup>, Without<Health>);
+    for (sprite, physics, bullet, bolt, pickup, _) in world.each::<Roles>() {
+        // Nothing may ever hide a hostile bullet.
+        canvas.layer(bullet.is_some_and(|bullet| bullet.team == Team::Enemy).into());
+        let quad = sprite.draw(canvas, physics, blend);
+        if let Some(bolt) = bolt {
+            quad.tint(faded(sprite.tint, bolt.life * 3.0)).glow();
+        } else if let Some(pickup) = pickup {
+            let pulse = math::sin(seconds * 6.0 + pickup.life);
+            quad.tint(faded(sprite.tint, pickup.life / 2.0)).size *= 1.0 + 0.1 * pulse;
+        }
     }
+    canvas.layer(0);
 }
 
-pub fn bolts(world: &World, canvas: &mut Canvas, blend: f32) {
-    for (bolt, sprite, physics) in world.each::<(Bolt, Sprite, Physics)>() {
-        sprite.draw(canvas, physics, blend).tint(faded(sprite.tint, bolt.life * 3.0)).glow();
-    }
-}
-
-/// The ship's halo, flame, shield and drones.
+/// Each ship's halo, flame and shield, and the ring in which a wreck is rescued.
 pub fn gear(world: &World, canvas: &mut Canvas, blend: f32, seconds: f32) {
-    for (fighter, physics) in world.each::<(Fighter, Physics)>() {
-        let position = physics.position_at(blend);
-        canvas.sprite("glow", position, Vec2::splat(84.0)).tint(faded(CYAN, 0.3)).glow();
+    for (fighter, physics, _) in world.each::<(Fighter, Physics, Flying)>() {
+        let (position, color) = (physics.position_at(blend), style::of_player(fighter.player));
+        canvas.sprite("glow", position, Vec2::splat(92.0)).tint(faded(color, 0.3)).glow();
         let length = fighter.engine.length() * (30.0 + 5.0 * math::sin(seconds * 70.0));
         let middle = position - fighter.engine.normalize_or_zero() * (9.0 + length / 2.0);
         let flame = canvas.sprite("flame", middle, vec2(13.0, length));
-        flame.angle(math::angle_of(fighter.engine)).tint(CYAN).glow();
-        if fighter.is_shielded(world.resource::<Loadout>()) {
-            canvas.sprite("bubble", position, Vec2::splat(56.0)).angle(seconds).tint(CYAN).glow();
+        flame.angle(math::angle_of(fighter.engine)).tint(color).glow();
+        if fighter.is_shielded() {
+            canvas.sprite("bubble", position, Vec2::splat(62.0)).angle(seconds).tint(color).glow();
         }
     }
-    for (_, sprite, physics) in world.each::<(Drone, Sprite, Physics)>() {
-        sprite.draw(canvas, physics, blend);
-    }
-}
-
-pub fn hostile_bullets(world: &World, canvas: &mut Canvas, blend: f32) {
-    for (bullet, sprite, physics) in world.each::<(Bullet, Sprite, Physics)>() {
-        if bullet.team == Team::Enemy {
-            sprite.draw(canvas, physics, blend);
-        }
+    let (reach, has_help) =
+        (world.tuning::<Survival>().rescue_reach, !player::places(world).is_empty());
+    for (fighter, physics, wreck) in world.each::<(Fighter, Physics, Wreck)>().filter(|_| has_help)
+    {
+        let (position, color) = (physics.position_at(blend), style::of_player(fighter.player));
+        canvas.circle(
+            position,
+            reach,
+            2.0,
+            FAINT.lerp(color, 0.5 + 0.3 * math::sin(seconds * 6.0)),
+        );
+        canvas.circle(position, reach * wreck.mended, 3.0, color);
     }
 }

@@ -1,138 +1,146 @@
-//! The figures around the edge of the field, and the banner that opens and closes a wave.
+//! The bands above and below the field: the score, the wave or the boss, and each player's ship.
 
-use glam::{Vec2, vec2};
-use hotshot_api::{Canvas, FIELD, TICK, World};
+use glam::{Vec2, Vec4, vec2};
+use hotshot_api::{Camera, Canvas, World};
 
-use super::cards;
-use super::style::{self, CYAN, DIM, FAINT, GOLD, Points, RED, SHADE, WHITE, faded};
+use super::build;
+use super::style::{self, DIM, FAINT, GOLD, Points, RED, WHITE, faded};
 use crate::arcade::bosses::Boss;
 use crate::arcade::director;
 use crate::arcade::foe::Foe;
-use crate::arcade::player::Fighter;
-use crate::arcade::run::Run;
+use crate::arcade::lens::{SCREEN, SIGHT};
+use crate::arcade::player::{self, Craft, Fighter, Wreck};
+use crate::arcade::run::{Mode, Run};
 use crate::arcade::score::Tally;
-use crate::arcade::upgrades::{CARDS, Loadout};
-use crate::arcade::wave::{Director, Stage, Waves};
+use crate::arcade::wave::{self, Director, Stage, Waves};
 use crate::health::Health;
+use crate::physics::Physics;
 use crate::sprite::Sprite;
+use crate::ticks;
+
+const BAND: Vec4 = Vec4::new(0.015, 0.015, 0.06, 1.0);
+/// The heights of the two lines in each band.
+const ABOVE: [f32; 2] = [277.0, 260.0];
+pub const BELOW: [f32; 2] = [-261.0, -279.0];
 
 pub fn draw(world: &World, canvas: &mut Canvas) {
+    for side in [-1.0, 1.0] {
+        // Taller than they need be, for a view that is not as wide.
+        let middle = vec2(0.0, side * (SIGHT.y / 2.0 + 100.0));
+        canvas.rect(middle, vec2(SCREEN.x, 200.0)).tint(BAND);
+        canvas.rect(vec2(0.0, side * SIGHT.y / 2.0), vec2(SCREEN.x, 1.0)).tint(FAINT);
+    }
     score(world, canvas);
-    ship(world, canvas);
     match world.each::<(Boss, Health, Foe)>().next() {
         Some((boss, health, foe)) => boss_bar(canvas, boss, health, foe),
         None => wave(world, canvas),
     }
-    loadout(world, canvas, vec2(24.0, 22.0));
+    for (fighter, craft, health) in world.each::<(Fighter, Craft, Health)>() {
+        ship(canvas, fighter, craft, health);
+    }
 }
 
 fn score(world: &World, canvas: &mut Canvas) {
-    let tally = world.resource::<Tally>();
-    style::left(canvas, 16.0, 578.0, 22.0, WHITE, &Points(tally.points));
+    let (tally, run) = (world.resource::<Tally>(), world.resource::<Run>());
     let color = if tally.multiplier() > 1 { GOLD } else { DIM };
-    style::left(canvas, 16.0, 554.0, 15.0, color, &format_args!("x{}", tally.multiplier()));
-    style::bar(canvas, vec2(56.0, 554.0), vec2(70.0, 4.0), tally.heat.fract(), GOLD);
+    // It swells with each gem.
+    let size = 18.0 + 5.0 * (1.0 - tally.hunger as f32 / 10.0).max(0.0) * tally.heat.min(1.0);
+    style::middle(canvas, -478.0, 273.0, size, color, &format_args!("x{}", tally.multiplier()));
+    style::bar(canvas, vec2(-500.0, 257.0), vec2(44.0, 3.0), tally.heat.fract(), GOLD);
+    style::left(canvas, -444.0, 269.0, 22.0, WHITE, &Points(tally.points));
+
+    let color = if run.spare_ships > 0 { WHITE } else { DIM };
+    let text = format_args!("SPARE SHIPS  {}", run.spare_ships);
+    style::right(canvas, 500.0, ABOVE[0], 13.0, color, &text);
+    let text = format_args!("{}    SEED {:06}", run.setup.level.name(), run.seed);
+    style::right(canvas, 500.0, ABOVE[1], 11.0, DIM, &text);
 }
 
-fn ship(world: &World, canvas: &mut Canvas) {
-    let full = world.template::<Health>("fighter").map_or(0, |health| health.full);
-    let hp = world.each::<(Fighter, Health)>().next().map_or(0, |(_, health)| health.hp);
-    let (pips, color) = (full.clamp(1, 12), if hp == 1 { RED } else { CYAN });
+/// Where a player's half of the lower band begins.
+pub fn corner(player: u8) -> f32 {
+    if player > 1 { 12.0 } else { -500.0 }
+}
+
+fn ship(canvas: &mut Canvas, fighter: &Fighter, craft: &Craft, health: &Health) {
+    let (x, y, color) = (corner(fighter.player), BELOW[0], style::of_player(fighter.player));
+    style::left(canvas, x, y, 13.0, color, &craft.name);
+    let pips = health.full.clamp(1, 12);
     let width = 96.0 / pips as f32;
-    style::right(canvas, 680.0, 578.0, 11.0, DIM, &"HULL");
     for pip in 0..pips {
-        let lit = pip as f32 / (pips as f32) < hp as f32 / full as f32;
-        let place = vec2(690.0 + width * (pip as f32 + 0.5), 578.0);
-        canvas.rect(place, vec2(width - 4.0, 10.0)).tint(if lit { color } else { FAINT });
+        let lit = pip as f32 / (pips as f32) < health.share();
+        let color = if health.hp == 1 { RED } else { color };
+        let place = vec2(x + 70.0 + width * (pip as f32 + 0.5), y);
+        canvas.rect(place, vec2(width - 3.0, 9.0)).tint(if lit { color } else { FAINT });
     }
-    let run = world.resource::<Run>();
-    for (icon, x, count) in [("fighter", 702.0, run.spare_ships), ("bomb", 752.0, run.bombs)] {
-        let color = faded(WHITE, if count > 0 { 1.0 } else { 0.35 });
-        canvas.sprite(icon, vec2(x, 554.0), Vec2::splat(22.0)).tint(color);
-        style::left(canvas, x + 16.0, 554.0, 15.0, color, &count);
-    }
+    let color = faded(WHITE, if fighter.bombs > 0 { 1.0 } else { 0.35 });
+    canvas.sprite("bomb", vec2(x + 184.0, y), Vec2::splat(19.0)).tint(color);
+    style::left(canvas, x + 197.0, y, 14.0, color, &fighter.bombs);
+    build::icons(canvas, fighter.loadout, vec2(x + 232.0, y));
 }
 
 fn wave(world: &World, canvas: &mut Canvas) {
-    let (director, rules) = (world.resource::<Director>(), world.tuning::<Waves>());
-    let (wave, last) = (director.wave, rules.last_wave);
-    if wave <= last {
-        style::middle(canvas, 400.0, 580.0, 13.0, DIM, &format_args!("WAVE {wave} / {last}"));
-    } else {
-        style::middle(canvas, 400.0, 580.0, 13.0, GOLD, &format_args!("ENDLESS {wave}"));
+    let (director, last) = (world.resource::<Director>(), world.tuning::<Waves>().last_wave);
+    let is_early = director.stage == Stage::Opening
+        || director.stage == Stage::Fighting && director.age < ticks(6.0);
+    match director::newcomer(world).filter(|_| is_early) {
+        Some((prefab, recruit)) => {
+            style::middle(canvas, 0.0, ABOVE[0] - 3.0, 15.0, WHITE, &recruit.hint);
+            for sprite in world.template::<Sprite>(prefab).iter() {
+                let size = sprite.size * 28.0 / sprite.size.max_element();
+                canvas.sprite(sprite.image, vec2(-200.0, 269.0), size).tint(sprite.tint);
+            }
+        }
+        None if director.wave <= last => {
+            let text = format_args!("WAVE {} / {last}", director.wave);
+            style::middle(canvas, 0.0, ABOVE[0] - 3.0, 14.0, DIM, &text);
+        }
+        None => {
+            let text = format_args!("ENDLESS {}", director.wave);
+            style::middle(canvas, 0.0, ABOVE[0] - 3.0, 14.0, GOLD, &text);
+        }
     }
-    let done = director.spent / rules.budget_of(wave) + f32::from(director.stage == Stage::Cleared);
-    style::bar(canvas, vec2(340.0, 566.0), vec2(120.0, 3.0), done, DIM);
+    let done = director.spent / wave::budget(world) + f32::from(director.stage == Stage::Cleared);
+    style::bar(canvas, vec2(-80.0, ABOVE[1]), vec2(160.0, 3.0), done, DIM);
 }
 
 fn boss_bar(canvas: &mut Canvas, boss: &Boss, health: &Health, foe: &Foe) {
     let (color, count) = (foe.color.extend(1.0), boss.phase_count());
-    let width = 360.0 / count as f32;
+    let width = 520.0 / count as f32;
     for part in 0..count {
         let share = health.share() * count as f32 - part as f32;
-        style::bar(
-            canvas,
-            vec2(222.0 + width * part as f32, 566.0),
-            vec2(width - 4.0, 7.0),
-            share,
-            color,
-        );
+        let from = vec2(-258.0 + width * part as f32, ABOVE[1]);
+        style::bar(canvas, from, vec2(width - 4.0, 7.0), share, color);
     }
-    style::left(canvas, 222.0, 583.0, 14.0, color, &boss.name);
+    style::left(canvas, -258.0, ABOVE[0], 14.0, color, &boss.name);
     if let Some(phase) = boss.current() {
-        let text = format_args!("{}   {:02.0}", phase.name, boss.seconds_left().max(0.0).ceil());
-        style::right(canvas, 578.0, 583.0, 12.0, DIM, &text);
+        let (number, left) = (boss.phase + 1, boss.seconds_left().max(0.0).ceil());
+        let text = format_args!("Phase {number} of {count}: {}, ends in {left} s", phase.name);
+        style::right(canvas, 258.0, ABOVE[0], 13.0, DIM, &text);
     }
 }
 
-/// The upgrades held, in a row that starts at `place`.
-pub fn loadout(world: &World, canvas: &mut Canvas, mut place: Vec2) {
-    for card in &CARDS {
-        let (level, color) = (card.level(*world.resource::<Loadout>()), cards::color(card.suit));
-        if level > 0 {
-            canvas.sprite(card.icon, place, Vec2::splat(20.0)).tint(faded(color, 0.8));
-            for pip in 0..level.min(4) {
-                let offset = vec2(5.0 * (pip as f32 - (level - 1) as f32 / 2.0), -14.0);
-                canvas.rect(place + offset, vec2(3.0, 2.0)).tint(color);
-            }
-            place.x += 26.0;
-        }
-    }
-}
-
-pub fn banner(world: &World, canvas: &mut Canvas) {
-    let director = world.resource::<Director>();
-    let age = director.age as f32 * TICK;
-    // It stays on into the fight, to give time to read.
-    let alpha = match director.stage {
-        Stage::Opening => age * 4.0,
-        Stage::Fighting => 2.5 - age * 1.2,
-        Stage::BossFight => 1.0 - age * 3.0,
-        Stage::Cleared => age * 4.0,
-    };
-    if alpha <= 0.0 {
+/// With two players, a number under each ship, or what its wreck is waiting for.
+pub fn tags(world: &World, canvas: &mut Canvas, camera: Camera, blend: f32) {
+    if world.resource::<Run>().setup.mode == Mode::Solo || player::places(world).is_empty() {
         return;
     }
-    if director.stage == Stage::Cleared {
-        style::middle(canvas, 400.0, 440.0, 32.0, faded(CYAN, alpha), &"WAVE CLEAR");
-    } else if let Some(boss) = director::boss(world).and_then(|it| world.template::<Boss>(it)) {
-        let width = FIELD.x * alpha.min(1.0);
-        canvas.rect(vec2(400.0, 430.0), vec2(FIELD.x, 96.0)).tint(faded(SHADE, alpha.min(0.7)));
-        for y in [382.0, 478.0] {
-            canvas.rect(vec2(400.0, y), vec2(width, 2.0)).tint(faded(RED, alpha));
-        }
-        style::middle(canvas, 400.0, 444.0, 42.0, faded(RED, alpha), &"WARNING");
-        let text = format_args!("{} APPROACHES", boss.name);
-        style::middle(canvas, 400.0, 404.0, 16.0, faded(WHITE, alpha), &text);
-    } else {
-        let text = format_args!("WAVE {}", director.wave);
-        style::middle(canvas, 400.0, 480.0, 32.0, faded(WHITE, alpha), &text);
-        if let Some((prefab, recruit)) = director::newcomer(world)
-            && let Some(sprite) = world.template::<Sprite>(prefab)
-        {
-            let size = sprite.size * (36.0 / sprite.size.max_element()).min(1.0);
-            canvas.sprite(sprite.image, vec2(400.0, 436.0), size).tint(faded(sprite.tint, alpha));
-            style::middle(canvas, 400.0, 404.0, 14.0, faded(DIM, alpha), &recruit.hint);
-        }
+    for (fighter, physics, wreck) in world.each::<(Fighter, Physics, Option<Wreck>)>() {
+        let at = style::on_screen(camera, physics.position_at(blend) - Vec2::Y * 36.0);
+        let text: &dyn std::fmt::Display =
+            if wreck.is_some() { &"RESCUE" } else { &fighter.player };
+        style::middle(canvas, at.x, at.y, 11.0, style::of_player(fighter.player), text);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Stage, arena};
+
+    #[test]
+    fn the_boss_bar_says_what_its_words_and_numbers_are() {
+        let (mut game, _) = arena();
+        game.place("warden", Vec2::ZERO);
+        assert!(game.draw(draw).says("Phase 1 of 4: TOLL, ends in 30 s"));
     }
 }

@@ -1,121 +1,164 @@
 //! The menus: a heading, the items, and a line on how to work them.
 
+use std::fmt::Display;
+
 use glam::{Vec2, Vec4, vec2};
-use hotshot_api::{Canvas, FIELD, Input, World};
+use hotshot_api::{Canvas, Input, World};
 
 use super::style::{self, CYAN, DIM, GOLD, Points, RED, SHADE, WHITE, faded};
-use super::{cards, lessons, results};
+use super::{build, cards, hangar, results};
+use crate::arcade::career::bookmark::Bookmark;
+use crate::arcade::career::records;
+use crate::arcade::lens::SCREEN;
 use crate::arcade::menu::options::TRACK;
 use crate::arcade::menu::pages::{self, Deed, Item};
-use crate::arcade::menu::{Menu, Screen};
+use crate::arcade::menu::picks::Pick;
+use crate::arcade::menu::{self, Menu, Screen};
+use crate::arcade::player::controls;
+use crate::arcade::upgrades::Offer;
 
 /// Dims the field behind a menu.
 pub fn shade(world: &World, canvas: &mut Canvas) {
     let menu = world.resource::<Menu>();
     let alpha = match menu.screen {
         Screen::Playing | Screen::Title => return,
+        // A second player's cards follow the first's with no flash of the field.
+        Screen::Cards if world.resource::<Offer>().player > 1 => 1.0,
         Screen::Cards | Screen::Victory | Screen::GameOver => menu.age as f32 / 15.0,
-        Screen::Paused | Screen::Options | Screen::Keys | Screen::Scores => 1.0,
+        _ => 1.0,
     };
-    canvas.rect(FIELD / 2.0, FIELD).tint(faded(SHADE, alpha));
+    // Behind the hangar there is nothing to see yet.
+    let color = if menu::is_in_the_hangar(world) { SHADE.with_w(1.0) } else { faded(SHADE, alpha) };
+    canvas.rect(Vec2::ZERO, SCREEN * 2.0).tint(color);
 }
 
 pub fn draw(world: &World, canvas: &mut Canvas) {
-    let (menu, input) = (world.resource::<Menu>(), world.input());
+    let menu = world.resource::<Menu>();
     match menu.screen {
         Screen::Playing => return,
-        Screen::Title => title(input, canvas),
-        Screen::Paused => {
-            heading(canvas, 450.0, WHITE, "PAUSED");
-            lessons::keys(input, canvas, 150.0, 1.0);
+        Screen::Title => title(world, canvas),
+        Screen::Hangar => {
+            style::middle(canvas, 0.0, 263.0, 22.0, WHITE, &"CHOOSE YOUR SHIP");
+            hangar::ships(world, canvas);
         }
-        Screen::Options => heading(canvas, 530.0, WHITE, "OPTIONS"),
-        Screen::Keys => heading(canvas, 530.0, WHITE, "KEYS"),
+        Screen::Seed => heading(canvas, 150.0, WHITE, "SEED"),
+        Screen::Paused => {
+            heading(canvas, 190.0, WHITE, "PAUSED");
+            build::columns(world, canvas);
+        }
+        Screen::Options => heading(canvas, 240.0, WHITE, "OPTIONS"),
+        Screen::Keys => heading(canvas, 240.0, WHITE, "KEYS"),
         Screen::Scores => {
-            heading(canvas, 530.0, WHITE, "SCORES");
+            heading(canvas, 240.0, WHITE, "SCORES");
             results::scores(world, canvas);
+        }
+        Screen::Feats => {
+            heading(canvas, 240.0, WHITE, "FEATS");
+            hangar::feats(world, canvas);
         }
         Screen::Cards => cards::draw(world, canvas),
         Screen::Victory => {
-            heading(canvas, 520.0, GOLD, "VICTORY");
+            heading(canvas, 230.0, GOLD, "VICTORY");
             let text = "The Eclipse is broken. The waves beyond it have no end.";
-            style::middle(canvas, 400.0, 472.0, 14.0, DIM, &text);
+            style::middle(canvas, 0.0, -108.0, 14.0, DIM, &text);
             results::run(world, canvas);
         }
         Screen::GameOver => {
-            heading(canvas, 500.0, RED, "GAME OVER");
+            heading(canvas, 230.0, RED, "GAME OVER");
             results::run(world, canvas);
         }
     }
     let (page, items) = (pages::of(menu.screen), pages::items(world));
     for (number, item) in items.iter().enumerate().filter(|_| menu.screen != Screen::Cards) {
-        row(
-            input,
-            canvas,
-            item,
-            page.place(number, items.len()),
-            page.cell,
-            number == menu.selected,
-        );
-    }
-    let (confirm, back) = (input.keys("confirm"), input.keys("back"));
-    match menu.screen {
-        _ if input.rebinding => footer(canvas, &"Escape keeps the key as it is"),
-        Screen::Title | Screen::Cards | Screen::Victory => {
-            footer(canvas, &format_args!("Choose: {confirm}"))
+        let at = page.place(number, items.len());
+        if number == menu.selected {
+            highlight(canvas, at, page.cell);
         }
-        _ => footer(canvas, &format_args!("Choose: {confirm}        Back: {back}")),
+        row(world, canvas, item, at, page.cell, number == menu.selected);
     }
+    footer(world, canvas);
 }
 
-fn title(input: &Input, canvas: &mut Canvas) {
+fn title(world: &World, canvas: &mut Canvas) {
     // A soft shadow keeps the words clear of the demo.
-    canvas.sprite("glow", vec2(400.0, 226.0), vec2(560.0, 520.0)).tint(SHADE.with_w(1.0));
-    canvas.sprite("logo", vec2(400.0, 456.0), vec2(624.0, 144.0));
-    if input.scores[0].points > 0 {
-        let text = format_args!("BEST  {}", Points(input.scores[0].points));
-        style::middle(canvas, 400.0, 364.0, 14.0, GOLD, &text);
+    canvas.sprite("glow", vec2(0.0, -70.0), vec2(560.0, 620.0)).tint(SHADE.with_w(1.0));
+    canvas.sprite("logo", vec2(0.0, 196.0), vec2(624.0, 144.0));
+    if let Some(best) = records::best_of_all(world).first() {
+        style::middle(
+            canvas,
+            0.0,
+            108.0,
+            14.0,
+            GOLD,
+            &format_args!("BEST  {}", Points(best.points)),
+        );
     }
 }
 
 fn heading(canvas: &mut Canvas, y: f32, color: Vec4, text: &str) {
-    style::middle(canvas, 400.0, y, 38.0, color, &text);
-    canvas.rect(vec2(400.0, y - 28.0), vec2(120.0, 2.0)).tint(if color == WHITE {
-        CYAN
-    } else {
-        color
-    });
+    style::middle(canvas, 0.0, y, 38.0, color, &text);
+    let line = if color == WHITE { CYAN } else { color };
+    canvas.rect(vec2(0.0, y - 28.0), vec2(120.0, 2.0)).tint(line);
 }
 
-fn footer(canvas: &mut Canvas, text: &dyn std::fmt::Display) {
-    style::middle(canvas, 400.0, 48.0, 12.0, DIM, text);
+fn footer(world: &World, canvas: &mut Canvas) {
+    let (input, screen) = (world.input(), world.resource::<Menu>().screen);
+    let (confirm, back) = (input.keys("confirm"), input.keys("back"));
+    // Where the HUD shows, it keeps clear of that.
+    let y = if matches!(screen, Screen::Paused | Screen::Cards) { -236.0 } else { -264.0 };
+    let mut say = |text: &dyn Display| style::middle(canvas, 0.0, y, 12.0, DIM, text);
+    match screen {
+        _ if input.rebinding => say(&"Escape keeps the key as it is"),
+        Screen::Cards => {
+            let seat = controls::seat(world, world.resource::<Offer>().player);
+            let confirm = seat.unwrap_or(input.player(Input::ANYONE)).keys("confirm");
+            say(&format_args!("Choose: {confirm}"));
+        }
+        Screen::Title | Screen::Victory => say(&format_args!("Choose: {confirm}")),
+        Screen::Hangar => {
+            say(&format_args!("Change: left, right        Launch: {confirm}        Back: {back}"))
+        }
+        Screen::Seed => say(&format_args!("Change: up, down        Done: {confirm}")),
+        _ => say(&format_args!("Choose: {confirm}        Back: {back}")),
+    }
 }
 
-fn row(input: &Input, canvas: &mut Canvas, item: &Item, at: Vec2, cell: Vec2, selected: bool) {
-    let (color, accent) = if selected { (WHITE, CYAN) } else { (DIM, DIM) };
-    if selected {
-        canvas.rect(at, cell - Vec2::Y * 6.0).tint(faded(CYAN, 0.16));
-        for side in [-0.5, 0.5] {
-            canvas.rect(at + Vec2::X * cell.x * side, vec2(3.0, cell.y - 6.0)).tint(CYAN);
-        }
+fn highlight(canvas: &mut Canvas, at: Vec2, cell: Vec2) {
+    canvas.rect(at, cell - Vec2::Y * 4.0).tint(faded(CYAN, 0.16));
+    for side in [-0.5, 0.5] {
+        canvas.rect(at + Vec2::X * cell.x * side, vec2(3.0, cell.y - 4.0)).tint(CYAN);
     }
-    // Wide rows have a value on the right.
-    if cell.x < 300.0 {
-        return style::middle(canvas, at.x, at.y, 20.0, color, &item.label);
-    }
-    style::left(canvas, FIELD.x - TRACK.end, at.y, 16.0, color, &item.label);
-    let (value, color) = match item.deed {
-        Deed::Slide(slider) => {
-            let (from, length) = (vec2(TRACK.start, at.y), TRACK.end - TRACK.start);
-            style::bar(canvas, from, vec2(length, 4.0), slider.share(input), accent);
-            canvas.rect(from + Vec2::X * length * slider.share(input), vec2(5.0, 14.0)).tint(color);
-            return;
+}
+
+fn row(world: &World, canvas: &mut Canvas, item: &Item, at: Vec2, cell: Vec2, selected: bool) {
+    let (input, (color, accent)) =
+        (world.input(), if selected { (WHITE, CYAN) } else { (DIM, DIM) });
+    let mut centered =
+        |size, text: &dyn Display| style::middle(canvas, at.x, at.y, size, color, text);
+    // Only wide rows have a value on the right.
+    match (item.deed, world.resource::<Bookmark>().left) {
+        (Deed::Pick(pick @ Pick::Digit(_)), _) => return centered(56.0, &pick.value(world)),
+        (Deed::Continue, Some(left)) => {
+            return centered(20.0, &format_args!("CONTINUE WAVE {}", left.wave));
         }
-        Deed::Choose(choice) => (choice.names[choice.chosen(input)], accent),
-        Deed::Rebind(_) if selected && input.rebinding => ("PRESS A KEY OR BUTTON", GOLD),
-        Deed::Rebind(action) => (input.keys(action), accent),
-        Deed::Open(_) => (">", accent),
-        _ => return,
-    };
-    style::right(canvas, TRACK.end, at.y, 16.0, color, &value);
+        _ if cell.x < 400.0 => return centered(20.0, &item.label),
+        _ => style::left(canvas, -TRACK.end, at.y, 16.0, color, &item.label),
+    }
+    if let Deed::Slide(slider) = item.deed {
+        let (from, length) = (vec2(TRACK.start, at.y), TRACK.end - TRACK.start);
+        style::bar(canvas, from, vec2(length, 4.0), slider.share(input), accent);
+        canvas.rect(from + Vec2::X * length * slider.share(input), vec2(5.0, 14.0)).tint(color);
+    }
+    let mut value =
+        |color, text: &dyn Display| style::right(canvas, TRACK.end, at.y, 16.0, color, text);
+    match item.deed {
+        Deed::Choose(choice) => value(accent, &choice.names[choice.chosen(input)]),
+        Deed::Pick(pick) => value(accent, &format_args!("<  {}  >", pick.value(world))),
+        Deed::Rebind(_) if selected && input.rebinding => value(GOLD, &"PRESS A KEY OR BUTTON"),
+        Deed::Rebind(action) => {
+            value(accent, &input.player(world.resource::<Menu>().seat).keys(action))
+        }
+        Deed::Open(_) => value(accent, &">"),
+        _ => {}
+    }
 }

@@ -3,9 +3,10 @@
 use std::fmt::{self, Display};
 
 use glam::{Vec2, Vec4, vec2, vec4};
-use hotshot_api::{Align, Canvas, TICK_RATE};
+use hotshot_api::{Align, Camera, Canvas, TICK_RATE};
 
-use crate::arcade::feedback;
+use crate::arcade::upgrades::Suit;
+use crate::arcade::{feedback, player};
 
 pub const WHITE: Vec4 = Vec4::ONE;
 pub const DIM: Vec4 = vec4(0.6, 0.68, 0.85, 1.0);
@@ -15,6 +16,23 @@ pub const CYAN: Vec4 = Vec4::new(feedback::CYAN.x, feedback::CYAN.y, feedback::C
 pub const GOLD: Vec4 = Vec4::new(feedback::GOLD.x, feedback::GOLD.y, feedback::GOLD.z, 1.0);
 pub const RED: Vec4 = Vec4::new(feedback::RED.x, feedback::RED.y, feedback::RED.z, 1.0);
 pub const PINK: Vec4 = vec4(1.0, 0.45, 0.85, 1.0);
+
+pub fn of_player(player: u8) -> Vec4 {
+    player::color(player).extend(1.0)
+}
+
+pub fn of_suit(suit: Suit) -> Vec4 {
+    match suit {
+        Suit::Gun => GOLD,
+        Suit::Shot => PINK,
+        Suit::Ship => CYAN,
+    }
+}
+
+/// Where the HUD finds a place in the arena.
+pub fn on_screen(camera: Camera, place: Vec2) -> Vec2 {
+    camera.to_view(Vec2::ZERO, place)
+}
 
 pub fn faded(color: Vec4, alpha: f32) -> Vec4 {
     color.with_w(color.w * alpha.clamp(0.0, 1.0))

@@ -1,0 +1,144 @@
+//! After each wave the players take turns to choose one of three cards. They stack, and work on one
+//! another.
+
+mod cards;
+
+pub use cards::{CARDS, Card, Suit};
+use hotshot_api::{Resource, World};
+
+use super::player::{Fighter, controls};
+use super::run::Run;
+use super::wave::Director;
+
+/// The level of each upgrade; 0 is not having it. A ship has its own, and the resource is the least
+/// that every ship has.
+#[derive(Clone, Copy, Resource)]
+pub struct Loadout {
+    pub twin: u8,
+    pub spread: u8,
+    pub rear: u8,
+    pub rapid: u8,
+    pub missile: u8,
+    pub burner: u8,
+    pub pierce: u8,
+    pub ricochet: u8,
+    pub seeker: u8,
+    pub blast: u8,
+    pub chain: u8,
+    pub orbit: u8,
+    pub shield: u8,
+    pub magnet: u8,
+}
+
+impl Loadout {
+    pub fn raise_to(&mut self, least: Self) {
+        for card in &CARDS {
+            card.set(self, card.level(*self).max(card.level(least)));
+        }
+    }
+
+    /// The upgrades that it has, with their levels.
+    pub fn held(self) -> impl Iterator<Item = (&'static Card, u8)> {
+        CARDS.iter().map(move |card| (card, card.level(self))).filter(|(_, level)| *level > 0)
+    }
+}
+
+/// The cards on the table, by their place in [`CARDS`].
+#[derive(Clone, Copy, Resource)]
+pub struct Offer {
+    pub cards: [u8; 3],
+    pub count: u8,
+    /// Who is to choose.
+    #[default(1)]
+    pub player: u8,
+}
+
+impl Offer {
+    pub fn card(&self, place: usize) -> Option<&'static Card> {
+        let number = self.cards.get(place).filter(|_| place < self.count.into())?;
+        CARDS.get(usize::from(*number))
+    }
+}
+
+/// Lays out up to three different cards that are not yet at their top level, for the first player
+/// who has this number or a higher one.
+pub fn deal(world: &mut World, from: u8) {
+    let waiting = world.each::<Fighter>().filter(|fighter| fighter.player >= from);
+    let Some(&Fighter { player, loadout, .. }) = waiting.min_by_key(|it| it.player) else { return };
+    // The wave's packs count their draws up from 0.
+    let draw = 1000 + u32::from(player);
+    let mut dice = world.resource::<Run>().dice(world.resource::<Director>().wave, draw);
+    let deck = (0..).zip(&CARDS).map(|(number, card)| (dice.bits(), number, card));
+    let deck = world.collect(deck.filter(|(.., card)| card.level(loadout) < card.top));
+    deck.sort_unstable_by_key(|(lot, ..)| *lot);
+
+    let mut offer = Offer::default();
+    offer.player = player;
+    for (place, (_, number, _)) in offer.cards.iter_mut().zip(deck) {
+        *place = *number;
+        offer.count += 1;
+    }
+    *world.resource_mut() = offer;
+    if offer.count == 0 || controls::seat(world, player).is_none() {
+        take(world, 0);
+    }
+}
+
+/// Takes one card of the offer, and deals to the next player.
+pub fn take(world: &mut World, place: usize) {
+    let offer = std::mem::take(world.resource_mut::<Offer>());
+    for fighter in world.each_mut::<Fighter>().filter(|fighter| fighter.player == offer.player) {
+        if let Some(card) = offer.card(place) {
+            let level = card.level(fighter.loadout).saturating_add(1);
+            card.set(&mut fighter.loadout, level);
+        }
+    }
+    if let Some(next) = offer.player.checked_add(1) {
+        deal(world, next);
+    }
+}
+
+pub fn grant_all(world: &mut World) {
+    for card in &CARDS {
+        card.set(world.resource_mut(), card.top);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::run::Mode;
+    use super::*;
+    use crate::testing::{Stage, arena, pair};
+
+    #[test]
+    fn offers_never_repeat_a_card_and_end_with_every_upgrade_at_its_top() {
+        let (mut game, ship) = arena();
+        for wave in 0..CARDS.iter().map(|card| u32::from(card.top)).sum() {
+            game.world().resource_mut::<Director>().wave = wave;
+            game.tick(|world| deal(world, 1));
+            let offer = *game.world().resource::<Offer>();
+            let cards = &offer.cards[..offer.count.into()];
+            assert!((1..cards.len()).all(|place| !cards[..place].contains(&cards[place])));
+            game.tick(|world| take(world, 0));
+        }
+        let loadout = game.read::<Fighter>(ship).loadout;
+        assert!(CARDS.iter().all(|card| card.level(loadout) == card.top));
+        game.tick(|world| deal(world, 1));
+        assert_eq!(game.world().resource::<Offer>().count, 0);
+    }
+
+    #[test]
+    fn two_players_choose_in_turn_and_the_pilot_at_once() {
+        for (mode, turns) in [(Mode::Pair, 2), (Mode::Wingman, 1)] {
+            let (mut game, ships) = pair();
+            game.world().resource_mut::<Run>().setup.mode = mode;
+            game.tick(|world| deal(world, 1));
+            for player in 1..=turns {
+                assert_eq!(game.world().resource::<Offer>().player, player);
+                game.tick(|world| take(world, 1));
+            }
+            assert_eq!(game.world().resource::<Offer>().count, 0);
+            assert_eq!(ships.map(|ship| game.read::<Fighter>(ship).loadout.held().count()), [1, 1]);
+        }
+    }
+}
