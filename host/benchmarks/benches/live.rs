@@ -88,12 +88,12 @@ fn swaps(project: &Scratch, rounds: u32) {
     println!();
 }
 
-/// Plain `cargo run`, at 800 x 600.
+/// Plain `cargo run`, in the window that each scene opens.
 fn playing(project: &Scratch, display: &Display) {
     println!(
         "| scene | frames a second | a tick, headless | a tick, beside software GL | effect quality | resident, with the worker |\n|---|---|---|---|---|---|"
     );
-    for scene in ["classic", "title", "showdown"] {
+    for scene in ["classic", "showdown", "swarm"] {
         let mut host = project.play(scene);
         host.ok("step 600");
         let alone = slowest_tick(&mut host, |host| drop(host.ok("step 60")));

@@ -72,12 +72,8 @@ pub fn deal(world: &mut World, from: u8) {
     let deck = world.collect(deck.filter(|(.., card)| card.level(loadout) < card.top));
     deck.sort_unstable_by_key(|(lot, ..)| *lot);
 
-    let mut offer = Offer::default();
-    offer.player = player;
-    for (place, (_, number, _)) in offer.cards.iter_mut().zip(deck) {
-        *place = *number;
-        offer.count += 1;
-    }
+    let cards = std::array::from_fn(|place| deck.get(place).map_or(0, |(_, number, _)| *number));
+    let offer = Offer { cards, count: deck.len().min(cards.len()) as u8, player };
     *world.resource_mut() = offer;
     if offer.count == 0 || controls::seat(world, player).is_none() {
         take(world, 0);
