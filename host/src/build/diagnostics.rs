@@ -75,7 +75,9 @@ impl Diagnostics {
         let mut parts = place.unwrap_or_default().rsplitn(3, ':');
         let mut number = || parts.next().and_then(|number| number.parse().ok()).unwrap_or(0);
         let (column, line) = (number(), number());
-        let file = name_of(parts.next().unwrap_or_default());
+        let spelt = parts.next().unwrap_or_default();
+        let file = name_of(spelt);
+        let text = &text.replace(spelt, &file);
         self.note_paths_in(text);
         self.mentions.push(file.clone());
         let message = text.strip_prefix("error: ").unwrap_or(text).to_owned();

@@ -144,8 +144,12 @@ fn follow(
             Err(RecvTimeoutError::Disconnected) => return None,
         }
         let is_blank = |file: &PathBuf| file.metadata().map_or(true, |file| file.len() == 0);
-        if let Some(saved) = state.unsettled.take_ready(Instant::now(), is_blank) {
-            report(state.pass_on(saved));
+        if let Some(mut saved) = state.unsettled.take_ready(Instant::now(), is_blank) {
+            // Where no event says that a write is over, one write may be told of again later.
+            saved.files.retain(|file| platform::REPORTS_CLOSED_FILES || state.has_changed(file));
+            if !saved.files.is_empty() {
+                report(state.pass_on(saved));
+            }
         }
         state.look_if_due();
         let due = state.unsettled.deadline().into_iter().chain(state.next_look).min();
@@ -213,6 +217,11 @@ impl State {
             now != Look::default()
         });
         changed
+    }
+
+    fn has_changed(&self, file: &Path) -> bool {
+        let known = self.known.get(file).copied().unwrap_or_default();
+        known.again(file).of_file() != known
     }
 
     fn pass_on(&mut self, mut saved: Saved) -> Saved {

@@ -109,16 +109,23 @@ impl Remote {
             Ok(Answer::Outcome(DYING)) => Err(self.cause_of_death(LAST_BREATH)),
             Ok(Answer::Outcome(outcome)) => Ok(outcome),
             Ok(Answer::Refused(cause)) => Err(Fault::crash(cause)),
-            Err(fault) => {
-                if fault.kind == FaultKind::Hang
-                    && platform::interrupt(&self.child)
-                    && self.answers.recv_timeout(SLICE * 10).is_ok()
-                {
-                    self.last_words.recv_timeout(LAST_BREATH).ok();
-                }
-                Err(fault)
-            }
+            Err(fault) if fault.kind == FaultKind::Hang => Err(self.end_hang().unwrap_or(fault)),
+            Err(fault) => Err(fault),
         }
+    }
+
+    /// Returns a crash, if that is what it was: Windows can be slow to end a process whose stack is deep.
+    fn end_hang(&mut self) -> Option<Fault> {
+        let mut patience = LAST_BREATH;
+        if !platform::interrupt(&self.child) || self.answers.recv_timeout(SLICE * 10).is_err() {
+            self.child.kill().ok();
+            patience = SLICE * 10;
+        }
+        self.last_words
+            .recv_timeout(patience)
+            .ok()
+            .filter(|words| !words.is_empty())
+            .map(Fault::crash)
     }
 
     fn wait(&mut self, limit: Duration) -> Result<Answer, Fault> {

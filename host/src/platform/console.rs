@@ -74,7 +74,7 @@ pub fn mute_output() -> io::Result<impl Drop> {
         }
     }
     let streams = [io::stdout().as_raw_handle(), io::stderr().as_raw_handle()];
-    let muted = Muted(streams, File::create("NUL")?);
+    let muted = Muted(streams, File::options().write(true).open("NUL")?);
     point_at([muted.1.as_raw_handle(); 2]);
     Ok(muted)
 }

@@ -40,6 +40,9 @@ pub const WATCHES_FOLDERS_SINGLY: bool = cfg!(target_os = "linux");
 /// Whether a program is signed as it is linked, so that it will not start once a byte has changed.
 pub const SIGNS_PROGRAMS: bool = cfg!(target_vendor = "apple");
 
+/// Whether a process that crashes or hangs can say where it was.
+pub const HAS_LAST_ACT: bool = cfg!(unix);
+
 /// Whether a patch can be linked and loaded in the way that previews do it.
 pub const HAS_PREVIEWS: bool = cfg!(all(target_os = "linux", target_env = "gnu"));
 

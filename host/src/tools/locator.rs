@@ -11,6 +11,7 @@ use tempfile::TempDir;
 
 use crate::build::{Job, LineBuild};
 use crate::library::{Isolation, Library, Limits, RunFolder};
+use crate::platform::HAS_LAST_ACT;
 
 pub struct Locator {
     run_folder: PathBuf,
@@ -59,7 +60,8 @@ impl Locator {
     /// had. False, and no call, if it has that already.
     pub fn locate(&self, fault: &Fault, done: impl FnOnce(Fault) + Send + 'static) -> bool {
         let has_lines = fault.backtrace.iter().any(|frame| frame.line.is_some());
-        let Some(build) = self.build.clone().filter(|_| fault.can_repeat() && !has_lines) else {
+        let can_have = fault.can_repeat() && (fault.kind == FaultKind::Panic || HAS_LAST_ACT);
+        let Some(build) = self.build.clone().filter(|_| can_have && !has_lines) else {
             return false;
         };
         let (mut fault, double, job) = (fault.clone(), self.double.clone(), self.job.clone());

@@ -99,6 +99,8 @@ fn ticks_says_that_it_reads_no_commands() {
 fn what_stops_the_start_is_said_once_and_plainly() {
     assert_eq!(run(&["--ticks", "soon"]).code, Some(2));
     assert_refused(&run(&["--headless", "--scene", "clasic"]), "did you mean `classic`?");
+    // Other systems always have a display.
+    #[cfg(target_os = "linux")]
     assert_refused(&run(&["--scene", "classic"]), "--headless");
     assert_refused(
         &finish("/nowhere".as_ref(), |command| command),

@@ -1,8 +1,9 @@
 //! End-to-end tests: the real binary, the real cargo and real libraries, on a scratch project.
 //!
-//! Those that need X11, Wayland, previews or links are for Linux, or for Unix.
+//! Those that need X11, Wayland, previews, links or the frames of a crash are for Linux, or for Unix.
 
 mod assets;
+#[cfg(target_os = "linux")]
 mod backtraces;
 mod command_line;
 #[cfg(unix)]
@@ -17,6 +18,7 @@ mod inspector;
 mod keyboard;
 mod layouts;
 mod libraries;
+mod not_faults;
 #[cfg(target_os = "linux")]
 mod previews;
 mod released;
