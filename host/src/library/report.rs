@@ -19,6 +19,10 @@ pub fn read(report: &str, end: Option<Fault>) -> Fault {
     let mut fault = match end {
         None => Fault::new(FaultKind::Panic, words),
         Some(end) if words.is_empty() => end,
+        // Its hook was still naming the frames, which can take Windows longer than a tick may.
+        Some(end) if end.kind == FaultKind::Hang && !report.contains('\0') => {
+            Fault::new(FaultKind::Panic, words)
+        }
         // A panic that cannot unwind aborts, after its hook has reported it.
         Some(end) => Fault::new(end.kind, format!("{words}; {}", end.message)),
     };
@@ -62,6 +66,13 @@ fn file_and_line(place: &str) -> Option<(String, u32)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_panic_that_is_slow_to_name_its_frames_is_no_hang() {
+        let kind = |report| read(report, Some(Fault::new(FaultKind::Hang, "no answer"))).kind;
+        assert_eq!(kind("lib.rs:1:1: boom\n"), FaultKind::Panic);
+        assert_eq!(["", "caught\n\0 0: gameplay::update\0"].map(kind), [FaultKind::Hang; 2]);
+    }
 
     #[test]
     fn only_gameplays_frames_are_kept_and_of_two_panics_the_first_stack() {

@@ -34,8 +34,9 @@ impl Locator {
     pub fn new(run_folder: &Path, limits: Limits) -> Self {
         Self {
             run_folder: run_folder.to_owned(),
-            // The call is known to hang by then, and need only get as far as the loop.
-            limits: Limits { tick: limits.tick / 3 },
+            // A call that is known to hang need only get as far as the loop. Where only panics are
+            // repeated, the symbols are in a file that is slow to read.
+            limits: Limits { tick: if HAS_LAST_ACT { limits.tick / 3 } else { limits.tick * 10 } },
             build: None,
             double: Arc::default(),
             job: Arc::default(),
