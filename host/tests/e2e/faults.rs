@@ -1,7 +1,7 @@
 //! Whatever gameplay does, the world stays on its last good tick and a fix resumes from there.
 
 use crate::editing::{stride, with_stride};
-use crate::harness::{Host, Scratch, assert_says, eventually, finish};
+use crate::harness::{Host, Scratch, assert_says, eventually, finish, setting};
 
 /// Code, the kind of fault that it makes, and part of the message.
 pub const FAULTS: [(&str, &str, &str); 10] = [
@@ -18,7 +18,7 @@ pub const FAULTS: [(&str, &str, &str); 10] = [
     ),
     ("std::process::abort();", "crash", "aborted"),
     ("std::process::exit(0);", "crash", "process::exit(0)"),
-    ("std::hint::black_box(Vec::<u8>::with_capacity(1 << 45));", "crash", "memory allocation of"),
+    ("std::hint::black_box(Vec::<u8>::with_capacity(1 << 60));", "crash", "memory allocation of"),
     (
         "loop { std::mem::forget(std::hint::black_box(Vec::<u8>::with_capacity(1 << 24))); }",
         "crash",
@@ -52,6 +52,8 @@ fn choose_fault(project: &Scratch, host: &mut Host, fault: Option<usize>) {
 fn every_fault_in_start_update_and_draw_leaves_the_world_whole() {
     let project = Scratch::probe();
     let mut host = project.play("probe");
+    // Wine takes the limit, and does not keep to it.
+    let limits_heap = setting("SYSTEM_LIMITS_HEAP", 1) == 1;
     host.ok("step 3");
     for (place, command) in
         [("// update", "step 5"), ("// start", "restart"), ("// draw", "step 0")]
@@ -67,7 +69,10 @@ fn every_fault_in_start_update_and_draw_leaves_the_world_whole() {
             "// draw" => 9,
             _ => 10,
         };
-        for (number, (code, kind, message)) in FAULTS.iter().enumerate().take(tried) {
+        let faults = FAULTS.iter().enumerate().take(tried);
+        for (number, (code, kind, message)) in
+            faults.filter(|(_, it)| limits_heap || it.2 != "1 GiB")
+        {
             choose_fault(&project, &mut host, Some(number));
             let before = host.world();
             host.send(command);

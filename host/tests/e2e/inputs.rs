@@ -120,11 +120,13 @@ fn a_dylib_dependency_loads_and_each_library_keeps_its_own_even_if_the_cache_is_
     project.write(RULES, rules("3"));
     reloads_to(&mut host, 3);
 
+    // Windows lets nobody delete a library that is loaded.
     let cache = host.home.path().join("cache");
-    fs::remove_dir_all(&cache).unwrap();
+    let clear_cache = || cfg!(unix).then(|| fs::remove_dir_all(&cache).unwrap());
+    clear_cache();
     host.ok("revert");
     reloads_to(&mut host, 2);
-    fs::remove_dir_all(&cache).unwrap();
+    clear_cache();
     project.edit(Scratch::CODE, &[("u32 = 0", "u32 = 10")]);
     reloads_to(&mut host, 13);
 }
