@@ -6,7 +6,6 @@
 #[path = "src/package/files.rs"]
 mod files;
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -45,7 +44,12 @@ fn carry() -> Result<(), Box<dyn Error>> {
     let mut carried = Vec::new();
     if is_install(root, &out) {
         CARRIED.iter().for_each(|part| println!("cargo::rerun-if-changed=../{part}"));
-        let library = format!("{DLL_PREFIX}gameplay{DLL_SUFFIX}");
+        // std's constants would be those of the system that builds.
+        let library = String::from(match env::var("CARGO_CFG_TARGET_OS")?.as_str() {
+            "windows" => "gameplay.dll",
+            "macos" => "libgameplay.dylib",
+            _ => "libgameplay.so",
+        });
         carried.push((build_gameplay(root, &out.join("gameplay"))?.join(&library), library));
         carried
             .extend(files::list(root, CARRIED)?.into_iter().map(|name| (root.join(&name), name)));
