@@ -29,7 +29,8 @@ fn new_fills_an_empty_folder_and_touches_no_other() {
         (folder.path(), "holds README.md already"),
         (&notes, "is not a folder"),
         (&notes.join("below"), "is not a folder"),
-        (&folder.path().join("missing/.."), "does not exist"),
+        // Windows takes `..` at its word.
+        (&folder.path().join("missing/.."), if cfg!(windows) { "holds" } else { "does not exist" }),
     ] {
         let run = new(place);
         assert_eq!(run.code, Some(1));
