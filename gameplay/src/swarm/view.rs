@@ -41,7 +41,7 @@ pub fn draw(world: &World, canvas: &mut Canvas) {
 /// One bullet in so many is drawn, so that a slow machine keeps up. All of them hit.
 fn thinning(world: &World) -> u32 {
     let quality = world.input().quality.max(0.1);
-    ((1.0 / (quality * quality)) as u32).min(32).next_power_of_two()
+    ((2.0 / (quality * quality) - 1.0) as u32).min(64).next_power_of_two()
 }
 
 /// The bullets have no `Sprite`, which would double their size. They cool as they leave the ship.
@@ -100,6 +100,6 @@ mod tests {
         game.start(crate::start);
         assert!(game.draw(draw).quads.len() > 100_000);
         game.input_mut().quality = 0.1;
-        assert!((2500..4000).contains(&game.draw(draw).quads.len()));
+        assert!((1200..2200).contains(&game.draw(draw).quads.len()));
     }
 }

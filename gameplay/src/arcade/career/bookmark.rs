@@ -2,7 +2,7 @@
 
 use hotshot_api::{Data, Persistent, Request, World};
 
-use super::records;
+use super::{launch, records};
 use crate::arcade::run::{Cheats, Run};
 use crate::arcade::wave::Director;
 
@@ -42,7 +42,12 @@ pub fn resume(world: &mut World) {
 
 /// True once, in the first tick of a run that is continued.
 pub fn has_resumed(world: &mut World) -> bool {
-    !world.resource::<Run>().demo && std::mem::take(&mut world.resource_mut::<Bookmark>().resuming)
+    let has = !world.resource::<Run>().demo
+        && std::mem::take(&mut world.resource_mut::<Bookmark>().resuming);
+    if has {
+        launch::note_the_run(world);
+    }
+    has
 }
 
 #[cfg(test)]
@@ -74,7 +79,9 @@ mod tests {
         title.tap("confirm", update);
         assert!(title.asked(Request::Load(SLOT.into())));
         *game.world().resource_mut::<Bookmark>() = *title.world().resource();
+        game.world().resource_mut::<Run>().seed = 77;
         game.tick(update);
         assert_eq!(game.world().resource::<Menu>().screen, Screen::Paused);
+        assert_eq!(game.world().resource::<launch::Launch>().last_seed, 77);
     }
 }

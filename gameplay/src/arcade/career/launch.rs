@@ -49,30 +49,42 @@ pub fn is_undecided(world: &World) -> bool {
     world.resource::<Launch>().order == Order::Choose
 }
 
-/// Gives a scene that is starting its setup and its seed.
+/// Gives a scene that is starting its setup, its seed and its ships.
 pub fn carry_out(world: &mut World) {
     // Nothing has drawn from the generator yet, so this is the scene's own seed.
     let id = world.rng().state();
     let Launch { setup, order, .. } = *world.resource();
     let is_ordered = order == Order::Play || order == Order::Playing(id);
-    let setup = if is_ordered { setup } else { world.resource::<Run>().setup };
-    let seed = setup.seed.unwrap_or((id % u64::from(SEEDS)) as u32);
-    let launch = world.resource_mut::<Launch>();
-    launch.order = if is_ordered { Order::Playing(id) } else { Order::None };
-    launch.last_seed = if is_ordered { seed } else { launch.last_seed };
-
-    *world.rng() = Rng::new(seed.into());
-    world.resource_mut::<Run>().setup = setup;
+    let run = world.resource_mut::<Run>();
+    if is_ordered {
+        run.setup = setup;
+    }
+    (run.seed, run.id) = (run.setup.seed.unwrap_or((id % u64::from(SEEDS)) as u32), id);
+    *world.rng() = Rng::new(world.resource::<Run>().seed.into());
+    if is_ordered {
+        note_the_run(world);
+    } else {
+        world.resource_mut::<Launch>().order = Order::None;
+    }
     let spares = difficulty::odds(world).spare_ships;
     let run = world.resource_mut::<Run>();
-    (run.seed, run.id) = (seed, id);
     run.spare_ships = run.spare_ships.saturating_add_signed(spares);
-    let ships = world.each::<(Entity, Fighter, Physics)>();
-    let ships = ships.map(|(ship, fighter, physics)| (ship, fighter.player, physics.position));
-    for (&mut (ship, player, position), prefab) in world.collect(ships).iter_mut().zip(setup.ships)
-    {
-        if world.prefab_of(ship) != Some(prefab)
-            && world.prefabs::<Craft>().any(|(craft, _)| craft == prefab)
+    change_ships(world);
+}
+
+/// Makes the present run the one that a restart plays again.
+pub fn note_the_run(world: &mut World) {
+    let Run { setup, seed, id, .. } = *world.resource();
+    *world.resource_mut() = Launch { setup, last_seed: seed, order: Order::Playing(id) };
+}
+
+/// Puts each player's choice in the place of the ship that the scene gave them.
+fn change_ships(world: &mut World) {
+    for (player, prefab) in (1..).zip(world.resource::<Run>().setup.ships) {
+        let given = world.each::<(Entity, Fighter, Physics)>().find(|it| it.1.player == player);
+        if let Some((ship, _, &Physics { position, .. })) = given
+            && world.prefab_of(ship) != Some(prefab)
+            && crafts(world).any(|(id, _)| id == prefab)
             && let Ok((fighter, physics)) = world.spawn_as::<(Fighter, Physics)>(prefab)
         {
             (fighter.player, physics.position) = (player, position);
@@ -81,10 +93,15 @@ pub fn carry_out(world: &mut World) {
     }
 }
 
-/// The ships that have been unlocked.
+/// Every ship that a player could fly.
+pub fn crafts<'w>(world: &World<'w>) -> impl Iterator<Item = (PrefabId, &'w Craft)> {
+    world.prefabs::<Craft>().filter(|(id, _)| world.template::<Fighter>(*id).is_some())
+}
+
+/// Those that have been unlocked.
 pub fn ships<'w>(world: &World<'w>) -> &'w [PrefabId] {
     let feats = world.resource::<Feats>().count();
-    world.collect(world.prefabs::<Craft>().filter(|(_, it)| it.feats <= feats).map(|(id, _)| id))
+    world.collect(crafts(world).filter(|(_, craft)| craft.feats <= feats).map(|(id, _)| id))
 }
 
 /// What the hangar shows. A player who has chosen no ship yet gets one that suits their options.

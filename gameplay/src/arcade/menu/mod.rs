@@ -13,7 +13,7 @@ use super::career::{bookmark, launch};
 use super::lens;
 use super::player::hull::Survival;
 use super::player::{Fighter, controls};
-use super::run::{Run, Setup};
+use super::run::{Cheats, Run, Setup};
 use super::upgrades::{self, Offer};
 use crate::health::Health;
 use crate::{sound, ticks};
@@ -84,9 +84,12 @@ pub fn is_a_time_to_save(world: &World) -> bool {
 
 pub fn navigate(world: &mut World) {
     let (input, has_resumed) = (world.input(), bookmark::has_resumed(world));
+    // Whoever is safe may be typing in an editor, and wants to see the game play on.
+    let is_safe = world.resource::<Cheats>().invulnerable || world.resource::<Cheats>().autopilot;
     let menu = world.resource_mut::<Menu>();
     menu.age = menu.age.saturating_add(1);
-    let left_window = std::mem::replace(&mut menu.was_focused, input.focused) && !input.focused;
+    let left_window =
+        std::mem::replace(&mut menu.was_focused, input.focused) && !input.focused && !is_safe;
     // The key that ends a rebinding is not meant for the menu.
     let rebinding = std::mem::replace(&mut menu.was_rebinding, input.rebinding) || input.rebinding;
     let (screen, age, touched) = (menu.screen, menu.age, menu.touched);
@@ -146,6 +149,7 @@ fn operate(world: &mut World) {
     let (moved, changed) = if page.is_a_row() { (right, up) } else { (-up, right) };
     let mut selected = (menu.selected as i32 + moved).rem_euclid(items.len() as i32) as usize;
     let pointed = (0..items.len()).find(|&number| page.covers(number, items.len(), pointer));
+    let pointed = pointed.filter(|_| controls::has_the_mouse(keys));
     if let Some(pointed) = pointed.filter(|_| input.pointer_moved || input.pressed("click")) {
         selected = pointed;
     }

@@ -70,9 +70,14 @@ fn the_menu_key_and_leaving_the_window_both_stop_the_action() {
     assert_eq!(game.world().resource::<Clock>().steps, steps);
     game.tap("menu", update);
     assert_eq!(screen(&mut game), Screen::Playing);
-    game.input_mut().focused = false;
-    game.tick(update);
-    assert_eq!(screen(&mut game), Screen::Paused);
+    for (invulnerable, after) in [(true, Screen::Playing), (false, Screen::Paused)] {
+        game.world().resource_mut::<Cheats>().invulnerable = invulnerable;
+        for focused in [true, false] {
+            game.input_mut().focused = focused;
+            game.tick(update);
+        }
+        assert_eq!(screen(&mut game), after);
+    }
 }
 
 #[test]
@@ -142,7 +147,8 @@ fn the_end_of_a_run_offers_its_seed_again() {
 fn a_players_cards_heed_that_player_alone() {
     let (mut game, _) = pair();
     game.tick(|world| upgrades::deal(world, 1));
-    for (action, chooser) in [("2:confirm", 1), ("confirm", 2), ("confirm", 2)] {
+    game.input_mut().pointer = lens::SCREEN / 2.0;
+    for (action, chooser) in [("2:confirm", 1), ("click", 1), ("confirm", 2), ("confirm", 2)] {
         game.run(DEAF, update);
         game.tap(action, update);
         assert_eq!(

@@ -41,7 +41,7 @@ pub struct Fighter {
     pub loadout: Loadout,
 }
 
-/// A ship's character. Every prefab that has one is offered in the hangar.
+/// A ship's character.
 #[derive(Clone, Copy, Component)]
 pub struct Craft {
     pub name: Text<16>,

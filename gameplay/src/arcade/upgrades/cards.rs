@@ -213,7 +213,7 @@ pub static CARDS: [Card; 14] = [
         figure: |out, world, n| {
             write!(
                 out,
-                "Reach +{:.0}, mends per {:.0} gems",
+                "Reach +{:.0}; {:.0} gems = 1 hull",
                 guns(world).magnet_reach * n,
                 guns(world).magnet_gems as f32 / n
             )

@@ -3,11 +3,12 @@
 use glam::{Vec2, vec2};
 use hotshot_api::{Align, Canvas, World};
 
+use super::build;
 use super::style::{self, DIM, FAINT, GOLD, SHADE, WHITE, faded};
 use crate::arcade::career::feats::{FEATS, FOR_HARD, Feats};
 use crate::arcade::career::launch;
 use crate::arcade::menu::picks;
-use crate::arcade::player::Craft;
+use crate::arcade::player::Fighter;
 use crate::arcade::run::Mode;
 use crate::health::Health;
 use crate::sprite::Sprite;
@@ -15,7 +16,7 @@ use crate::sprite::Sprite;
 pub fn ships(world: &World, canvas: &mut Canvas) {
     let (setup, feats) = (launch::offered(world), world.resource::<Feats>().count());
     let chosen = &setup.ships[..if setup.mode == Mode::Solo { 1 } else { 2 }];
-    for (number, (prefab, craft)) in world.prefabs::<Craft>().enumerate() {
+    for (number, (prefab, craft)) in launch::crafts(world).enumerate() {
         let ((at, size), is_open) = (picks::ship_panel(world, number), craft.feats <= feats);
         let mut players = (1..).zip(chosen).filter(|(_, ship)| **ship == prefab).peekable();
         let color = players.peek().map_or(DIM, |(player, _)| style::of_player(*player));
@@ -34,10 +35,11 @@ pub fn ships(world: &World, canvas: &mut Canvas) {
         motto.align(Align::Center).wrap(size.x - 36.0).tint(WHITE.with_w(color.w));
         if is_open {
             let hull = world.template::<Health>(prefab).map_or(0, |health| health.full);
-            let (speed, guns) = (craft.speed * 100.0, craft.damage / craft.reload);
-            let text =
-                format_args!("Hull {hull}     Speed {speed:.0}%     Damage {guns:.0} a second");
-            style::middle(canvas, at.x, at.y - 88.0, 12.0, DIM, &text);
+            let text = format_args!("Hull {hull}        Speed {:.0}%", craft.speed * 100.0);
+            style::middle(canvas, at.x, at.y - 88.0, 13.0, DIM, &text);
+            let loadout =
+                world.template::<Fighter>(prefab).map(|it| it.loadout).unwrap_or_default();
+            build::icons(canvas, loadout, at + vec2(64.0, 10.0));
         } else {
             let text = format_args!("Earn {} feats to unlock it", craft.feats);
             style::middle(canvas, at.x, at.y - 88.0, 13.0, GOLD, &text);
@@ -57,7 +59,7 @@ pub fn feats(world: &World, canvas: &mut Canvas) {
         style::left(canvas, -272.0, y, 18.0, if has { GOLD } else { DIM }, &feat.name);
         style::left(canvas, -70.0, y, 15.0, if has { WHITE } else { DIM }, &feat.task);
     }
-    let ships = world.prefabs::<Craft>().map(|(_, craft)| (craft.name.as_str(), craft.feats));
+    let ships = launch::crafts(world).map(|(_, craft)| (craft.name.as_str(), craft.feats));
     let prizes = ships.filter(|(_, price)| *price > 0).chain([("HARD", FOR_HARD)]);
     for (row, (prize, price)) in prizes.enumerate() {
         let (y, has) = (-104.0 - 26.0 * row as f32, feats.count());
