@@ -1,4 +1,4 @@
-//! Whole runs by the pilot. For the figures in docs/game.md:
+//! Whole runs by the pilot. For the figures in docs/game.md, in about a quarter of an hour:
 //!
 //! ```text
 //! SEEDS=100 cargo test --release -p gameplay _report -- --ignored --nocapture
