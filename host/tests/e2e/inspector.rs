@@ -63,27 +63,27 @@ fn it_edits_spawns_tunes_and_scrubs_and_keeps_its_input_from_the_game() {
 
     // The ship at (400, 200), in a field that has shrunk to 520 by 390; then its fields.
     desk.click(260, 260);
-    desk.click(677, 98);
+    desk.click(677, 95);
     desk.act("key 2 5 0 Return");
     desk.expect("/pools/Health/rows/1v1/hp", 250);
-    desk.click(700, 266);
+    desk.click(700, 256);
     desk.act("key Home Delete 1 Return");
     desk.expect("/pools/Body/rows/1v1/mood/Hunting/prey", "1v1");
-    desk.click(700, 242);
-    desk.click(700, 270);
+    desk.click(700, 233);
+    desk.click(700, 259);
     desk.expect("/pools/Body/rows/1v1/mood", "Calm");
 
     // Pools, the button beside the one prefab, and the middle of the field.
     desk.click(552, 15);
-    desk.click(537, 98);
+    desk.click(537, 95);
     desk.click(260, 195);
     desk.expect("/pools/Body/rows/2v1/position/1", 300.0);
 
     // Tuning, the far end of the one slider, and the button that writes it back.
     desk.click(735, 15);
-    desk.click(727, 122);
+    desk.click(727, 118);
     desk.expect("/tuning/Wind/speed", 1.0);
-    desk.click(580, 74);
+    desk.click(580, 72);
     eventually("the file", || desk.project.read("assets/tuning/probe.toml").contains("speed = 1"));
 
     // Neither what is typed into the search nor a click restarts or fires.
