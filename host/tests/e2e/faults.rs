@@ -51,7 +51,10 @@ fn choose_fault(project: &Scratch, host: &mut Host, fault: Option<usize>) {
 #[test]
 fn every_fault_in_start_update_and_draw_leaves_the_world_whole() {
     let project = Scratch::probe();
-    let mut host = project.play("probe");
+    // A busy Windows can take longer than a tick to name the frames of a panic that goes on to abort.
+    let limit = if cfg!(windows) { "--tick-limit=10" } else { "--tick-limit=1.5" };
+    let mut host = project.host(&["--headless", "--paused", "--scene=probe", limit]);
+    host.event("ready");
     // Wine takes the limit, and does not keep to it.
     let limits_heap = setting("SYSTEM_LIMITS_HEAP", 1) == 1;
     host.ok("step 3");
