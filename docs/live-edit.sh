@@ -17,7 +17,7 @@ await() {
     timeout 600 bash -c 'until grep -qs "$0" "$1"; do sleep 0.05; done' "$1" "$work/$2"
 }
 
-Xvfb -displayfd 1 -screen 0 1216x432x24 -nolisten tcp -noreset >"$work/display" 2>/dev/null &
+Xvfb -displayfd 1 -screen 0 1388x432x24 -nolisten tcp -noreset >"$work/display" 2>/dev/null &
 await . display
 DISPLAY=:$(<"$work/display")
 export DISPLAY
@@ -30,7 +30,7 @@ sed -i 's/^\[resources\]$/&\nCheats = { autopilot = true, invulnerable = true, j
 
 file=gameplay/src/arcade/player/guns.rs
 line=$(grep -n '^ *volley(world, fighter, craft, position, angle);$' $file | cut -d: -f1)
-xterm -T editor -geometry 64x28+0+0 -fa 'DejaVu Sans Mono' -fs 8.5 -xrm 'Xft.dpi: 96' -bw 0 -b 2 \
+xterm -T editor -geometry 88x30+0+0 -fa 'DejaVu Sans Mono' -fs 8.5 -xrm 'Xft.dpi: 96' -bw 0 -b 2 \
     -xrm '*color2: #8fe39a' -xrm '*color4: #7683a5' -xrm '*color5: #e59bf0' \
     -bg '#0b0d17' -fg '#d8dee9' -e nano --nohelp --smarthome "+$line,17" $file &
 
@@ -39,7 +39,7 @@ exec 3<>"$work/commands"
 WINIT_X11_SCALE_FACTOR=0.75 "$hotshot" --scene arcade --seed 3 --control --paused \
     <&3 >"$work/events" &
 await '"ready"' events
-xdotool search --sync --name '^Hotshot$' windowmove 448 0
+xdotool search --sync --name '^game$' windowmove 620 0
 
 # The first save fills the compiler's cache, as it would in any sitting.
 echo >>gameplay/src/lib.rs
