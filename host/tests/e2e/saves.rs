@@ -66,7 +66,7 @@ fn a_save_plays_on_as_its_world_would_and_a_bad_one_changes_nothing() {
     }
     let refused = run(&["--load", &bad]);
     assert_eq!(refused.code, Some(1));
-    assert_says(&refused.stderr, &bad);
+    assert_says(&refused.stderr, &bad.replace(std::path::MAIN_SEPARATOR, "/"));
     assert_says(&host.error(&format!("save {bad}/inside")), "cannot be written");
 
     let mut other = Host::prebuilt(&["--scene", "classic"]);

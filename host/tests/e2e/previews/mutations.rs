@@ -51,12 +51,18 @@ fn previews_of_the_real_game_equal_its_builds() {
         files.retain(|file| !is_unused(file) && !is_test(file));
         let mut host = previewing(&project, scene);
         let play = |host: &mut Host| {
+            let warnings = |host: &Host| host.log().matches(" became ").count();
+            let earlier = warnings(host);
             host.ok("hold thrust fire left");
             let start = host.send("restart")["error"].clone();
             // Not its backtrace: an endless loop is interrupted wherever it happens to be.
             let steps = if scene == "swarm" { "step 30" } else { "step 600" };
             let fault = host.send(steps)["fault"]["message"].clone();
             let state = host.ok("state");
+            // The host's notice of an infinite number is in the picture for six seconds.
+            if warnings(host) > earlier {
+                std::thread::sleep(std::time::Duration::from_secs(7));
+            }
             let picture =
                 (fault.is_null() && start.is_null()).then(|| digest(&host.screenshot().pixels));
             (start, fault, state["hash"].clone(), state["effects"].clone(), picture)
