@@ -49,8 +49,8 @@ fn cut_foreign_and_half_written_libraries_are_rejected_with_the_cause() {
         (identifying_as(77 << 32), "API version 77, and this host has version"),
         (identifying_as(hotshot_api::abi::identity() ^ 1), "restart the host"),
     ];
-    // A DLL ends in up to 512 bytes of padding, without which it is whole.
-    let tail = if cfg!(windows) { 513 } else { 1 };
+    // A DLL ends in padding and names that no loader reads, and is whole without them.
+    let tail = if cfg!(windows) { 1025 } else { 1 };
     bad.extend(
         [20, 4096, second.len() / 20, second.len() - tail]
             .map(|len| (second[..len].to_vec(), "cut short")),
