@@ -4,11 +4,10 @@ use glam::Vec2;
 use hotshot_api::{List, Persistent, Text, World};
 
 use crate::arcade::feedback::{self, GOLD};
-use crate::arcade::lens;
-use crate::arcade::player::Craft;
 use crate::arcade::run::Run;
 use crate::arcade::score::Tally;
 use crate::arcade::wave::{Director, Waves};
+use crate::arcade::{lens, player};
 use crate::sound;
 
 /// How many unlock the hard setting. A ship's `Craft` says how many unlock it.
@@ -76,7 +75,7 @@ pub fn award(world: &mut World) {
     // Two that come together stand side by side.
     let count = feats.count();
     let place = lens::sight(world).at(Vec2::new(0.35 + 0.15 * (count % 3) as f32, 0.25));
-    let opens_a_ship = world.prefabs::<Craft>().any(|(_, craft)| craft.feats == count);
+    let opens_a_ship = player::crafts(world).any(|(_, craft)| craft.feats == count);
     let news = [
         ("FEAT EARNED", true),
         (feat.name, true),

@@ -3,7 +3,7 @@
 use hotshot_api::{Data, Entity, Persistent, PrefabId, Request, Rng, World};
 
 use super::feats::Feats;
-use crate::arcade::player::{Craft, Fighter};
+use crate::arcade::player::{Craft, Fighter, crafts};
 use crate::arcade::run::{Mode, Run, SEEDS, Setup};
 use crate::arcade::{difficulty, score};
 use crate::physics::Physics;
@@ -93,12 +93,7 @@ fn change_ships(world: &mut World) {
     }
 }
 
-/// Every ship that a player could fly.
-pub fn crafts<'w>(world: &World<'w>) -> impl Iterator<Item = (PrefabId, &'w Craft)> {
-    world.prefabs::<Craft>().filter(|(id, _)| world.template::<Fighter>(*id).is_some())
-}
-
-/// Those that have been unlocked.
+/// The ships that have been unlocked.
 pub fn ships<'w>(world: &World<'w>) -> &'w [PrefabId] {
     let feats = world.resource::<Feats>().count();
     world.collect(crafts(world).filter(|(_, craft)| craft.feats <= feats).map(|(id, _)| id))

@@ -9,7 +9,9 @@ use crate::arcade::score::Tally;
 use crate::arcade::wave::Director;
 
 /// In each table.
-pub const LINES: usize = 8;
+const LINES: usize = 8;
+/// In the best of all.
+const LINES_OF_ALL: usize = 10;
 
 #[derive(Clone, Copy, PartialEq, Data)]
 pub struct Table {
@@ -79,7 +81,7 @@ pub fn best_of_all<'w>(world: &World<'w>) -> &'w [Score] {
     let own = world.resource::<Records>().best.iter().map(|record| record.score);
     let all = world.collect(own.chain(world.input().scores).filter(|score| score.points > 0));
     all.sort_unstable_by_key(|score| std::cmp::Reverse((score.points, score.ticks)));
-    world.collect(all.chunk_by(|a, b| a.points == b.points).map(|same| same[0]).take(LINES + 2))
+    world.collect(all.chunk_by(|a, b| a.points == b.points).map(|same| same[0]).take(LINES_OF_ALL))
 }
 
 #[cfg(test)]

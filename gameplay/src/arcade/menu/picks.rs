@@ -7,7 +7,7 @@ use super::Menu;
 use crate::arcade::career::feats::{self, Feats};
 use crate::arcade::career::launch::{self, Launch};
 use crate::arcade::difficulty::Level;
-use crate::arcade::player::Craft;
+use crate::arcade::player::{self, Craft};
 use crate::arcade::run::Mode;
 use crate::sound;
 
@@ -83,14 +83,14 @@ fn cycle<T: Copy + PartialEq>(value: &mut T, values: &[T], steps: i32) {
 
 /// The middle and the size of the panel in which the hangar shows one of its ships.
 pub fn ship_panel(world: &World, number: usize) -> (Vec2, Vec2) {
-    let count = launch::crafts(world).count() as f32;
+    let count = player::crafts(world).count() as f32;
     let width = (960.0 / count).min(300.0);
     (vec2(width * (number as f32 - (count - 1.0) / 2.0), 128.0), vec2(width - 16.0, 216.0))
 }
 
 /// Gives player 1 the ship that is under the pointer, if it is unlocked.
 pub fn click_on_a_ship(world: &mut World, pointer: Vec2) {
-    for (number, &mut (ship, _)) in world.collect(launch::crafts(world)).iter_mut().enumerate() {
+    for (number, &mut (ship, _)) in world.collect(player::crafts(world)).iter_mut().enumerate() {
         let (middle, size) = ship_panel(world, number);
         if (pointer - middle).abs().cmple(size / 2.0).all() && launch::ships(world).contains(&ship)
         {

@@ -73,6 +73,11 @@ pub struct Wreck {
 /// In a query, passes over the fallen.
 pub type Flying = Without<Wreck>;
 
+/// Every ship that a player could fly.
+pub fn crafts<'w>(world: &World<'w>) -> impl Iterator<Item = (PrefabId, &'w Craft)> {
+    world.prefabs::<Craft>().filter(|(id, _)| world.template::<Fighter>(*id).is_some())
+}
+
 pub fn color(player: u8) -> Vec3 {
     COLORS[usize::from(player.saturating_sub(1)) % COLORS.len()]
 }

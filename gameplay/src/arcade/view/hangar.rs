@@ -8,7 +8,7 @@ use super::style::{self, DIM, FAINT, GOLD, SHADE, WHITE, faded};
 use crate::arcade::career::feats::{FEATS, FOR_HARD, Feats};
 use crate::arcade::career::launch;
 use crate::arcade::menu::picks;
-use crate::arcade::player::Fighter;
+use crate::arcade::player::{self, Fighter};
 use crate::arcade::run::Mode;
 use crate::health::Health;
 use crate::sprite::Sprite;
@@ -16,7 +16,7 @@ use crate::sprite::Sprite;
 pub fn ships(world: &World, canvas: &mut Canvas) {
     let (setup, feats) = (launch::offered(world), world.resource::<Feats>().count());
     let chosen = &setup.ships[..if setup.mode == Mode::Solo { 1 } else { 2 }];
-    for (number, (prefab, craft)) in launch::crafts(world).enumerate() {
+    for (number, (prefab, craft)) in player::crafts(world).enumerate() {
         let ((at, size), is_open) = (picks::ship_panel(world, number), craft.feats <= feats);
         let mut players = (1..).zip(chosen).filter(|(_, ship)| **ship == prefab).peekable();
         let color = players.peek().map_or(DIM, |(player, _)| style::of_player(*player));
@@ -59,7 +59,7 @@ pub fn feats(world: &World, canvas: &mut Canvas) {
         style::left(canvas, -272.0, y, 18.0, if has { GOLD } else { DIM }, &feat.name);
         style::left(canvas, -70.0, y, 15.0, if has { WHITE } else { DIM }, &feat.task);
     }
-    let ships = launch::crafts(world).map(|(_, craft)| (craft.name.as_str(), craft.feats));
+    let ships = player::crafts(world).map(|(_, craft)| (craft.name.as_str(), craft.feats));
     let prizes = ships.filter(|(_, price)| *price > 0).chain([("HARD", FOR_HARD)]);
     for (row, (prize, price)) in prizes.enumerate() {
         let (y, has) = (-104.0 - 26.0 * row as f32, feats.count());
