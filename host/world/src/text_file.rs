@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::Problem;
 
 /// The largest text file that is read: TOML and GLSL.
-const MAX_TEXT_BYTES: u64 = 1 << 20;
+pub(crate) const MAX_TEXT_BYTES: u64 = 1 << 20;
 
 /// The contents of `root/file`, unless it is larger than `limit` bytes.
 pub fn read_bytes(root: &Path, file: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
@@ -38,8 +38,11 @@ pub fn read_bytes(root: &Path, file: &Path, limit: u64) -> Result<Vec<u8>, Probl
 /// The text of `root/file`, with no byte order mark and with `\n` at the ends of lines. A mark may
 /// say that it is UTF-16, as Windows tools write it.
 pub fn read_text(root: &Path, file: &Path) -> Result<String, Problem> {
-    let bytes = read_bytes(root, file, MAX_TEXT_BYTES)?;
-    let (text, encoding, has_bad_bytes) = encoding_rs::UTF_8.decode(&bytes);
+    decode(file, &read_bytes(root, file, MAX_TEXT_BYTES)?)
+}
+
+pub(crate) fn decode(file: &Path, bytes: &[u8]) -> Result<String, Problem> {
+    let (text, encoding, has_bad_bytes) = encoding_rs::UTF_8.decode(bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     if has_bad_bytes {
         let line = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER));

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::files::save::blueprint;
-use crate::files::wire::{Sink, Source};
+use crate::formats::save::blueprint;
+use crate::formats::wire::{Sink, Source};
 use crate::{Blueprint, State};
 
 /// It goes on the tape packed, so that a thousand reloads count towards the cap like anything else.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use hotshot_api::Input;
 
-use crate::files::replay::hashes::Fields;
+use crate::formats::replay::hashes::Fields;
 use crate::{State, Timeline};
 
 /// At most this many ticks of each lap are held against the last.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use hotshot_api::boundary::{NO_SLOT, Occupancy, Slot};
 use hotshot_api::{Entity, Rng};
 
-use crate::files::wire::{Sink, Source};
+use crate::formats::wire::{Sink, Source};
 use crate::schema::{Kind, PoolType};
 use crate::{Blueprint, State};
 

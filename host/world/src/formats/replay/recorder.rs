@@ -9,8 +9,8 @@ use hotshot_api::Input;
 use super::chunk::{self, Chain};
 use super::hashes::Fields;
 use super::input_schema;
-use crate::files::save::blueprint::{Marks, write_schema};
-use crate::files::wire::{Format, MAX_BYTES, Sink};
+use crate::formats::save::blueprint::{Marks, write_schema};
+use crate::formats::wire::{Format, MAX_BYTES, Sink};
 use crate::input_bytes::InputBytes;
 use crate::{Problem, State, write_atomically};
 

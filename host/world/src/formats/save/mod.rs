@@ -8,7 +8,7 @@ mod world;
 
 use std::path::Path;
 
-use crate::files::wire::{self, Format, MAX_BYTES, Sink, Source};
+use crate::formats::wire::{self, Format, MAX_BYTES, Sink, Source};
 use crate::migrate::Heritage;
 use crate::{Problem, State, write_atomically};
 use blueprint::Marks;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hotshot_api::{PrefabId, Text};
 use serde::{Deserialize, Serialize};
 
-use crate::files::wire::{Sink, Source};
+use crate::formats::wire::{Sink, Source};
 use crate::schema::{Kind, PoolType, Schema};
 use crate::state::MAX_PREFABS;
 use crate::{Blueprint, PrefabPlan};

@@ -8,7 +8,7 @@
 
 use crc32fast::Hasher;
 
-use crate::files::wire::{Sink, Source};
+use crate::formats::wire::{Sink, Source};
 
 /// The schema of `Input`.
 pub const INPUT: u8 = b'I';

@@ -1,0 +1,7 @@
+//! Worlds and games as bytes: saves and replays.
+
+pub(crate) mod replay;
+pub(crate) mod save;
+pub(crate) mod wire;
+
+pub use replay::{Cue, Divergence, Recorder, Replay};
