@@ -37,7 +37,7 @@ const USAGES: [&str; 23] = [
     "quit",
 ];
 
-/// Something to do. `docs/control.md` says what each one does.
+/// Something to do. `docs/protocol.md` says what each one does.
 #[derive(Debug, PartialEq)]
 pub enum Command {
     Pause,

@@ -13,7 +13,7 @@ use crate::build::Diagnostic;
 /// What a reply carries besides `reply` and `ok`.
 pub type Fields = Map<String, Value>;
 
-/// Something that happened. `docs/control.md` lists these.
+/// Something that happened. `docs/protocol.md` lists these.
 #[derive(Debug, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum Event<'a> {
