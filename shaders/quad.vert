@@ -1,7 +1,7 @@
 #version 330 core
 // Places one corner of a sprite, rectangle or letter.
 
-// Two texels for each quad, as `Record` in host/src/display/render/batch lays them out.
+// Two texels for each quad, as `Record` in host/render/src/batch lays them out.
 uniform highp usampler2D records;
 uniform vec2 field_size;  // in field units
 uniform vec2 pixel_size;  // of one screen pixel, in field units

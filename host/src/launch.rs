@@ -8,12 +8,13 @@ use std::time::SystemTime;
 
 use anyhow::{Context, ensure};
 use clap::Parser;
+use hotshot_render::Art;
 use hotshot_world::GameFile;
 
 use crate::app::{App, Message, Options};
 use crate::build::{Origin, wrap_compiler};
 use crate::cli::{Arguments, Task};
-use crate::display::render::{Art, Offscreen};
+use crate::display::screen::Offscreen;
 use crate::display::{Stage, window};
 use crate::library::{Limits, output, worker};
 use crate::package::{self, ReadyGame};
@@ -80,7 +81,7 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
     let ready_library =
         ready.as_ref().filter(|_| arguments.library.is_none()).map(ReadyGame::library);
     let watch = arguments.watches() && ready_library.is_none();
-    let (art, problems) = Art::load(&project.root);
+    let (art, problems) = Art::load(&hotshot_world::Disk::new(&project.root));
     // A picture can be mended while the game runs, but nothing is drawn without shaders and fonts.
     let can_wait = |file: &Path| art.can_draw() && (watch || !Art::is_plain_sprite(file));
     if let Some(problem) = problems.iter().find(|problem| !can_wait(&problem.file)) {

@@ -16,7 +16,9 @@ pub fn install() {
 impl Log for Logger {
     /// What our dependencies log is for their own developers.
     fn enabled(&self, metadata: &Metadata) -> bool {
-        metadata.target().starts_with(env!("CARGO_CRATE_NAME"))
+        [env!("CARGO_CRATE_NAME"), "hotshot_"]
+            .iter()
+            .any(|ours| metadata.target().starts_with(ours))
     }
 
     fn log(&self, record: &Record) {

@@ -260,6 +260,7 @@ impl Scratch {
 fn without_host(manifest: &[u8]) -> String {
     let manifest = str::from_utf8(manifest).unwrap().split("[profile.dev.package]").next().unwrap();
     let members = manifest.replace("\"host/benchmarks\", \"host/harness\", ", "");
+    let members = members.replace("\"host/render\", ", "").replace("\"host/sound\", ", "");
     let members = members.replace("\"host/templates/*/gameplay\", ", "");
     members.replace("[\"host\", ", "[").replace("[\"host\"]", "[\"gameplay\"]")
 }

@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use hotshot_render::{View, text_units};
 use hotshot_world::{Mode, Past};
 
 use super::App;
 use crate::build::Origin;
 use crate::display::overlay::{self, Hints};
-use crate::display::render::{View, text_units};
 use crate::player::input::HostKey;
 use crate::tools::inspector::Sight;
 use crate::tools::trails::Trails;

@@ -22,11 +22,11 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use hotshot_api::abi::Miss;
+use hotshot_render::Art;
 use hotshot_world::{Catalog, Fault, GameFile, Problem, Recording, Run, Setup, Simulation};
 
 use crate::build::{News, Origin, Preview, Reloader, Saved, Watch};
 use crate::display::audio::Audio;
-use crate::display::render::Art;
 use crate::display::{Display, Stage, window};
 use crate::library::{Isolation, Library, Limits, RunFolder};
 use crate::platform;
@@ -174,7 +174,12 @@ impl App {
             console.file_failed(root, &problem.file, &problem.to_string());
         }
 
-        for stray in [display.art.strays(root), Audio::strays(root), Catalog::strays(root)].concat()
+        for stray in [
+            display.art.strays(&hotshot_world::Disk::new(root)),
+            Audio::strays(root),
+            Catalog::strays(root),
+        ]
+        .concat()
         {
             log::warn!("{stray}");
             console.file_unused(&stray);

@@ -49,8 +49,15 @@ use watcher::Watcher;
 /// What the host reads for itself.
 const DATA: [&str; 2] = ["assets", "shaders"];
 /// What the host is made of.
-const HOST: [&str; 5] =
-    ["host/src", "host/Cargo.toml", "host/build.rs", "host/world/src", "host/world/Cargo.toml"];
+const HOST: [&str; 7] = [
+    "host/src",
+    "host/Cargo.toml",
+    "host/build.rs",
+    "host/render",
+    "host/sound",
+    "host/world/src",
+    "host/world/Cargo.toml",
+];
 
 /// Where libraries come from.
 #[derive(Clone, Debug)]

@@ -2,16 +2,17 @@
 
 pub mod audio;
 pub(crate) mod overlay;
-pub mod render;
+pub mod screen;
 pub(crate) mod status;
 pub mod window;
 
 use std::path::Path;
 
-use hotshot_world::{Frame, Problem};
+use hotshot_render::{Art, View};
+use hotshot_world::{Disk, Frame, Problem};
 
 use audio::Audio;
-use render::{Art, Offscreen, Screen, View};
+use screen::{Offscreen, Screen};
 
 /// Where frames go.
 pub(crate) enum Stage {
@@ -59,7 +60,9 @@ impl Display {
     pub fn reload(&mut self, root: &Path, file: &Path) -> Option<Result<(), Problem>> {
         if Art::owns(file) {
             return Some(
-                self.art.reload(root, file).and_then(|()| self.stage.screen().set_art(&self.art)),
+                self.art
+                    .reload(&Disk::new(root), file)
+                    .and_then(|()| self.stage.screen().set_art(&self.art)),
             );
         }
         Audio::owns(file).then(|| self.audio.reload(root, file))

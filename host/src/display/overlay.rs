@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use glam::{Vec2, Vec4, vec2, vec4};
 use hotshot_api::{Align, Canvas, FIELD};
+use hotshot_render::{LINE_HEIGHT, MONO_ADVANCE};
 use hotshot_world::Fault;
 
 use super::status::{Code, Status};
-use crate::display::render::{LINE_HEIGHT, MONO_ADVANCE};
 
 /// Each line is a quad and a label.
 pub const MAX_QUADS: usize = 128;

@@ -16,8 +16,8 @@ use benchmarks::{grouped, heading, project};
 use cpu_time::ProcessTime;
 use glam::{Vec2, Vec4, vec2, vec4};
 use glow::HasContext;
-use host::display::render::{Art, Batch, Renderer, View};
 use hotshot_api::{Canvas, FIELD, Quad, Rng, SpriteId};
+use hotshot_render::{Art, Batch, Renderer, View};
 use hotshot_world::Frame;
 use macroquad::{miniquad, prelude as quad, telemetry};
 
@@ -141,7 +141,7 @@ struct Hotshot {
 
 impl Hotshot {
     fn new(gl: Arc<glow::Context>) -> anyhow::Result<Self> {
-        let (art, problems) = Art::load(project());
+        let (art, problems) = Art::load(&hotshot_world::Disk::new(project()));
         ensure!(problems.is_empty(), "{}", problems[0]);
         // SAFETY: macroquad keeps its context current on this thread.
         let renderer = unsafe { Renderer::new(gl, &art) }?;

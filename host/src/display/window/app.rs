@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
 use glam::{Vec2, uvec2, vec2};
+use hotshot_render::{Art, View, window_size};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, DeviceEvents};
@@ -19,7 +20,6 @@ use super::keyboard::Keyboard;
 use super::pacing::{FrameCounter, alarm, next_due};
 use super::quality::Governor;
 use super::surface::{Surface, connect};
-use crate::display::render::{Art, View, window_size};
 
 /// As much as a main thread has: under `--in-process`, gameplay runs on it.
 const GAME_STACK_BYTES: usize = 8 << 20;

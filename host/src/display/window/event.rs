@@ -1,10 +1,10 @@
 //! What the window tells the game.
 
 use glam::Vec2;
+use hotshot_render::View;
 use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
 
-use crate::display::render::View;
 use crate::platform::Layout;
 
 /// Something that happened in the window.

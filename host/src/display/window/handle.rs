@@ -1,18 +1,18 @@
 //! What the game asks of the window.
 
-use std::path::Path;
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use anyhow::Context;
 use glam::Vec2;
+use hotshot_render::{Art, Screenshot, View};
 use hotshot_world::Problem;
 use winit::event_loop::EventLoopProxy;
 
 use super::pacing::{FrameCounter, FrameStats};
 use super::panels::PanelFrame;
-use crate::display::render::{Art, Screen, Screenshot, View};
+use crate::display::screen::Screen;
 
 /// A message to the window's thread.
 pub(super) enum Command {
@@ -95,8 +95,8 @@ impl Screen for Handle {
         self.ask(|reply| Command::SetArt(art.clone(), reply)).unwrap_or(Ok(()))
     }
 
-    fn screenshot(&mut self, view: &View, file: &Path) -> anyhow::Result<()> {
+    fn shoot(&mut self, view: &View) -> anyhow::Result<Screenshot> {
         let answer = self.ask(|reply| Command::Capture(Box::new(view.clone()), reply));
-        answer.context("cannot take a screenshot: the window has closed")??.save(file)
+        answer.context("cannot take a screenshot: the window has closed")?
     }
 }

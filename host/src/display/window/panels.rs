@@ -5,10 +5,9 @@ use std::sync::Arc;
 use egui::epaint::ImageDelta;
 use egui::{ClippedPrimitive, PlatformOutput, RawInput, Rect, TextureId, ViewportId};
 use glam::{UVec2, uvec2};
+use hotshot_render::{Letterbox, View};
 use winit::event::WindowEvent;
 use winit::window::Window;
-
-use crate::display::render::{Letterbox, View};
 
 /// One frame of the inspector, ready to paint.
 pub struct PanelFrame {

@@ -12,6 +12,7 @@ use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 use glutin::surface::{SurfaceAttributesBuilder, SwapInterval, WindowSurface};
 use glutin_winit::{DisplayBuilder, GlWindow};
+use hotshot_render::{Art, Letterbox, Renderer, View, window_size};
 use winit::dpi::LogicalSize;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
@@ -19,9 +20,7 @@ use winit::window::Window;
 
 use super::complaint::without_panics;
 use super::panels::Panels;
-use crate::display::render::{
-    Art, Dialect, Letterbox, Renderer, View, create_context, load_functions, window_size,
-};
+use crate::display::screen::{Dialect, create_context, load_functions};
 
 const SIXTIETH: Duration = Duration::from_nanos(1_000_000_000 / 60);
 

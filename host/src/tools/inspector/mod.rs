@@ -17,9 +17,9 @@ use egui::{
     CentralPanel, Context, Event, Frame, RawInput, Rect, ScrollArea, SidePanel, TopBottomPanel,
 };
 use hotshot_api::{Entity, PrefabId};
+use hotshot_render::View;
 use hotshot_world::{State, Timeline, Tweak};
 
-use crate::display::render::View;
 use crate::display::window::PanelFrame;
 use crate::tools::control::Command;
 use plot::Plot;

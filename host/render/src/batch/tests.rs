@@ -4,7 +4,7 @@ use glam::vec2;
 use hotshot_api::{Canvas, FIELD, Picture, Rng, Sheet};
 
 use super::*;
-use crate::display::render::art::tests::{Project, png};
+use crate::testing::{Project, png};
 
 fn build(batch: &mut Batch, art: &Art, paint: impl FnOnce(&mut Canvas)) {
     let mut view = View::default();

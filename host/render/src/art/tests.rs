@@ -1,45 +1,10 @@
 //! Art files, good and bad.
 
-use std::fs;
-
+use hotshot_world::Table;
 use png::{BitDepth, ColorType, Info};
-use tempfile::TempDir;
 
 use super::*;
-
-/// A scratch project with the real fonts and shaders, and no sprites.
-pub struct Project {
-    folder: TempDir,
-    pub art: Art,
-}
-
-impl Project {
-    pub fn new() -> Self {
-        let (real, folder) = (Path::new(env!("CARGO_MANIFEST_DIR")).join(".."), TempDir::new());
-        let folder = folder.unwrap();
-        for part in [SPRITE_FOLDER, SHADER_FOLDER, "assets/fonts"] {
-            fs::create_dir_all(folder.path().join(part)).unwrap();
-        }
-        let shaders = SHADERS.map(|name| Path::new(SHADER_FOLDER).join(name));
-        for file in shaders.into_iter().chain(FONTS.map(PathBuf::from)) {
-            fs::copy(real.join(&file), folder.path().join(&file)).unwrap();
-        }
-        let (art, problems) = Art::load(folder.path());
-        assert_eq!(problems, []);
-        Self { folder, art }
-    }
-
-    /// Writes a file and reloads it.
-    pub fn save(&mut self, file: &str, bytes: impl AsRef<[u8]>) -> Result<(), String> {
-        fs::create_dir_all(self.folder.path().join(file).parent().unwrap()).unwrap();
-        fs::write(self.folder.path().join(file), bytes).unwrap();
-        self.reload(file)
-    }
-
-    fn reload(&mut self, file: &str) -> Result<(), String> {
-        self.art.reload(self.folder.path(), Path::new(file)).map_err(|problem| problem.to_string())
-    }
-}
+use crate::testing::{Project, png};
 
 fn insert(atlas: &mut Atlas, name: &str, bitmap: Bitmap) -> Result<(), String> {
     atlas.insert(name, name.as_ref(), bitmap, |_| true)
@@ -61,12 +26,6 @@ fn encode(info: Info, samples: &[u8]) -> Vec<u8> {
     writer.write_image_data(samples).unwrap();
     writer.finish().unwrap();
     bytes
-}
-
-/// An ordinary RGBA PNG.
-pub fn png(width: usize, pixels: &[[u8; 4]]) -> Vec<u8> {
-    let (width, height) = (width as u32, (pixels.len() / width) as u32);
-    encode(header(width, height, ColorType::Rgba, BitDepth::Eight), pixels.as_flattened())
 }
 
 /// A PNG with these bytes as its compressed pixels, whatever its header says.
@@ -133,7 +92,7 @@ fn a_bad_or_deleted_file_keeps_the_last_good_version() {
         let error = project.save(file, bad).unwrap_err();
         assert!(error.starts_with("assets/sprites/ship.png: expected a whole PNG"), "{error}");
     }
-    fs::remove_file(project.folder.path().join(file)).unwrap();
+    project.files.remove(file.as_ref());
     assert!(project.reload(file).unwrap_err().contains("missing"));
     assert!(project.save(FONTS[0], "text").unwrap_err().contains("expected a TrueType"));
     assert_eq!(project.art.sprite_names().collect::<Vec<_>>(), ["ship"]);
@@ -161,8 +120,7 @@ fn what_is_past_a_limit_is_refused() {
     let error = project.save("assets/sprites/a.png", huge).unwrap_err();
     assert!(error.contains("60000 x 60000 pixels; the limit is 2048 x 2048"), "{error}");
 
-    let file = fs::File::create(project.folder.path().join("assets/sprites/a.png")).unwrap();
-    file.set_len(MAX_SPRITE_BYTES + 1).unwrap();
+    project.files.put("assets/sprites/a.png", vec![0; MAX_SPRITE_BYTES as usize + 1]);
     assert!(project.reload("assets/sprites/a.png").unwrap_err().contains("the limit is 32 MiB"));
 }
 
@@ -184,7 +142,7 @@ fn a_full_atlas_refuses_a_sprite_and_keeps_its_old_place() {
 
 #[test]
 fn an_empty_project_names_everything_that_is_missing() {
-    let (_, problems) = Art::load(TempDir::new().unwrap().path());
+    let (_, problems) = Art::load(&Table::default());
     assert_eq!(problems.len(), SHADERS.len() + FONTS.len());
 }
 
@@ -210,6 +168,7 @@ fn a_removed_sprite_gives_up_its_room_once_that_is_needed() {
 }
 
 #[test]
+#[cfg(feature = "jpeg")]
 fn jpegs_of_every_kind_and_an_otf_are_read() {
     for (bytes, expected) in [
         (&include_bytes!("fixtures/progressive.jpg")[..], [200, 100, 50, 255]),
@@ -223,9 +182,9 @@ fn jpegs_of_every_kind_and_an_otf_are_read() {
         assert!(error.starts_with("expected a whole JPEG"), "{error}");
     }
     let mut project = Project::new();
-    fs::remove_file(project.folder.path().join(FONTS[0])).unwrap();
+    project.files.remove(FONTS[0].as_ref());
     project.save("assets/fonts/Display.OTF", include_bytes!("fixtures/block.otf")).unwrap();
-    for art in [&project.art, &Art::load(project.folder.path()).0] {
+    for art in [&project.art, &Art::load(&project.files).0] {
         assert_eq!(art.fonts[0].as_ref().unwrap().rasterize('H', 10.0).0.width, 5);
     }
 }
@@ -249,9 +208,9 @@ fn every_file_that_nothing_uses_is_named_but_for_litter_notes_and_sources() {
         project.save(file, png(1, &[[1; 4]])).unwrap();
     }
     project.save("assets/sprites/hero/run_0.PNG", png(1, &[[1; 4]])).unwrap();
-    let (art, problems) = Art::load(project.folder.path());
+    let (art, problems) = Art::load(&project.files);
     assert_eq!((problems, Vec::from_iter(art.sprite_names())), (vec![], vec!["hero/run_0".into()]));
-    let strays = art.strays(project.folder.path());
+    let strays = art.strays(&project.files);
     assert_eq!(Vec::from_iter(strays.iter().map(|it| &it.file)), unused.map(Path::new));
 }
 

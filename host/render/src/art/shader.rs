@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use hotshot_world::{Problem, read_text};
+use hotshot_world::{Files, Problem};
 
 use super::SHADER_FOLDER;
 
@@ -19,13 +19,13 @@ pub struct Shader {
 
 impl Shader {
     /// Adds a file's text, unless it is in already.
-    pub fn include(&mut self, root: &Path, file: &Path) -> Result<(), Problem> {
+    pub fn include(&mut self, files: &dyn Files, file: &Path) -> Result<(), Problem> {
         if self.files.iter().any(|known| known == file) {
             return Ok(());
         }
         let place = self.files.len();
         self.files.push(file.to_owned());
-        let lines = without_comments(&read_text(root, file)?).map_err(|line| {
+        let lines = without_comments(&files.text(file)?).map_err(|line| {
             Problem::new(file, "this comment never ends; close it with `*/`").on_line(line)
         })?;
         for (number, line) in lines {
@@ -34,12 +34,12 @@ impl Shader {
                 Some(("version", _)) => {}
                 Some(("include", name)) => {
                     let other = beside(file, name).map_err(bad)?;
-                    if !root.join(&other).exists() {
+                    if !files.has(&other) {
                         let message = format!("cannot include {}: it is missing", other.display());
                         self.files.push(other);
                         return Err(bad(message));
                     }
-                    self.include(root, &other)?;
+                    self.include(files, &other)?;
                 }
                 _ => {
                     // Some drivers refuse anything but ASCII, even in a part that is switched off.

@@ -4,7 +4,7 @@ use fontdue::Font;
 use glam::Vec2;
 use hotshot_api::Label;
 
-use crate::display::render::art::{Face, Fonts};
+use crate::art::{Face, Fonts};
 
 /// The width of a monospaced character, as a share of the font size.
 pub const MONO_ADVANCE: f32 = 0.6;
@@ -84,7 +84,7 @@ fn split_line(text: &str, room: f32, advance: impl Fn(char) -> f32) -> (&str, Op
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::display::render::art::tests::Project;
+    use crate::testing::Project;
 
     fn letters(face: Face, label: Label, text: &str) -> Vec<(char, Vec2)> {
         let (art, mut placed) = (Project::new().art, Vec::new());

@@ -8,7 +8,7 @@ use glow::{Context, HasContext};
 use hotshot_world::Problem;
 
 use super::shader_log::first_error;
-use crate::display::render::art::{Art, SHADER_FOLDER, Shader};
+use crate::art::{Art, SHADER_FOLDER, Shader};
 
 const STAGES: [u32; 2] = [glow::VERTEX_SHADER, glow::FRAGMENT_SHADER];
 

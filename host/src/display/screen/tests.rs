@@ -4,8 +4,9 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{UVec2, Vec2, Vec4, uvec2, vec2, vec4};
 use hotshot_api::{Canvas, FIELD};
+use hotshot_render::MAX_QUADS;
 
-use super::art::tests::{Project, png};
+use super::testing::{Project, png};
 use super::*;
 
 pub const BLACK: [u8; 3] = [0; 3];

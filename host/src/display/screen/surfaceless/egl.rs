@@ -9,7 +9,7 @@ use glutin::api::egl::display::Display;
 use glutin::config::{ConfigSurfaceTypes, ConfigTemplateBuilder};
 use glutin::display::GlDisplay;
 
-use crate::display::render::{Dialect, create_context, load_functions};
+use crate::display::screen::{Dialect, create_context, load_functions};
 
 /// A context on an EGL device, which draws only into framebuffers of its own.
 pub struct Surfaceless(PossiblyCurrentContext);

@@ -19,8 +19,8 @@ use self::lens::Lens;
 use self::order::Piece;
 use self::pictures::{Kind, Pictures};
 use super::art::{Art, Face, Region};
-use super::screen::View;
 use super::text::{Glyphs, Typeface, lay_out};
+use super::view::View;
 
 /// The most quads that are drawn of one [`Frame`].
 pub const MAX_QUADS: usize = 120_000;
@@ -60,10 +60,11 @@ impl Record {
 /// A view's quads and letters.
 #[derive(Default)]
 pub struct Batch {
+    /// Back to front.
     pub records: Vec<Record>,
     /// How many of the records bloom.
     pub blooming: usize,
-    pub glyphs: Glyphs,
+    pub(crate) glyphs: Glyphs,
     pub(super) pictures: Pictures,
     pieces: Vec<Piece>,
 }

@@ -1,12 +1,9 @@
-//! What is drawn, and what it is drawn on.
+//! What is drawn, and a picture of it.
 
-use std::path::Path;
-
-use anyhow::Context;
 use glam::{UVec2, Vec2};
-use hotshot_world::{Frame, Problem};
+use hotshot_world::Frame;
 
-use super::{Art, Letterbox};
+use crate::Letterbox;
 
 /// Everything on screen, back to front. Each frame's own view is stretched over the game's.
 #[derive(Clone, Debug, Default)]
@@ -33,16 +30,6 @@ impl View {
     }
 }
 
-/// A window, or its stand-in when there is none.
-pub trait Screen {
-    /// Draws with this art from now on. A shader that does not compile is reported once, when it
-    /// changes; its last good version stays in use, and the rest of the art is taken.
-    fn set_art(&mut self, art: &Art) -> Result<(), Problem>;
-
-    /// Draws `view` into a PNG file.
-    fn screenshot(&mut self, view: &View, file: &Path) -> anyhow::Result<()>;
-}
-
 /// A drawn view.
 pub struct Screenshot {
     /// Its width and height.
@@ -52,8 +39,8 @@ pub struct Screenshot {
 }
 
 impl Screenshot {
-    /// Writes it as a PNG.
-    pub fn save(&self, file: &Path) -> anyhow::Result<()> {
+    /// As a PNG file.
+    pub fn to_png(&self) -> anyhow::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.size.x, self.size.y);
         encoder.set_color(png::ColorType::Rgb);
@@ -61,7 +48,6 @@ impl Screenshot {
         let mut writer = encoder.write_header()?;
         writer.write_image_data(self.pixels.as_flattened())?;
         writer.finish()?;
-        hotshot_world::write_atomically(file, &bytes)
-            .with_context(|| format!("cannot write the screenshot {}", file.display()))
+        Ok(bytes)
     }
 }

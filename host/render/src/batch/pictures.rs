@@ -7,7 +7,7 @@ use hotshot_api::{DrawList, Picture, Sheet, SpriteId};
 use hotshot_world::{sprites, unknown};
 
 use super::cuts::Cuts;
-use crate::display::render::art::{Art, Region, SPRITE_FOLDER};
+use crate::art::{Art, Region, SPRITE_FOLDER};
 
 /// The most bad pictures that are named in the log.
 const MAX_REPORTED: usize = 1024;

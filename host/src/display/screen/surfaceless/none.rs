@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::display::render::Dialect;
+use crate::display::screen::Dialect;
 
 /// There is never such a context.
 pub enum Surfaceless {}

@@ -16,7 +16,7 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{CreateWindowExW, WS_POPUP};
 use windows_sys::w;
 use winit::raw_window_handle::{Win32WindowHandle, WindowsDisplayHandle};
 
-use crate::display::render::{Dialect, create_context, load_functions};
+use crate::display::screen::{Dialect, create_context, load_functions};
 
 /// A context that draws only into framebuffers of its own. Its window lasts as long as the thread.
 pub struct Surfaceless(PossiblyCurrentContext, Surface<WindowSurface>);

@@ -11,9 +11,9 @@ use hotshot_world::Problem;
 use super::bloom::Bloom;
 use super::quads::Quads;
 use super::texture::{Format, Target, Texture, aim, clear};
-use crate::display::render::art::{ATLAS_WIDTH, Bitmap, Region, SPRITE_FOLDER};
-use crate::display::render::batch::Batch;
-use crate::display::render::{Art, Letterbox, Screenshot, View};
+use crate::art::{ATLAS_WIDTH, Bitmap, Region, SPRITE_FOLDER};
+use crate::batch::Batch;
+use crate::{Art, Letterbox, Screenshot, View};
 
 /// Below this quality, bloom is skipped.
 const BLOOM_QUALITY: f32 = 0.5;
@@ -69,7 +69,8 @@ impl Renderer {
         self.quality = quality;
     }
 
-    /// Takes what changed in `art`. See [`Screen::set_art`](crate::display::render::Screen::set_art).
+    /// Draws with this art from now on. A shader that does not compile is reported once, when it
+    /// changes; its last good version stays in use, and the rest of the art is taken.
     pub fn set_art(&mut self, art: &Art) -> Result<(), Problem> {
         let address = |art: &Art| art.fonts.each_ref().map(|font| font.as_ref().map(Arc::as_ptr));
         if address(art) != address(&self.art) {

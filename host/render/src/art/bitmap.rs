@@ -4,7 +4,6 @@ use std::io::Cursor;
 use std::path::Path;
 
 use glam::UVec4;
-use jpeg_decoder::PixelFormat;
 use png::{ColorType, DecodingError, Transformations};
 
 use super::has_extension;
@@ -57,6 +56,12 @@ impl Bitmap {
         })
     }
 
+    #[cfg(not(feature = "jpeg"))]
+    fn from_jpeg(_: &[u8]) -> Result<Self, String> {
+        Err("this build of the game reads no JPEG; export it as PNG".to_owned())
+    }
+
+    #[cfg(feature = "jpeg")]
     fn from_jpeg(bytes: &[u8]) -> Result<Self, String> {
         let damaged = |error: jpeg_decoder::Error| {
             format!("expected a whole JPEG picture ({error}); export it again as JPEG or PNG")
@@ -65,7 +70,7 @@ impl Bitmap {
         decoder.read_info().map_err(damaged)?;
         let info = decoder.info().ok_or("this JPEG has no picture in it")?;
         check_size(info.width.into(), info.height.into())?;
-        if info.pixel_format == PixelFormat::L16 {
+        if info.pixel_format == jpeg_decoder::PixelFormat::L16 {
             return Err("this JPEG has more than 8 bits a pixel; export it as PNG".to_owned());
         }
         let samples = decoder.decode().map_err(damaged)?;

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use etagere::AllocId;
 
-use crate::display::render::art::{Atlas, Bitmap, Region, Room, Sprite};
+use crate::art::{Atlas, Bitmap, Region, Room, Sprite};
 
 /// Once this many texels have been added, the copies that are out of use go.
 const SWEEP_TEXELS: usize = 1 << 20;

@@ -6,7 +6,7 @@ use etagere::{AtlasAllocator, size2};
 use glam::Vec2;
 
 use super::layout::{CAP_HEIGHT, MONO_ADVANCE, Typeface};
-use crate::display::render::art::{ATLAS_WIDTH, Face, GLYPH_ROWS, Region};
+use crate::art::{ATLAS_WIDTH, Face, GLYPH_ROWS, Region};
 
 /// Larger text than this, in pixels, is stretched.
 const MAX_SIZE: f32 = 640.0;

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Vec2, Vec4, uvec2, vec2};
 use hotshot_api::{Camera, Picture, Rng, Sheet};
 
-use super::art::tests::{Project, png};
+use super::testing::{Project, png};
 use super::tests::{BLACK, BLUE, CENTER, GREEN, RED, WHITE, at, game, opaque, shoot};
 use super::*;
 

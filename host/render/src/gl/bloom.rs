@@ -9,7 +9,7 @@ use glow::{Context, HasContext};
 use super::program::Uniform::{Float, Int, Pair};
 use super::program::{Program, Uniform};
 use super::texture::{Target, aim};
-use crate::display::render::{Letterbox, text_units};
+use crate::{Letterbox, text_units};
 
 /// The longest side of the light's texture, which only an odd shape of view comes near.
 const MAX_SIDE: u32 = 1024;

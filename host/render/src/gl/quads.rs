@@ -9,8 +9,8 @@ use glow::{Context, HasContext};
 use super::program::Program;
 use super::program::Uniform::{Int, Pair};
 use super::texture::{Format, Texture};
-use crate::display::render::Letterbox;
-use crate::display::render::batch::Record;
+use crate::Letterbox;
+use crate::batch::Record;
 
 /// Records in a row of the texture; shaders/quad.vert counts on it.
 const ROW: usize = 1024;

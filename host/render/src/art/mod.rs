@@ -4,15 +4,15 @@ mod atlas;
 mod bitmap;
 mod shader;
 #[cfg(test)]
-pub(super) mod tests;
+mod tests;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use fontdue::{Font, FontSettings};
-use hotshot_world::folder::{files_under, is_left_alone, is_note};
-use hotshot_world::{Problem, read_bytes, sprites};
+use hotshot_world::folder::{is_left_alone, is_note};
+use hotshot_world::{Files, Problem, sprites};
 
 pub(super) use self::atlas::{ATLAS_WIDTH, Atlas, GLYPH_ROWS, Region, Room, Sprite};
 pub(super) use self::bitmap::Bitmap;
@@ -52,14 +52,14 @@ pub struct Art {
 
 impl Art {
     /// Reads everything that can be read, and lists what could not: shaders and fonts first.
-    pub fn load(root: &Path) -> (Self, Vec<Problem>) {
+    pub fn load(files: &dyn Files) -> (Self, Vec<Problem>) {
         let mut art = Self::default();
-        let mut sprites = files_under(root, SPRITE_FOLDER);
+        let mut sprites = files.list(SPRITE_FOLDER);
         // Where two files want one name or the last room, this decides.
         sprites.sort_by_key(|file| !Self::is_plain_sprite(file));
         let shaders = SHADERS.map(|name| Path::new(SHADER_FOLDER).join(name));
-        let files = shaders.into_iter().chain(FONTS.map(PathBuf::from)).chain(sprites);
-        let problems = files.filter_map(|file| art.reload(root, &file).err()).collect();
+        let all = shaders.into_iter().chain(FONTS.map(PathBuf::from)).chain(sprites);
+        let problems = all.filter_map(|file| art.reload(files, &file).err()).collect();
         (art, problems)
     }
 
@@ -79,26 +79,25 @@ impl Art {
     }
 
     /// Reads one changed or new file. If it is bad or gone, its last good version stays.
-    pub fn reload(&mut self, root: &Path, file: &Path) -> Result<(), Problem> {
+    pub fn reload(&mut self, files: &dyn Files, file: &Path) -> Result<(), Problem> {
         if !Self::owns(file) {
             return Ok(());
         }
         if let Some(name) = sprites::name_of(file) {
-            let bytes = read_bytes(root, file, MAX_SPRITE_BYTES)?;
+            let bytes = files.read(file, MAX_SPRITE_BYTES)?;
             let added = Bitmap::decode(file, &bytes).and_then(|bitmap| {
-                let exists = |file: &Path| root.join(file).exists();
+                let exists = |file: &Path| files.has(file);
                 Arc::make_mut(&mut self.atlas).insert(&name, file, bitmap, exists)
             });
             added.map_err(|message| Problem::new(file, message))?;
         } else if let Some(face) = face_of(file) {
-            let file = &font_file(root, face).unwrap_or(file.to_owned());
-            let font =
-                Font::from_bytes(read_bytes(root, file, MAX_FONT_BYTES)?, FontSettings::default());
+            let file = &font_file(files, face).unwrap_or(file.to_owned());
+            let font = Font::from_bytes(files.read(file, MAX_FONT_BYTES)?, FontSettings::default());
             self.fonts[face] = Some(Arc::new(font.map_err(|error| {
                 Problem::new(file, format!("expected a TrueType or OpenType font ({error})"))
             })?));
         } else if file.starts_with(SHADER_FOLDER) {
-            let outcomes = SHADERS.map(|name| self.reload_shader(root, name, file));
+            let outcomes = SHADERS.map(|name| self.reload_shader(files, name, file));
             outcomes.into_iter().collect::<Result<(), _>>()?;
         }
         Ok(())
@@ -107,12 +106,12 @@ impl Art {
     /// Reads a shader again, if the file that was `saved` is part of it.
     fn reload_shader(
         &mut self,
-        root: &Path,
+        files: &dyn Files,
         name: &'static str,
         saved: &Path,
     ) -> Result<(), Problem> {
         let mut shader = Shader::default();
-        let outcome = shader.include(root, &Path::new(SHADER_FOLDER).join(name));
+        let outcome = shader.include(files, &Path::new(SHADER_FOLDER).join(name));
         if shader.files.iter().any(|file| file == saved) {
             outcome?;
             self.shaders.insert(name, Arc::new(shader));
@@ -121,11 +120,11 @@ impl Art {
     }
 
     /// Why nothing uses this file, if it lies among the art and nothing does.
-    pub fn stray(&self, root: &Path, file: &Path) -> Option<Problem> {
+    pub fn stray(&self, files: &dyn Files, file: &Path) -> Option<Problem> {
         let reason = match face_of(file) {
-            _ if !Self::owns(file) || !root.join(file).is_file() => return None,
+            _ if !Self::owns(file) || !files.has(file) => return None,
             Some(face) => {
-                let used = font_file(root, face).filter(|used| used != file)?;
+                let used = font_file(files, face).filter(|used| used != file)?;
                 format!("{} is used in its place; remove one of them", used.display())
             }
             None if is_note(file) || sprites::name_of(file).is_some() => return None,
@@ -144,9 +143,9 @@ impl Art {
     }
 
     /// Every such file in the project.
-    pub fn strays(&self, root: &Path) -> Vec<Problem> {
-        let files = FOLDERS.into_iter().flat_map(|folder| files_under(root, folder));
-        files.filter_map(|file| self.stray(root, &file)).collect()
+    pub fn strays(&self, files: &dyn Files) -> Vec<Problem> {
+        let all = FOLDERS.into_iter().flat_map(|folder| files.list(folder));
+        all.filter_map(|file| self.stray(files, &file)).collect()
     }
 
     /// The sprites' names, in order.
@@ -169,6 +168,6 @@ fn face_of(file: &Path) -> Option<usize> {
 }
 
 /// The file that a font is read from. Of several, `.ttf` in lower case sorts last.
-fn font_file(root: &Path, face: usize) -> Option<PathBuf> {
-    files_under(root, FONT_FOLDER).into_iter().rfind(|file| face_of(file) == Some(face))
+fn font_file(files: &dyn Files, face: usize) -> Option<PathBuf> {
+    files.list(FONT_FOLDER).into_iter().rfind(|file| face_of(file) == Some(face))
 }

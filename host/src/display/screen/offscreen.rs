@@ -4,10 +4,11 @@ use std::path::Path;
 
 use anyhow::anyhow;
 use glam::UVec2;
+use hotshot_render::{Art, Renderer, Screenshot, View, window_size};
 use hotshot_world::Problem;
 
 use super::surfaceless::Surfaceless;
-use super::{Art, Dialect, Renderer, Screen, Screenshot, View, window_size};
+use super::{Dialect, Screen};
 
 /// A screen of a new window's size that needs no display. It opens GL at the first screenshot.
 pub struct Offscreen {
@@ -66,7 +67,7 @@ impl Screen for Offscreen {
         renderer.set_art(art)
     }
 
-    fn screenshot(&mut self, view: &View, file: &Path) -> anyhow::Result<()> {
-        self.capture(view, window_size(view.size()))?.save(file)
+    fn shoot(&mut self, view: &View) -> anyhow::Result<Screenshot> {
+        self.capture(view, window_size(view.size()))
     }
 }

@@ -1,0 +1,22 @@
+//! Turns what gameplay drew into GL calls, on a context that the caller opens.
+//!
+//! [`Art`] reads the files, `batch` and `text` turn a [`View`] into one list of quads, and
+//! [`Renderer`] draws that list. Only `gl` touches OpenGL, and it needs no more than WebGL 2 has.
+
+#![deny(missing_docs)]
+
+mod art;
+mod batch;
+mod gl;
+mod letterbox;
+#[cfg(test)]
+mod testing;
+mod text;
+mod view;
+
+pub use art::Art;
+pub use batch::{Batch, MAX_QUADS};
+pub use gl::Renderer;
+pub use letterbox::{Letterbox, text_units, window_size};
+pub use text::{LINE_HEIGHT, MONO_ADVANCE};
+pub use view::{Screenshot, View};
