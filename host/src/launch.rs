@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use anyhow::{Context, ensure};
 use clap::Parser;
 use hotshot_render::Art;
-use hotshot_world::GameFile;
+use hotshot_world::{Disk, GameFile};
 
 use crate::app::{App, Message, Options};
 use crate::build::{Origin, wrap_compiler};
@@ -81,7 +81,7 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
     let ready_library =
         ready.as_ref().filter(|_| arguments.library.is_none()).map(ReadyGame::library);
     let watch = arguments.watches() && ready_library.is_none();
-    let (art, problems) = Art::load(&hotshot_world::Disk::new(&project.root));
+    let (art, problems) = Art::load(&Disk::new(&project.root));
     // A picture can be mended while the game runs, but nothing is drawn without shaders and fonts.
     let can_wait = |file: &Path| art.can_draw() && (watch || !Art::is_plain_sprite(file));
     if let Some(problem) = problems.iter().find(|problem| !can_wait(&problem.file)) {
@@ -92,7 +92,7 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
     // A save's own scene is started first, for what `start` asks of the host, such as its music.
     let saved_scene = opening.world().map(|(_, state)| &state.blueprint().scene);
     let scene = saved_scene.filter(|scene| project.check_scene(scene).is_ok());
-    let game = GameFile::read(&project.root)?;
+    let game = GameFile::read(&Disk::new(&project.root))?;
     let scene =
         scene.or(arguments.scene.as_ref()).cloned().unwrap_or_else(|| project.first_scene(&game));
     project.check_scene(&scene)?;
@@ -125,7 +125,7 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
     let events = sender.clone();
     window::run(
         art.clone(),
-        options.game.view_of(&options.project.root, &options.scene),
+        options.game.view_of(&Disk::new(&options.project.root), &options.scene),
         move |event| drop(events.send(Message::Window(event))),
         move |window| App::new(options, art, Stage::Window(window), &sender)?.run(&inbox),
     )

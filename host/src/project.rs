@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use hotshot_world::{Catalog, GameFile, unknown};
+use hotshot_world::{Catalog, Disk, GameFile, unknown};
 
 /// A folder with `assets/` and `shaders/`, and with `gameplay/` unless the library comes ready-made.
 #[derive(Clone, Debug)]
@@ -44,13 +44,15 @@ impl Project {
 
     /// Where the game starts: where it says, or in its only scene.
     pub fn first_scene(&self, game: &GameFile) -> String {
-        let only = <[_; 1]>::try_from(Catalog::scene_names(&self.root)).ok().map(|[only]| only);
+        let only = <[_; 1]>::try_from(Catalog::scene_names(&Disk::new(&self.root)))
+            .ok()
+            .map(|[only]| only);
         game.first_scene.clone().or(only).unwrap_or_else(|| crate::v1::FIRST_SCENE.to_owned())
     }
 
     /// Refuses an unknown scene now, rather than after a build.
     pub fn check_scene(&self, scene: &str) -> anyhow::Result<()> {
-        let scenes = Catalog::scene_names(&self.root);
+        let scenes = Catalog::scene_names(&Disk::new(&self.root));
         if !scenes.iter().any(|known| known == scene) {
             bail!("{} (scenes are the files in assets/scenes/)", unknown("scene", scene, scenes));
         }

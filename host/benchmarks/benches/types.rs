@@ -15,7 +15,7 @@ use benchmarks::{grouped, heading};
 use hotshot_api::abi::Call;
 use hotshot_api::{Data, Input};
 use hotshot_world::schema::{Kind, PoolType, Schema, Type};
-use hotshot_world::{Block, Catalog, Code, Fault, Setup, Simulation};
+use hotshot_world::{Block, Catalog, Code, Disk, Fault, Setup, Simulation};
 
 const SIZES: [usize; 3] = [256, 1024, 4096];
 const KINDS: [Kind; 4] = [Kind::Component, Kind::Component, Kind::Resource, Kind::Tuning];
@@ -80,7 +80,7 @@ fn game(root: &Path, size: usize) -> [String; 2] {
 fn run(root: &Path, schemas: &[String; 2]) -> [f64; 3] {
     let read = |text: &String| Idle(Arc::new(Schema::parse(text).unwrap()));
     let setup = Setup { scene: "all".into(), ..Setup::default() };
-    let catalog = Catalog::new(root, Arc::default());
+    let catalog = Catalog::new(Arc::new(Disk::new(root)), Arc::default());
     let mut simulation = Simulation::new(catalog, Block::new(None).unwrap(), &setup);
     let [start, swap] = schemas
         .each_ref()

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use hotshot_render::Art;
-use hotshot_world::{Catalog, GameFile, Problem};
+use hotshot_world::{Catalog, Disk, GameFile, Problem};
 
 use super::App;
 use crate::build::{Saved, is_part_of_host};
@@ -50,7 +50,9 @@ impl App {
             match outcome.or(is_gameplays.then_some(Ok(()))) {
                 Some(Ok(())) => self.announce(&root, file),
                 Some(Err(problem)) => self.console.file_failed(&root, file, &problem.to_string()),
-                None if Catalog::stray(&root, file).is_some() => self.announce(&root, file),
+                None if Catalog::stray(&Disk::new(&root), file).is_some() => {
+                    self.announce(&root, file)
+                }
                 None => {}
             }
         }
@@ -59,7 +61,9 @@ impl App {
             self.simulation.reload_files(&for_gameplay.join(", "));
             self.tell_events();
         }
-        let is_data = |file: &&&Path| Catalog::owns(file) && Catalog::stray(&root, file).is_none();
+        let is_data = |file: &&&Path| {
+            Catalog::owns(file) && Catalog::stray(&Disk::new(&root), file).is_none()
+        };
         let data: Vec<PathBuf> = files.iter().filter(is_data).map(PathBuf::from).collect();
         // A new sprite may be what a data file was missing.
         if !data.is_empty()
@@ -71,12 +75,9 @@ impl App {
 
     /// Says that a file has been taken in, unless it lies among the host's and nothing uses it.
     fn announce(&mut self, root: &Path, file: &Path) {
-        let stray = self
-            .display
-            .art
-            .stray(&hotshot_world::Disk::new(root), file)
-            .or_else(|| Audio::stray(root, file));
-        let stray = stray.or_else(|| Catalog::stray(root, file));
+        let stray =
+            self.display.art.stray(&Disk::new(root), file).or_else(|| Audio::stray(root, file));
+        let stray = stray.or_else(|| Catalog::stray(&Disk::new(root), file));
         let Some(stray) = stray.filter(|_| !self.simulation.has_asked_for(file)) else {
             return self.console.file_reloaded(file, &[]);
         };
@@ -99,7 +100,7 @@ impl App {
     }
 
     fn reload_game(&mut self, root: &Path, file: &Path) -> Option<Result<(), Problem>> {
-        let game = (file == Path::new(GameFile::FILE)).then(|| GameFile::read(root))?;
+        let game = (file == Path::new(GameFile::FILE)).then(|| GameFile::read(&Disk::new(root)))?;
         Some(game.map(|game| {
             if game.file_name() != self.game.file_name() {
                 self.console
@@ -120,7 +121,9 @@ impl App {
     pub(super) fn apply_game(&mut self) {
         self.simulation.set_game_view(self.game.view);
         if let Some(window) = self.display.stage.window() {
-            window.fit(self.game.view_of(&self.options.project.root, &self.options.scene));
+            window.fit(
+                self.game.view_of(&Disk::new(&self.options.project.root), &self.options.scene),
+            );
             window.set_title(self.game.name.as_deref().unwrap_or(crate::v1::NAME));
         }
     }

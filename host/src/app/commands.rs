@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::anyhow;
-use hotshot_world::{Problem, State};
+use hotshot_world::{Disk, Problem, State};
 use serde_json::json;
 
 use super::{App, interrupt};
@@ -135,11 +135,11 @@ impl App {
             Command::Tune { tuning, field, value } => simulation.tune(&tuning, &field, &value)?,
             Command::UndoTuning => simulation.drop_tweaks()?,
             Command::WriteTuning | Command::Mend => {
-                let written = match command {
+                let texts = match command {
                     Command::Mend => simulation.catalog().mend(),
-                    _ => simulation.write_tweaks(),
+                    _ => simulation.write_tweaks().map_err(text)?,
                 };
-                let files = written.map_err(text)?;
+                let files = Disk::new(&self.options.project.root).rewrite(texts).map_err(text)?;
                 files
                     .iter()
                     .for_each(|file| self.console.status.say(format!("wrote {}", file.display())));

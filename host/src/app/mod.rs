@@ -17,13 +17,14 @@ mod keys;
 mod reloads;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::LazyLock;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use hotshot_api::abi::Miss;
 use hotshot_render::Art;
-use hotshot_world::{Catalog, Fault, GameFile, Problem, Recording, Run, Setup, Simulation};
+use hotshot_world::{Catalog, Disk, Fault, GameFile, Problem, Recording, Run, Setup, Simulation};
 
 use crate::build::{News, Origin, Preview, Reloader, Saved, Watch};
 use crate::display::audio::Audio;
@@ -149,7 +150,8 @@ impl App {
             checks_numbers: options.watch,
             stopwatch,
         };
-        let mut simulation = Simulation::new(Catalog::after(root, lineage), block, &setup);
+        let mut simulation =
+            Simulation::new(Catalog::after(Arc::new(Disk::new(root)), lineage), block, &setup);
         if options.paused {
             simulation.pause();
         }
@@ -175,9 +177,9 @@ impl App {
         }
 
         for stray in [
-            display.art.strays(&hotshot_world::Disk::new(root)),
+            display.art.strays(&Disk::new(root)),
             Audio::strays(root),
-            Catalog::strays(root),
+            Catalog::strays(&Disk::new(root)),
         ]
         .concat()
         {

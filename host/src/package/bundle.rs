@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Context;
-use hotshot_world::{Catalog, GameFile, write_atomically};
+use hotshot_world::{Catalog, Disk, GameFile, write_atomically};
 
 use super::checkout::Checkout;
 use super::licenses::{self, Notices};
@@ -21,7 +21,7 @@ const README: &str = include_str!("templates/bundle-README.txt");
 pub fn bundle(project: &Project, out: Option<&Path>) -> anyhow::Result<()> {
     let root = &project.root;
     let folder = root.file_name().map_or("game".into(), |name| name.to_string_lossy());
-    let game = GameFile::read(root)?;
+    let game = GameFile::read(&Disk::new(root))?;
     let name = game.file_name().unwrap_or(folder.into_owned());
     let extension = if matches!(OS, "windows" | "macos") { "zip" } else { "tar.gz" };
     let usual = root.join(format!("{name}-{OS}-{ARCH}.{extension}"));
@@ -51,7 +51,7 @@ pub fn bundle(project: &Project, out: Option<&Path>) -> anyhow::Result<()> {
     }
 
     let mut undrawn = None;
-    for scene in Catalog::scene_names(&layout.game) {
+    for scene in Catalog::scene_names(&Disk::new(&layout.game)) {
         log::info!("trying the scene {scene}");
         undrawn = trial::play(&layout.program, &scene)
             .with_context(|| format!("no bundle was written, because `{scene}` does not play"))?;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use hotshot_api::{Input, Score, Setting, SettingId};
-use hotshot_world::{Problem, TomlFile};
+use hotshot_world::{Disk, Files, Problem};
 
 use super::Folders;
 use super::options::{Change, Options, read_settings};
@@ -44,7 +44,7 @@ impl Profile {
 
     /// Reads the defaults again. A bad file changes nothing.
     pub fn reload_defaults(&mut self, root: &Path) -> Result<(), Problem> {
-        let file = TomlFile::read(root, Path::new(Self::DEFAULTS_FILE))?;
+        let file = Disk::new(root).toml(Path::new(Self::DEFAULTS_FILE))?;
         let defaults = read_settings(&file, &[], &file.values())?;
         if let Some(extra) = defaults.get(most_settings()) {
             let message = format!("too many settings; the limit is {}", most_settings());

@@ -7,8 +7,8 @@ use std::thread::{self, JoinHandle};
 use std::time::Instant;
 use std::{fs, io};
 
-use hotshot_world::{Catalog, Code, GameFile, Lineage, Mode, Simulation, State};
-use hotshot_world::{clear_half_written, read_bytes, write_atomically};
+use hotshot_world::{Catalog, Code, Disk, Files, GameFile, Lineage, Mode, Simulation, State};
+use hotshot_world::{clear_half_written, write_atomically};
 
 use super::Folders;
 use super::autosave::Autosave;
@@ -59,7 +59,7 @@ impl Saves {
 
         let record = edits.map(|folder| folder.join("edits.json"));
         let read = record.as_deref().filter(|file| file.exists()).and_then(|file| {
-            let bytes = read_bytes(Path::new(""), file, MAX_RECORD_BYTES).map_err(|it| it.message);
+            let bytes = Disk::new("").read(file, MAX_RECORD_BYTES).map_err(|it| it.message);
             let lineage = bytes.and_then(|bytes| Lineage::parse(&bytes));
             lineage
                 .inspect_err(|cause| {

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use hotshot_world::{Problem, TomlFile, clear_half_written, write_atomically};
+use hotshot_world::{Disk, Files, Problem, TomlFile, clear_half_written, write_atomically};
 
 use super::profile::Messages;
 
@@ -116,7 +116,7 @@ fn look<T: Contents>(folder: &Path) -> io::Result<Found<T>> {
         Ok(metadata) if !metadata.is_file() => return Err(io::Error::other("not a regular file")),
         Ok(_) => drop(File::open(&path)?),
     }
-    let file = match TomlFile::read(folder, Path::new(T::FILE)) {
+    let file = match Disk::new(folder).toml(Path::new(T::FILE)) {
         Ok(file) => file,
         Err(problem) => return Ok(Found::Damaged(problem)),
     };

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use hotshot_world::folder::files_under;
+use hotshot_world::{Disk, Files};
 use serde_json::Value;
 
 use crate::harness::{
@@ -55,7 +55,7 @@ fn a_bundles_folder_plays_from_inside_another_project_with_no_cargo() {
     let bundle = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let program = bundle.path().join("My Game").with_extension(std::env::consts::EXE_EXTENSION);
     fs::hard_link(env!("CARGO_BIN_EXE_hotshot"), &program).unwrap();
-    for file in ["assets", "shaders"].into_iter().flat_map(|part| files_under(project, part)) {
+    for file in ["assets", "shaders"].into_iter().flat_map(|part| Disk::new(project).list(part)) {
         fs::create_dir_all(bundle.path().join(&file).parent().unwrap()).unwrap();
         fs::copy(project.join(&file), bundle.path().join(file)).unwrap();
     }

@@ -4,7 +4,7 @@ use std::fs;
 use std::ptr::{null, null_mut};
 
 use hotshot_world::State;
-use hotshot_world::folder::files_under;
+use hotshot_world::{Disk, Files};
 use windows_sys::Win32::Foundation::HWND;
 use windows_sys::Win32::UI::WindowsAndMessaging::{
     FindWindowExW, GUI_INMOVESIZE, GUITHREADINFO, GetGUIThreadInfo, GetWindowThreadProcessId,
@@ -98,7 +98,7 @@ fn in_process_each_library_has_its_own_symbols_beside_it() {
     host.event("reloaded");
 
     let runs = host.runs();
-    let mut libraries = files_under(&runs, "");
+    let mut libraries = Disk::new(&runs).list("");
     libraries.retain(|file| file.extension().is_some_and(|kind| kind == "dll"));
     assert_eq!(libraries.len(), 2);
     for library in libraries.iter().map(|library| runs.join(library)) {

@@ -1,4 +1,4 @@
-//! Lists a folder of assets, and tells the files that are meant for the game from the rest.
+//! Tells the files that are meant for the game from the rest.
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
@@ -18,28 +18,6 @@ pub fn is_left_alone(file: &Path) -> bool {
             || ["thumbs.db", "desktop.ini", "__macosx", "4913"].contains(&name.as_str())
     };
     file.iter().any(is_litter) || file.iter().rev().skip(1).any(|folder| folder == "source")
-}
-
-/// The other files under a folder of the project at `root`, through links, in order.
-pub fn files_under(root: &Path, folder: &str) -> Vec<PathBuf> {
-    /// `above` holds the real folders that led here, since a link can lead back to one of them.
-    fn visit(root: &Path, path: PathBuf, above: &[PathBuf], found: &mut Vec<PathBuf>) {
-        let full = root.join(&path);
-        if !full.is_dir() {
-            found.extend((!above.is_empty() && !is_left_alone(&path)).then_some(path));
-        } else if let Some(real) = full.canonicalize().ok().filter(|real| !above.contains(real))
-            && !is_left_alone(&path.join("file"))
-        {
-            let above = [above, &[real]].concat();
-            for entry in full.read_dir().into_iter().flatten().flatten() {
-                visit(root, with_slashes(path.join(entry.file_name())), &above, found);
-            }
-        }
-    }
-    let mut found = Vec::new();
-    visit(root, folder.into(), &[], &mut found);
-    found.sort();
-    found
 }
 
 /// Whether this is a licence or the like, which belongs beside the files that it speaks of.

@@ -15,6 +15,8 @@
 mod block;
 mod blueprint;
 mod catalog;
+#[cfg(not(target_family = "wasm"))]
+mod disk;
 mod files;
 pub mod folder;
 mod formats;
@@ -23,28 +25,26 @@ mod history;
 mod input_bytes;
 mod migrate;
 mod problem;
-mod sandbox;
 pub mod schema;
 mod simulation;
 pub mod sprites;
 mod state;
-mod text_file;
 mod toml_file;
 
 pub use block::Block;
 pub use blueprint::{Blueprint, PrefabPlan};
 pub use catalog::{Catalog, Failing, GameFile, Tweak};
-pub use files::{Disk, Files, Table, clear_half_written, write_atomically};
-pub use formats::{Cue, Divergence, Recorder, Replay};
+#[cfg(not(target_family = "wasm"))]
+pub use disk::{Disk, Sandbox, clear_half_written, write_atomically};
+pub use files::{Files, Table};
+pub use formats::{Cue, Divergence, Recorder, Replay, Unreadable};
 pub use frame::Frame;
 pub use history::{History, Mark, MarkKind, Recording, Timeline};
 pub use migrate::{Lineage, Migrated, migrate};
 pub use problem::{Problem, unknown};
-pub use sandbox::Sandbox;
 pub use simulation::{
     Average, Code, Event, Fault, FaultKind, Mode, Past, Playback, Refusal, Run, Setup, Simulation,
     StackFrame, Stretch, Swapped, Timings,
 };
 pub use state::{NonFinite, State};
-pub use text_file::{read_bytes, read_text};
 pub use toml_file::{Step, TomlFile};

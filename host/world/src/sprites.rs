@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use hotshot_api::SpriteId;
 
-use crate::folder::files_under;
+use crate::Files;
 
 /// Their folder in a project.
 pub const FOLDER: &str = "assets/sprites";
@@ -39,7 +39,7 @@ pub fn name_of(file: &Path) -> Option<String> {
     Some(parts?.join("/"))
 }
 
-/// The names of the sprites in the project at `root`.
-pub fn names(root: &Path) -> Vec<String> {
-    files_under(root, FOLDER).iter().filter_map(|file| name_of(file)).collect()
+/// The names of a project's sprites.
+pub fn names(files: &dyn Files) -> Vec<String> {
+    files.list(FOLDER).iter().filter_map(|file| name_of(file)).collect()
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value};
 use toml_edit::{Document, Item, TableLike};
 
-use crate::{Problem, read_text};
+use crate::Problem;
 
 /// One step on the way from the top of a file to a value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,11 +30,6 @@ pub struct TomlFile {
 }
 
 impl TomlFile {
-    /// Reads and parses `root/file`.
-    pub fn read(root: &Path, file: &Path) -> Result<Self, Problem> {
-        Self::parse(file, read_text(root, file)?)
-    }
-
     /// Parses the text of `file`.
     pub fn parse(file: &Path, text: String) -> Result<Self, Problem> {
         match Document::parse(text.clone()) {
@@ -112,9 +107,7 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Result<TomlFile, Problem> {
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("a.toml"), text).unwrap();
-        TomlFile::read(folder.path(), Path::new("a.toml"))
+        TomlFile::parse(Path::new("a.toml"), text.to_owned())
     }
 
     #[test]

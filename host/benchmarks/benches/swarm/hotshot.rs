@@ -7,7 +7,7 @@ use anyhow::{Error, ensure};
 use hotshot_api::abi::{self, Call, ENTRY_SYMBOL, Entry, Slot};
 use hotshot_api::{Entity, Input};
 use hotshot_world::schema::Schema;
-use hotshot_world::{Block, Catalog, Code, Fault, Recording, Setup, Simulation, State};
+use hotshot_world::{Block, Catalog, Code, Disk, Fault, Recording, Setup, Simulation, State};
 use tempfile::TempDir;
 
 #[derive(Clone)]
@@ -57,7 +57,9 @@ impl Library {
 
     /// The scene of a [`project`], before `start`.
     pub fn scene(&self, project: &TempDir) -> anyhow::Result<State> {
-        Ok(Catalog::load(project.path(), self.schema.clone()).0.populate("swarm", 1)?)
+        Ok(Catalog::load(Arc::new(Disk::new(project.path())), self.schema.clone())
+            .0
+            .populate("swarm", 1)?)
     }
 
     pub fn start(&self, project: &TempDir, is_watched: bool) -> anyhow::Result<Game> {
@@ -69,7 +71,7 @@ impl Library {
             ..Setup::default()
         };
         let mut simulation = Simulation::new(
-            Catalog::new(project.path(), Arc::default()),
+            Catalog::new(Arc::new(Disk::new(project.path())), Arc::default()),
             Block::new(None)?,
             &setup,
         );

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use hotshot_world::Problem;
-use hotshot_world::folder::{files_under, is_note};
+use hotshot_world::folder::is_note;
+use hotshot_world::{Disk, Files, Problem};
 
 use super::Audio;
 
@@ -50,6 +50,10 @@ impl Audio {
 
     /// Every such file in the project.
     pub fn strays(root: &Path) -> Vec<Problem> {
-        files_under(root, Self::FOLDER).iter().filter_map(|file| Self::stray(root, file)).collect()
+        Disk::new(root)
+            .list(Self::FOLDER)
+            .iter()
+            .filter_map(|file| Self::stray(root, file))
+            .collect()
     }
 }

@@ -16,8 +16,8 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hotshot_api::{SoundId, Text};
-use hotshot_world::folder::{files_under, is_left_alone};
-use hotshot_world::{Problem, read_bytes, unknown};
+use hotshot_world::folder::is_left_alone;
+use hotshot_world::{Disk, Files, Problem, unknown};
 
 pub use self::clip::Clip;
 use self::device::Device;
@@ -53,7 +53,7 @@ impl Audio {
 
     /// Reads the sounds of the project at `root`. A bad file is left out. Opens no device.
     pub fn load(root: &Path) -> (Self, Vec<Problem>) {
-        let (mut audio, mut files) = (Self::default(), files_under(root, Self::FOLDER));
+        let (mut audio, mut files) = (Self::default(), Disk::new(root).list(Self::FOLDER));
         files.retain(|file| Self::stray(root, file).is_none());
         let problems = files.iter().filter_map(|file| audio.reload(root, file).err()).collect();
         (audio, problems)
@@ -82,7 +82,7 @@ impl Audio {
                 format!("a sound's name is at most {longest} bytes, with its folders; rename it");
             Problem::new(file, why)
         })?;
-        let clip = Clip::read(read_bytes(root, file, MAX_FILE_BYTES)?.into());
+        let clip = Clip::read(Disk::new(root).read(file, MAX_FILE_BYTES)?.into());
         let clip = Arc::new(clip.map_err(|why| Problem::new(file, why))?);
         let others = self.clips.iter().filter(|(other, _)| **other != id);
         if others.map(|(_, clip)| clip.bytes()).sum::<usize>() + clip.bytes() > MAX_MEMORY_BYTES {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use hotshot_api::{ActionId, Input};
-use hotshot_world::{Problem, Step, TomlFile, unknown};
+use hotshot_world::{Disk, Files, Problem, Step, TomlFile, unknown};
 use serde_json::{Map, Value};
 use winit::keyboard::KeyCode;
 
@@ -90,7 +90,7 @@ impl Bindings {
     pub fn read(root: &Path, path: &Path) -> Result<Self, Problem> {
         const TABLES: [&str; 8] =
             ["game", "host", "rebinding", "players", "player1", "player2", "player3", "player4"];
-        let file = TomlFile::read(root, path)?;
+        let file = Disk::new(root).toml(path)?;
         let values = file.values();
         if let Some(key) = values.keys().find(|key| !TABLES.contains(&key.as_str())) {
             let why = match key.strip_prefix("player").map(str::parse::<u64>) {

@@ -7,7 +7,7 @@ use hotshot_api::glam::Vec2;
 
 use super::files::read_view;
 use crate::schema::Reader;
-use crate::{Problem, TomlFile};
+use crate::{Files, Problem};
 
 const MAX_NAME_BYTES: usize = 64;
 
@@ -35,14 +35,14 @@ impl GameFile {
     /// Its place in a project.
     pub const FILE: &str = "assets/game.toml";
 
-    /// Reads that of the project at `root`.
-    pub fn read(root: &Path) -> Result<Self, Problem> {
+    /// Reads a project's.
+    pub fn read(files: &dyn Files) -> Result<Self, Problem> {
         const KEYS: [&str; 4] = ["name", "view", "first_scene", "pixel_art"];
         let (mut game, mut reader) = (Self::default(), Reader::default());
-        if !root.join(Self::FILE).exists() {
+        if files.lacks(Path::new(Self::FILE)) {
             return Ok(game);
         }
-        let file = TomlFile::read(root, Path::new(Self::FILE))?;
+        let file = files.toml(Path::new(Self::FILE))?;
         for (key, value) in &file.values() {
             reader.inside(key.as_str().into(), |reader| {
                 let is_name = |text: &&str| {
@@ -67,8 +67,8 @@ impl GameFile {
 
     /// The view of a scene, before there is any code to read the rest of its file with. Mistakes
     /// are reported then.
-    pub fn view_of(&self, root: &Path, scene: &str) -> Vec2 {
-        let file = TomlFile::read(root, Path::new(&format!("assets/scenes/{scene}.toml")));
+    pub fn view_of(&self, files: &dyn Files, scene: &str) -> Vec2 {
+        let file = files.toml(Path::new(&format!("assets/scenes/{scene}.toml")));
         let mut reader = Reader::default();
         let own = file.ok().and_then(|it| Some(read_view(&mut reader, it.values().get("view")?)));
         own.filter(|_| reader.mistakes.is_empty()).unwrap_or(self.view)

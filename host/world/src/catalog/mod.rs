@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 use crate::migrate::{Apart, Plan};
 use crate::schema::{Mistake, Reader, Schema};
-use crate::{Lineage, Problem, TomlFile, read_text};
+use crate::{Files, Lineage, Problem, TomlFile};
 use files::{Content, DataFile};
 pub use game_file::GameFile;
 pub(crate) use rules::Rules;
@@ -36,7 +36,7 @@ const TUNING: &str = "assets/tuning";
 /// A project's prefabs, scenes and tuning, read through one schema.
 #[derive(Clone)]
 pub struct Catalog {
-    root: PathBuf,
+    project: Arc<dyn Files>,
     pub(crate) lineage: Lineage,
     /// By path within the project.
     files: BTreeMap<PathBuf, DataFile>,
@@ -48,27 +48,27 @@ impl Catalog {
     /// That of the tuning files.
     pub const TUNING: &str = TUNING;
 
-    /// A catalog for the project at `root` that has read nothing yet.
-    pub fn new(root: &Path, schema: Arc<Schema>) -> Self {
-        Self::after(root, Lineage::new(schema))
+    /// A catalog that has read nothing yet.
+    pub fn new(project: Arc<dyn Files>, schema: Arc<Schema>) -> Self {
+        Self::after(project, Lineage::new(schema))
     }
 
     /// The same, for a project whose earlier edits are known.
-    pub fn after(root: &Path, lineage: Lineage) -> Self {
-        Self { root: root.to_owned(), lineage, files: BTreeMap::new() }
+    pub fn after(project: Arc<dyn Files>, lineage: Lineage) -> Self {
+        Self { project, lineage, files: BTreeMap::new() }
     }
 
     /// A catalog that has read every file it can, and what is wrong with the others.
-    pub fn load(root: &Path, schema: Arc<Schema>) -> (Self, Vec<Problem>) {
-        let mut catalog = Self::new(root, schema);
+    pub fn load(project: Arc<dyn Files>, schema: Arc<Schema>) -> (Self, Vec<Problem>) {
+        let mut catalog = Self::new(project, schema);
         let problems =
             catalog.paths().iter().filter_map(|file| catalog.read(file).err()).flatten().collect();
         (catalog, problems)
     }
 
-    /// The project's folder.
-    pub fn root(&self) -> &Path {
-        &self.root
+    /// The project's files, data or not.
+    pub fn files(&self) -> &Arc<dyn Files> {
+        &self.project
     }
 
     /// The schema that the files were read through.
@@ -105,7 +105,7 @@ impl Catalog {
 
     /// The same, but it fails only if the file cannot be used. Returns its stale keys.
     fn read_as_mended(&mut self, file: &Path) -> Result<Vec<Problem>, Vec<Problem>> {
-        let text = read_text(&self.root, file).map_err(|problem| vec![problem])?;
+        let text = self.project.text(file).map_err(|problem| vec![problem])?;
         // After a reload every file is read through the new schema, and few of them have changed.
         let source = match self.files.get(file).filter(|known| known.source.text() == text) {
             Some(known) => known.source.clone(),
@@ -131,7 +131,7 @@ impl Catalog {
     }
 
     fn interpret(&self, file: &Path, source: &TomlFile) -> (Content, Vec<Mistake>) {
-        let sprites = LazyCell::new(|| crate::sprites::names(&self.root));
+        let sprites = LazyCell::new(|| crate::sprites::names(&*self.project));
         let mut reader = Reader { sprites: Some(&sprites), ..Reader::default() };
         let read = match file {
             _ if file.starts_with(PREFABS) => files::read_prefabs,
@@ -146,17 +146,13 @@ impl Catalog {
         self.files.get(file).is_some_and(|file| file.is_stale)
     }
 
-    /// Rewrites the stale keys in every file, and nothing else. Returns the files that had any.
-    pub fn mend(&self) -> Result<Vec<PathBuf>, Problem> {
-        let mut mended = Vec::new();
-        for file in self.paths() {
-            let text = read_text(&self.root, &file).ok();
-            if let Some((text, _)) = text.and_then(|text| mend::mend(&file, &text, &self.lineage)) {
-                write_back::rewrite(&self.root, &file, &text)?;
-                mended.push(file);
-            }
-        }
-        Ok(mended)
+    /// Each file that has stale keys, and its text with those rewritten and nothing else.
+    pub fn mend(&self) -> Vec<(PathBuf, String)> {
+        let mended = |file: PathBuf| {
+            let (text, _) = mend::mend(&file, &self.project.text(&file).ok()?, &self.lineage)?;
+            Some((file, text))
+        };
+        self.paths().into_iter().filter_map(mended).collect()
     }
 
     /// Drops a file that has been deleted.

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::files::DataFile;
 use super::{Catalog, SCENES, TUNING};
-use crate::folder::{files_under, is_left_alone, is_note};
-use crate::{Problem, unknown};
+use crate::folder::{is_left_alone, is_note};
+use crate::{Files, Problem, unknown};
 
 impl Catalog {
     /// Whether this path within a project is a data file.
@@ -18,26 +18,26 @@ impl Catalog {
         name_in(SCENES, file)
     }
 
-    /// The names of the scenes in the project at `root`.
-    pub fn scene_names(root: &Path) -> Vec<String> {
-        names_in(root, SCENES)
+    /// The names of a project's scenes.
+    pub fn scene_names(project: &dyn Files) -> Vec<String> {
+        names_in(project, SCENES)
     }
 
-    /// The paths of the data files that are on disk now.
+    /// The paths of the data files that are there now.
     pub fn paths(&self) -> Vec<PathBuf> {
-        let files = Self::FOLDERS.into_iter().flat_map(|folder| files_under(&self.root, folder));
+        let files = Self::FOLDERS.into_iter().flat_map(|folder| self.project.list(folder));
         files.filter(|file| Self::owns(file)).collect()
     }
 
     /// Why nothing reads this file, if it lies among the data files and nothing does.
-    pub fn stray(root: &Path, file: &Path) -> Option<Problem> {
+    pub fn stray(project: &dyn Files, file: &Path) -> Option<Problem> {
         let folder = Self::FOLDERS.into_iter().find(|folder| file.starts_with(folder))?;
         let reason = match name_in(folder, file) {
-            _ if is_left_alone(file) || !root.join(file).is_file() => return None,
+            _ if is_left_alone(file) || !project.has(file) => return None,
             // Tuning is known by its tables, and not by its files.
             Some(_) if folder == TUNING => return None,
             Some(name) => {
-                let mut files = files_under(root, folder).into_iter();
+                let mut files = project.list(folder).into_iter();
                 let used =
                     files.rfind(|it| name_in(folder, it) == Some(name)).filter(|it| it != file)?;
                 format!("`{name}` is {}; rename this one", used.display())
@@ -52,9 +52,9 @@ impl Catalog {
     }
 
     /// Every such file in the project.
-    pub fn strays(root: &Path) -> Vec<Problem> {
-        let files = Self::FOLDERS.into_iter().flat_map(|folder| files_under(root, folder));
-        files.filter_map(|file| Self::stray(root, &file)).collect()
+    pub fn strays(project: &dyn Files) -> Vec<Problem> {
+        let files = Self::FOLDERS.into_iter().flat_map(|folder| project.list(folder));
+        files.filter_map(|file| Self::stray(project, &file)).collect()
     }
 
     /// The file of this name, or where it should be and why it is not in the catalog. Of namesakes,
@@ -64,11 +64,11 @@ impl Catalog {
         if let Some((_, file)) = self.files.iter().rfind(|(path, _)| is_it(path)) {
             return Ok(file);
         }
-        Err(match files_under(&self.root, folder).into_iter().rfind(is_it) {
+        Err(match self.project.list(folder).into_iter().rfind(is_it) {
             Some(path) => Problem::new(&path, format!("{} has to be mended first", path.display())),
             None => {
                 let path = PathBuf::from(format!("{folder}/{name}.toml"));
-                let unknown = unknown(what, name, names_in(&self.root, folder));
+                let unknown = unknown(what, name, names_in(&*self.project, folder));
                 Problem::new(&path, format!("{} is missing: {unknown}", path.display()))
             }
         })
@@ -86,8 +86,8 @@ fn name_in<'a>(folder: &str, file: &'a Path) -> Option<&'a str> {
 }
 
 /// In order, and each once.
-fn names_in(root: &Path, folder: &str) -> Vec<String> {
-    let files = files_under(root, folder);
+fn names_in(project: &dyn Files, folder: &str) -> Vec<String> {
+    let files = project.list(folder);
     let mut names: Vec<_> = files.iter().filter_map(|file| name_in(folder, file)).collect();
     names.sort_unstable();
     names.dedup();

@@ -132,7 +132,7 @@ impl Rules {
         Ok(rules)
     }
 
-    pub fn write_tweaks(&self, state: &State) -> Result<Vec<PathBuf>, Problem> {
+    pub fn write_tweaks(&self, state: &State) -> Result<Vec<(PathBuf, String)>, Problem> {
         write_back::write(&self.catalog, state, self.tweaks.list())
     }
 

@@ -25,7 +25,7 @@ pub fn take_in<T>(
 ) -> Result<Taken<T>, (Problem, Failing)> {
     let make = |catalog: &Catalog| check_tuning_kept(base, catalog).and_then(|()| make(catalog));
     let read = |catalog: &mut Catalog, file: &PathBuf| {
-        if base.root.join(file).exists() {
+        if !base.project.lacks(file) {
             return catalog.read(file);
         }
         catalog.forget(file);

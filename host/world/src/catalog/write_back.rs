@@ -7,11 +7,14 @@ use serde_json::Value;
 use toml_edit::{DocumentMut, Item, Value as Toml};
 
 use super::{Tweak, mend};
-use crate::{Catalog, Problem, State, read_text, write_atomically};
+use crate::{Catalog, Problem, State};
 
-/// Returns the files that it wrote. If one cannot be read, none is written.
-pub fn write(catalog: &Catalog, state: &State, tweaks: &[Tweak]) -> Result<Vec<PathBuf>, Problem> {
-    let root = &catalog.root;
+/// The files that change, with their new texts.
+pub fn write(
+    catalog: &Catalog,
+    state: &State,
+    tweaks: &[Tweak],
+) -> Result<Vec<(PathBuf, String)>, Problem> {
     let mut documents = BTreeMap::<PathBuf, DocumentMut>::new();
     for Tweak { tuning, field, .. } in tweaks {
         let Some(pool) = state.schema().find(tuning) else { continue };
@@ -23,24 +26,13 @@ pub fn write(catalog: &Catalog, state: &State, tweaks: &[Tweak]) -> Result<Vec<P
         set(table, &field.split('.').collect::<Vec<_>>(), &values);
         documents.insert(file, document);
     }
-    documents.iter().try_for_each(|(file, document)| rewrite(root, file, &document.to_string()))?;
-    Ok(documents.into_keys().collect())
-}
-
-/// Replaces a file's text, and keeps its kind of line ends.
-pub fn rewrite(root: &Path, file: &Path, text: &str) -> Result<(), Problem> {
-    let path = root.join(file);
-    let has_returns = std::fs::read(&path).is_ok_and(|old| old.contains(&b'\r'));
-    let text = text.replace('\n', if has_returns { "\r\n" } else { "\n" });
-    std::fs::create_dir_all(path.parent().unwrap_or(root))
-        .and_then(|()| write_atomically(&path, text.as_bytes()))
-        .map_err(|error| Problem::new(file, format!("cannot be written: {error}")))
+    Ok(documents.into_iter().map(|(file, document)| (file, document.to_string())).collect())
 }
 
 /// Stale keys are mended, or a value would be there under two names.
 fn read(catalog: &Catalog, file: &Path) -> Result<DocumentMut, Problem> {
-    let root = &catalog.root;
-    let text = if root.join(file).exists() { read_text(root, file)? } else { String::new() };
+    let text =
+        if catalog.project.lacks(file) { String::new() } else { catalog.project.text(file)? };
     let text = mend::mend(file, &text, &catalog.lineage).map_or(text, |(mended, _)| mended);
     text.parse().map_err(|_| Problem::new(file, "this is not valid TOML just now; mend it first"))
 }

@@ -1,17 +1,14 @@
 //! A game's files, wherever they are: in a folder, or in memory.
 
-mod atomic;
-mod disk;
 mod table;
+mod text;
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-pub use atomic::{clear_half_written, write_atomically};
-pub use disk::Disk;
 pub use table::Table;
+use text::{MAX_TEXT_BYTES, decode};
 
-use crate::text_file::{MAX_TEXT_BYTES, decode};
 use crate::{Problem, TomlFile};
 
 /// Where a game's assets and shaders come from. Paths count from the project, as `assets/game.toml`.
@@ -25,6 +22,17 @@ pub trait Files: Send + Sync {
 
     /// A file's contents, whatever its length. See [`read`](Self::read).
     fn contents(&self, file: &Path) -> io::Result<Vec<u8>>;
+
+    /// The folder that holds them, if another process could read them there.
+    fn root(&self) -> Option<&Path> {
+        None
+    }
+
+    /// Whether nothing at all is there, not even something that cannot be read.
+    fn lacks(&self, file: &Path) -> bool {
+        let kind = self.size(file).map_err(|error| error.kind());
+        matches!(kind, Err(ErrorKind::NotFound | ErrorKind::NotADirectory))
+    }
 
     /// Whether there is such a file.
     fn has(&self, file: &Path) -> bool {

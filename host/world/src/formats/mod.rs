@@ -5,3 +5,4 @@ pub(crate) mod save;
 pub(crate) mod wire;
 
 pub use replay::{Cue, Divergence, Recorder, Replay};
+pub use wire::Unreadable;

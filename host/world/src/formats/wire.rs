@@ -1,14 +1,21 @@
 //! What saves and replays share: how a file starts, and little-endian numbers with checked lengths.
 
-use std::path::Path;
-
-use crate::{Problem, read_bytes};
-
 // Rows are stored as they lie in memory, so a big-endian build would have to swap them.
 const _: () = assert!(cfg!(target_endian = "little"));
 
 /// The most that a file may hold, and that a save may unpack to: the largest world, and room to spare.
 pub const MAX_BYTES: usize = 600 << 20;
+
+/// Why a save cannot be opened, with the words for the user.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unreadable {
+    /// A newer Hotshot wrote it, and can still read it.
+    #[error("{0}")]
+    Newer(String),
+    /// It is damaged, cut short, or something else altogether.
+    #[error("{0}")]
+    Damaged(String),
+}
 
 /// A kind of file.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,24 +53,25 @@ impl Format {
     }
 
     /// What follows the [`start`](Self::start) of such a file.
-    pub fn after_start(self, file: &[u8]) -> Result<&[u8], String> {
+    pub fn after_start(self, file: &[u8]) -> Result<&[u8], Unreadable> {
+        use Unreadable::{Damaged, Newer};
         let (noun, newest) = (self.noun(), self.newest());
         let other = if self == Self::Save { Self::Replay } else { Self::Save };
         if file.starts_with(other.magic()) {
-            return Err(format!("this is a {}, and a {noun} was expected", other.noun()));
+            return Err(Damaged(format!("this is a {}, and a {noun} was expected", other.noun())));
         }
         if !self.magic().starts_with(&file[..file.len().min(8)]) {
-            return Err(format!("this is not a Hotshot {noun}"));
+            return Err(Damaged(format!("this is not a Hotshot {noun}")));
         }
         let mut source = Source(file);
         match source.take(8).and_then(|_| source.u32()) {
-            Err(_) => Err(self.cut(file.len())),
-            Ok(0) => Err(self.damaged("there is no format version 0")),
+            Err(_) => Err(Damaged(self.cut(file.len()))),
+            Ok(0) => Err(Damaged(self.damaged("there is no format version 0"))),
             Ok(known) if known <= newest => Ok(source.0),
-            Ok(newer) => Err(format!(
+            Ok(newer) => Err(Newer(format!(
                 "this {noun} has format version {newer}, and this build reads up to {newest}; \
                  open it with a newer Hotshot"
-            )),
+            ))),
         }
     }
 
@@ -74,10 +82,6 @@ impl Format {
     pub fn damaged(self, cause: &str) -> String {
         format!("this {} is damaged ({cause}); use another copy", self.noun())
     }
-}
-
-pub fn read_file(path: &Path) -> Result<Vec<u8>, Problem> {
-    read_bytes(Path::new(""), path, MAX_BYTES as u64)
 }
 
 /// Appends numbers and blobs.

@@ -152,9 +152,9 @@ impl<C: Code> Simulation<C> {
     }
 
     pub(crate) fn around(state: State, catalog: Catalog, mut block: Block, setup: &Setup) -> Self {
-        block.set_project(catalog.root());
+        catalog.files().root().inspect(|root| block.set_project(root));
         block.set_views(&catalog);
-        block.game_view = GameFile::read(catalog.root()).unwrap_or_default().view;
+        block.game_view = GameFile::read(&**catalog.files()).unwrap_or_default().view;
         Self {
             code: Versions::default(),
             rules: Rules::new(catalog),

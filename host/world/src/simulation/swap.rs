@@ -157,8 +157,8 @@ impl<C: Code> Simulation<C> {
         self.retune(Rules { tweaks: Default::default(), ..self.rules.clone() }, "tune undo")
     }
 
-    /// Writes the tweaks into their files, whose reload then ends them. Returns the files.
-    pub fn write_tweaks(&self) -> Result<Vec<PathBuf>, Problem> {
+    /// The texts of the tweaks' files with the tweaks in them. Once written, their reload ends them.
+    pub fn write_tweaks(&self) -> Result<Vec<(PathBuf, String)>, Problem> {
         self.rules.write_tweaks(&self.present.state)
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hotshot_api::{Data, Entity};
 use hotshot_world::schema::{Kind, PoolType, Schema, Type};
-use hotshot_world::{Catalog, State};
+use hotshot_world::{Catalog, Disk, State};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -46,7 +46,7 @@ impl Game {
     fn new() -> Self {
         let root =
             project(NAMED, "{prefab='ship'}, {prefab='ship'}, {prefab='torch'}, {prefab='torch'}");
-        let (catalog, _) = Catalog::load(root.path(), schema(fire(4)));
+        let (catalog, _) = Catalog::load(Arc::new(Disk::new(root.path())), schema(fire(4)));
         let mut game = Self { state: catalog.populate("camp", 1).unwrap(), root, catalog };
         game.set(1, json!({ "left": 3 }));
         game.set(3, json!(null));

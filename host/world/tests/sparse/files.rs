@@ -58,7 +58,7 @@ fn no_damage_to_a_saves_sparse_pools_opens_as_a_broken_world() {
             &[&head, &crc32fast::hash(&head).to_le_bytes()[..], &packed].concat(),
         ) {
             Ok(mut state) => state.validate().unwrap(),
-            Err(cause) => causes += &cause,
+            Err(cause) => causes += &cause.to_string(),
         }
     }
     assert_says(&causes, "Burning has more rows than room");

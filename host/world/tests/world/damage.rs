@@ -62,7 +62,7 @@ fn open(file: &[u8]) -> Result<Replay, String> {
 }
 
 fn save_error(file: &[u8]) -> String {
-    State::from_save(file).err().expect("a refusal")
+    State::from_save(file).err().expect("a refusal").to_string()
 }
 
 fn with_byte(file: &[u8], at: usize, byte: u8) -> Vec<u8> {

@@ -1,11 +1,12 @@
 //! Prefabs, scenes and tuning: what they give, and what their mistakes say.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use hotshot_api::Data;
 use hotshot_api::glam::Vec2;
 use hotshot_world::schema::Kind;
-use hotshot_world::{Catalog, Sandbox};
+use hotshot_world::{Catalog, Disk, Sandbox};
 use serde_json::{Value, json};
 
 use crate::assert_says;
@@ -18,7 +19,7 @@ const SCENE_FILE: &str = "assets/scenes/duel.toml";
 fn problem(file: &str, text: &str) -> String {
     let project = Project::new();
     project.write(file, text);
-    let (catalog, problems) = Catalog::load(project.root(), Sandbox::schema());
+    let (catalog, problems) = Catalog::load(Arc::new(Disk::new(project.root())), Sandbox::schema());
     problems
         .into_iter()
         .next()
@@ -64,7 +65,7 @@ fn an_override_inside_a_tuple_struct_leaves_the_rest() {
         .write(SCENE_FILE, "prefabs = ['all']\n[[entities]]\nprefab = 'ship'\nA.hp = 5\nB.0 = 5");
     let pools =
         vec![game::pool::<Wrapper>("A", Kind::Component), game::pool::<Pair>("B", Kind::Component)];
-    let (catalog, _) = Catalog::load(project.root(), game::schema(pools));
+    let (catalog, _) = Catalog::load(Arc::new(Disk::new(project.root())), game::schema(pools));
     assert_eq!(first_ship(&catalog, "A"), json!({ "0": { "hp": 5, "armor": 2 } }));
     assert_eq!(first_ship(&catalog, "B"), json!({ "0": 5, "1": 2 }));
 }
@@ -188,7 +189,7 @@ fn an_extension_can_be_in_upper_case_and_a_file_that_nothing_reads_is_named() {
         "assets/scenes/Mine.TOML",
         "prefabs = ['all', 'More']\nentities = [{ prefab = 'bat' }]",
     );
-    assert_eq!(Catalog::scene_names(project.root()), ["Mine", "duel"]);
+    assert_eq!(Catalog::scene_names(&Disk::new(project.root())), ["Mine", "duel"]);
     assert!(
         project.catalog().populate("Mine", 1).unwrap().prefab_of("0v1".parse().unwrap()).is_some()
     );
@@ -202,7 +203,7 @@ fn an_extension_can_be_in_upper_case_and_a_file_that_nothing_reads_is_named() {
     for file in litter.into_iter().chain(strays.map(|(file, _)| file)) {
         project.write(&format!("assets/{file}"), "?");
     }
-    let found = Catalog::strays(project.root());
+    let found = Catalog::strays(&Disk::new(project.root()));
     assert_eq!(found.len(), strays.len(), "{found:?}");
     for (problem, (file, reason)) in found.iter().zip(strays) {
         assert!(problem.file.ends_with(file) && problem.message.contains(reason), "{problem}");
@@ -216,6 +217,6 @@ fn of_two_files_with_one_name_the_other_is_named() {
     let project = Project::new();
     project.write("assets/scenes/duel.TOML", "prefabs = []");
     assert_eq!(project.start().blueprint().prefabs.len(), 3);
-    let stray = Catalog::strays(project.root())[0].to_string();
+    let stray = Catalog::strays(&Disk::new(project.root()))[0].to_string();
     assert_says(stray, "duel.TOML: not used: `duel` is assets/scenes/duel.toml");
 }

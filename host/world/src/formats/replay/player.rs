@@ -10,7 +10,7 @@ use super::chunk::{self, Chain};
 use super::hashes::Fields;
 use super::input_schema;
 use crate::formats::save::blueprint::read_schema;
-use crate::formats::wire::{self, Format, Source};
+use crate::formats::wire::{Format, Source};
 use crate::input_bytes::InputBytes;
 use crate::migrate::{Apart, Plan, PoolPlan};
 use crate::schema::Type;
@@ -72,12 +72,7 @@ impl fmt::Display for Divergence {
 impl std::error::Error for Divergence {}
 
 impl Replay {
-    /// Reads and checks a replay. One that is [`cut`](Self::cut) after its first world still opens.
-    pub fn open(path: &Path) -> Result<Self, Problem> {
-        Self::from_bytes(path, wire::read_file(path)?)
-    }
-
-    /// The same, from bytes. The path is only for messages.
+    /// The same as [`open`](Self::open), from bytes. The path is only for messages.
     pub fn from_bytes(path: &Path, file: Vec<u8>) -> Result<Self, Problem> {
         let problem = |cause: String| Problem::new(path, cause);
         let mut trial = Decoder::new(&file).map_err(problem)?;
@@ -157,7 +152,8 @@ struct Decoder {
 impl Decoder {
     fn new(file: &[u8]) -> Result<Self, String> {
         let damaged = |cause: String| Format::Replay.damaged(&cause);
-        let (mut source, mut chain) = (Source(Format::Replay.after_start(file)?), Chain::default());
+        let body = Format::Replay.after_start(file).map_err(|cause| cause.to_string())?;
+        let (mut source, mut chain) = (Source(body), Chain::default());
         let recorded = match chain.read(&mut source).map_err(damaged)? {
             Some((chunk::INPUT, body)) => read_schema(&mut Source(body)).map_err(damaged)?.0,
             Some(_) => return Err(damaged("it does not start with its input's type".to_owned())),
@@ -195,7 +191,7 @@ impl Decoder {
         self.at = file.len() - source.0.len();
         match kind {
             chunk::WORLD => {
-                let state = State::from_save(body)?;
+                let state = State::from_save(body).map_err(|cause| cause.to_string())?;
                 let fields = Fields::of(&state.blueprint().schema);
                 (self.hashes, self.fields) = (vec![0; fields.count()], Some(fields));
                 Ok(Some(Cue::World(state)))

@@ -6,11 +6,9 @@
 pub(crate) mod blueprint;
 mod world;
 
-use std::path::Path;
-
-use crate::formats::wire::{self, Format, MAX_BYTES, Sink, Source};
+use crate::State;
+use crate::formats::wire::{Format, MAX_BYTES, Sink, Source, Unreadable};
 use crate::migrate::Heritage;
-use crate::{Problem, State, write_atomically};
 use blueprint::Marks;
 
 /// The magic, the version, two lengths and two checksums.
@@ -20,27 +18,6 @@ const HEAD_BYTES: usize = 28;
 const BEST_RATIO: usize = 255;
 
 impl State {
-    /// Writes the world, without its effects, to a file. A crash leaves the old file whole.
-    ///
-    /// To keep the work off the game's thread, save a copy:
-    ///
-    /// ```no_run
-    /// # fn autosave(state: &hotshot_world::State) -> Result<(), String> {
-    /// let copy = state.try_clone()?;
-    /// let saving = std::thread::spawn(move || copy.save("autosave.save".as_ref()));
-    /// # Ok(()) }
-    /// ```
-    pub fn save(&self, path: &Path) -> Result<(), Problem> {
-        write_atomically(path, &self.to_save())
-            .map_err(|error| Problem::new(path, format!("cannot be written: {error}")))
-    }
-
-    /// Reads and checks a save. The world has the blueprint that it was saved with, so
-    /// [`migrate`](crate::migrate) it before today's library sees it.
-    pub fn load(path: &Path) -> Result<Self, Problem> {
-        Self::from_save(&wire::read_file(path)?).map_err(|cause| Problem::new(path, cause))
-    }
-
     /// The bytes that [`save`](Self::save) writes.
     pub fn to_save(&self) -> Vec<u8> {
         let mut body = Vec::new();
@@ -61,8 +38,8 @@ impl State {
     }
 
     /// The same as [`load`](Self::load), from bytes.
-    pub fn from_save(file: &[u8]) -> Result<Self, String> {
-        let body = unpack(file)?;
+    pub fn from_save(file: &[u8]) -> Result<Self, Unreadable> {
+        let body = unpack(file, Format::Save.after_start(file)?).map_err(Unreadable::Damaged)?;
         let mut source = Source(&body);
         let state = blueprint::read(&mut source).and_then(|(blueprint, marks)| {
             let mut state = world::read(blueprint.into(), &mut source)?;
@@ -73,13 +50,13 @@ impl State {
         });
         state
             .and_then(|state| source.finish().map(|()| state))
-            .map_err(|cause| Format::Save.damaged(&cause))
+            .map_err(|cause| Unreadable::Damaged(Format::Save.damaged(&cause)))
     }
 }
 
-fn unpack(file: &[u8]) -> Result<Vec<u8>, String> {
+fn unpack(file: &[u8], after_start: &[u8]) -> Result<Vec<u8>, String> {
     let damaged = |cause: &str| Format::Save.damaged(cause);
-    let mut source = Source(Format::Save.after_start(file)?);
+    let mut source = Source(after_start);
     if file.len() < HEAD_BYTES {
         return Err(Format::Save.cut(file.len()));
     }

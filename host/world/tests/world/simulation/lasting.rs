@@ -4,8 +4,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use hotshot_api::{Input, Request, World};
-use hotshot_world::GameFile;
 use hotshot_world::schema::Shape;
+use hotshot_world::{Disk, GameFile};
 use serde_json::{Value, json};
 
 use super::{Build, Game, build};
@@ -127,9 +127,9 @@ fn a_game_file_is_optional_and_its_mistakes_are_named() {
     let game = Game::new("", build!());
     let read = |text: &str| {
         game.project.write(GameFile::FILE, text);
-        GameFile::read(game.project.root())
+        GameFile::read(&Disk::new(game.project.root()))
     };
-    assert_eq!(GameFile::read(game.project.root()), read(""));
+    assert_eq!(GameFile::read(&Disk::new(game.project.root())), read(""));
     let named = read("name = \"../Cave Diver!\"\nview = [320, 180]\npixel_art = true").unwrap();
     assert_eq!(
         (named.file_name().unwrap().as_str(), named.view.x, named.pixel_art),
@@ -137,7 +137,7 @@ fn a_game_file_is_optional_and_its_mistakes_are_named() {
     );
     for (view, width) in [("", 320.0), ("view = [640, 360]", 640.0), ("view = [0, 5]", 320.0)] {
         game.project.write("assets/scenes/wide.toml", view);
-        assert_eq!(named.view_of(game.project.root(), "wide").x, width);
+        assert_eq!(named.view_of(&Disk::new(game.project.root()), "wide").x, width);
     }
     for (text, cause) in [
         ("\nveiw = 1", "game.toml:2: unknown key `veiw`; did you mean `view`?"),

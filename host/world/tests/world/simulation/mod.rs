@@ -14,7 +14,7 @@ use std::sync::Arc;
 use hotshot_api::abi::Call;
 use hotshot_api::{Input, World};
 use hotshot_world::schema::{Kind, PoolType, Schema};
-use hotshot_world::{Block, Catalog, Code, Event, Fault, Lineage, Recording, Refusal};
+use hotshot_world::{Block, Catalog, Code, Disk, Event, Fault, Lineage, Recording, Refusal};
 use hotshot_world::{Setup, Simulation, State};
 use serde_json::Value;
 
@@ -120,7 +120,7 @@ impl Game {
             recording: Recording::Auto,
             ..Setup::default()
         };
-        let catalog = Catalog::after(project.root(), lineage);
+        let catalog = Catalog::after(Arc::new(Disk::new(project.root())), lineage);
         let mut simulation = Simulation::new(catalog, Block::new(None).unwrap(), &setup);
         simulation.pause();
         simulation.swap(build, &Input::default()).map(|_| simulation)

@@ -1,6 +1,7 @@
 //! Data files that an edit to the code has left behind.
 
 use hotshot_api::{Data, List};
+use hotshot_world::Disk;
 use serde_json::json;
 
 use super::{Build, Game, PREFABS, build};
@@ -52,7 +53,10 @@ fn they_are_read_named_and_mended_in_place_even_if_the_edit_was_made_between_run
     assert_says(&problems(&game)[0], "all.toml:4: the field `hp` is now `life`");
     assert_eq!(problems(&game).len(), 5);
 
-    assert_eq!(game.simulation.catalog().mend().unwrap().len(), 2);
+    assert_eq!(
+        Disk::new(game.project.root()).rewrite(game.simulation.catalog().mend()).unwrap().len(),
+        2
+    );
     assert_eq!(
         game.read(PREFABS),
         prefabs.replace("hp", "life").replace("Angry", "Cross").replace("range", "reach")
@@ -74,7 +78,7 @@ fn a_removed_key_becomes_a_comment_and_a_moved_one_moves() {
     game.swap(nested());
     game.run_again(nested()).unwrap();
     assert_eq!(game.row("Health"), json!({"stats": {"hp": 9}}));
-    game.simulation.catalog().mend().unwrap();
+    Disk::new(game.project.root()).rewrite(game.simulation.catalog().mend()).unwrap();
     let mended =
         "[ship.Health]\nstats.hp = 9 # lives\n# Slow.\n# ship.Health.regen = 2 # a second\n";
     assert_eq!(game.read(PREFABS), format!("[ship]\ncapacity = 3\n{mended}"));
@@ -112,7 +116,7 @@ fn they_are_found_inside_lists_and_tuples_and_what_an_item_lost_comes_back() {
     game.run_again(renamed()).unwrap();
     assert_eq!(game.row("Health")["bag"], json!([{"left": 1, "worn": false}]));
     assert_eq!(game.row("Health")["hand"]["1"]["left"], 2);
-    game.simulation.catalog().mend().unwrap();
+    Disk::new(game.project.root()).rewrite(game.simulation.catalog().mend()).unwrap();
     assert_eq!(game.read(PREFABS), before.replace("count", "left"));
 
     let bag = json!([{"left": 3, "worn": true}, {"left": 4, "worn": true}]);

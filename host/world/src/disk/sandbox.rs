@@ -10,8 +10,8 @@ use crate::catalog::Rules;
 use crate::schema::Schema;
 use crate::state::bytes;
 use crate::{
-    Block, Catalog, Code, Cue, Divergence, Event, Fault, Frame, Mode, Replay, Setup, Simulation,
-    State,
+    Block, Catalog, Code, Cue, Disk, Divergence, Event, Fault, Frame, Mode, Replay, Setup,
+    Simulation, State,
 };
 
 /// A world for the types that the test binary declares, with no host and no library.
@@ -66,7 +66,7 @@ impl Sandbox {
     /// The data files of the project at `root`, read through this binary's schema.
     #[track_caller]
     pub fn catalog(root: &Path) -> Catalog {
-        let (catalog, problems) = Catalog::load(root, Self::schema());
+        let (catalog, problems) = Catalog::load(Arc::new(Disk::new(root)), Self::schema());
         let problems: Vec<String> = problems.iter().map(ToString::to_string).collect();
         assert!(problems.is_empty(), "{}", problems.join("\n"));
         catalog
@@ -163,7 +163,8 @@ impl Sandbox {
     /// A world that has this binary's [`schema`](Self::schema).
     #[track_caller]
     pub fn of(state: State) -> Self {
-        Self::with(Catalog::new(&find_project_root().unwrap_or_default(), Arc::default()), state)
+        let project = Arc::new(Disk::new(find_project_root().unwrap_or_default()));
+        Self::with(Catalog::new(project, Arc::default()), state)
     }
 
     #[track_caller]
