@@ -38,7 +38,6 @@ pub struct Canvas<'a> {
 impl<'a> Canvas<'a> {
     /// A canvas that adds to `list` and `quads`.
     pub fn new(list: &'a mut DrawList, quads: &'a mut [Quad], blend: f32) -> Self {
-        list.has_mipmaps = 1;
         let (offset, spare) = (Vec2::ZERO, Default::default());
         Self { list, quads, blend, offset, camera: None, last_picture: None, spare }
     }

@@ -34,7 +34,7 @@ macro_rules! export {
             let _ = option_env!("HOTSHOT_BUILD");
             let reloaded = None$(.or(Some($reloaded as fn(&mut $crate::World))))?;
             // SAFETY: the host passes a block that it laid out for this library's schema.
-            unsafe { $crate::entry::enter_with(call, block, $start, $update, $draw, reloaded) }
+            unsafe { $crate::entry::enter(call, block, $start, $update, $draw, reloaded) }
         }
     };
 }
@@ -46,27 +46,9 @@ static BLOCK: AtomicPtr<u8> = AtomicPtr::new(std::ptr::null_mut());
 ///
 /// # Safety
 ///
-/// As for [`World::new`], except that [`Call::Describe`] needs no world, and [`Call::Identify`]
-/// and [`Call::StartLogging`] no block.
+/// As for [`World::new`], except that [`Call::Describe`] needs no world, and [`Call::Identify`] no block.
 #[doc(hidden)]
 pub unsafe fn enter(
-    call: u32,
-    block: *mut u8,
-    start: fn(&mut World),
-    update: fn(&mut World),
-    draw: fn(&World, &mut Canvas),
-) -> u64 {
-    // SAFETY: the caller's promise.
-    unsafe { enter_with(call, block, start, update, draw, None) }
-}
-
-/// The same for a library that may have a hook.
-///
-/// # Safety
-///
-/// As for [`enter`].
-#[doc(hidden)]
-pub unsafe fn enter_with(
     call: u32,
     block: *mut u8,
     mut start: fn(&mut World),
@@ -75,13 +57,8 @@ pub unsafe fn enter_with(
     reloaded: Option<fn(&mut World)>,
 ) -> u64 {
     let call = Call::from_number(call).unwrap_or(Call::Identify);
-    match call {
-        Call::Identify => return abi::identity(),
-        Call::StartLogging => {
-            logger::install();
-            return abi::DONE;
-        }
-        _ => {}
+    if call == Call::Identify {
+        return abi::fingerprint();
     }
     report_panics();
     BLOCK.store(block, Ordering::SeqCst);
@@ -89,7 +66,7 @@ pub unsafe fn enter_with(
     // SAFETY: the caller vouches for the block.
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| unsafe {
         match call {
-            Call::Identify | Call::StartLogging => {}
+            Call::Identify => {}
             Call::Describe => {
                 (*block.cast::<Exchange>()).has_hook = reloaded.is_some().into();
                 let whole = report(block, &describe::schema());
@@ -112,6 +89,7 @@ pub unsafe fn enter_with(
 fn report_panics() {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
+        logger::install();
         panic::set_hook(Box::new(|info| {
             let place = info.location().map(|place| format!("{place}: ")).unwrap_or_default();
             let message = place + info.payload_as_str().unwrap_or("panicked");

@@ -54,8 +54,6 @@ mod players;
 mod query;
 mod world;
 
-#[doc(hidden)]
-pub use abi as boundary;
 pub use abi::camera::Camera;
 pub use abi::draw_list::DrawList;
 pub use abi::drawing::{Align, Label, Quad};

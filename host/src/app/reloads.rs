@@ -89,9 +89,6 @@ impl App {
             Code::Previewed(_) => self.tools.trails.drop_newest(),
             _ => self.told_misses.clear(),
         }
-        if let Some(library) = self.simulation.code() {
-            self.player.controls.set_api_version(library.api_version());
-        }
         let is_first = !std::mem::replace(&mut self.console.is_ready, true);
         if is_first {
             if let Err(error) = self.open_files() {

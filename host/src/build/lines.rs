@@ -53,10 +53,6 @@ impl LineBuild {
         }
         // Unoptimised, every function keeps its frame, and the build is several times as quick.
         rustc.args(["-Copt-level=0", "-Cdebuginfo=limited", "-Cstrip=none", "-Ccodegen-units=4"]);
-        // A version 1 library reports no stack with a panic, but its worker does with an abort.
-        if self.needs.is_empty() {
-            rustc.arg("-Cpanic=abort");
-        }
         let project = self.recipe.folder().as_os_str();
         rustc.arg("--remap-path-prefix").arg(OsString::from_iter([project, "=".as_ref()]));
         rustc

@@ -68,7 +68,6 @@ pub struct Library {
     is_muted: bool,
     misses: Vec<Miss>,
     has_hook: bool,
-    api_version: u32,
 }
 
 impl Library {
@@ -79,20 +78,13 @@ impl Library {
         block: &mut Block,
         known: Option<&Library>,
     ) -> anyhow::Result<Self> {
-        let mut runner = match isolation {
+        let runner = match isolation {
             Isolation::InProcess => Runner::InProcess(Loader::open(copy.path())?),
             Isolation::Worker(path, limits) => Runner::Worker {
                 block: path.clone(),
                 limits: *limits,
                 remote: Some(Remote::start(copy.path(), path, *limits)?),
             },
-        };
-        let api_version = match &mut runner {
-            Runner::InProcess(loader) => loader.version,
-            Runner::Worker { remote, .. } => {
-                let worker = remote.as_mut().expect("it has just been started");
-                (worker.call(Call::Identify, block.memory().len(), false)? >> 32) as u32
-            }
         };
         let mut library = Self {
             runner,
@@ -103,7 +95,6 @@ impl Library {
             is_muted: false,
             misses: Vec::new(),
             has_hook: false,
-            api_version,
         };
         block.begin(&Input::default(), 1.0);
         // SAFETY: this call needs no world.
@@ -125,11 +116,6 @@ impl Library {
     /// The first names that it has looked for in its input and not found, each once.
     pub fn misses(&self) -> &[Miss] {
         &self.misses
-    }
-
-    /// The version of the boundary that it was built for.
-    pub fn api_version(&self) -> u32 {
-        self.api_version
     }
 
     /// The worker's process id, if one is running.

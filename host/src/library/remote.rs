@@ -8,7 +8,7 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use hotshot_api::boundary::Call;
+use hotshot_api::abi::Call;
 use hotshot_world::{Fault, FaultKind};
 
 use super::output;

@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicPtr, Ordering};
 
 use anyhow::Context;
-use hotshot_api::boundary::Call;
+use hotshot_api::abi::Call;
 use memmap2::MmapMut;
 
 use super::Loader;

@@ -46,8 +46,9 @@ fn cut_foreign_and_half_written_libraries_are_rejected_with_the_cause() {
     let mut bad = vec![
         (b"not a library".to_vec(), "another kind of file"),
         (other_library(folder.path(), ""), "no entry symbol `hotshot_entry`"),
-        (identifying_as(77 << 32), "API version 77, and this host has version"),
-        (identifying_as(hotshot_api::abi::identity() ^ 1), "restart the host"),
+        // As the first release answers.
+        (identifying_as(0x1_9ef2_7093), "run `hotshot upgrade`"),
+        (identifying_as(hotshot_api::abi::fingerprint() ^ 1), "run `hotshot upgrade`"),
     ];
     // A DLL ends in padding and names that no loader reads, and is whole without them.
     let tail = if cfg!(windows) { 1025 } else { 1 };

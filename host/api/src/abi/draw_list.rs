@@ -6,8 +6,7 @@ use glam::Vec2;
 
 use crate::{Camera, Data, FIELD, Label, Picture, SpriteId};
 
-const FIRST_PICTURES: usize = 256;
-const MORE_PICTURES: usize = 8192;
+const MAX_PICTURES: usize = 8192;
 
 /// Quads and labels that were drawn in a row, on one layer and through one camera. Those before the
 /// first are on layer 0, with no camera.
@@ -46,14 +45,10 @@ pub struct DrawList {
     pub letter_count: u32,
     /// Quads and labels left out for lack of room.
     pub refused: u32,
-    /// The first whole sprites used.
-    pub pictures: [SpriteId; FIRST_PICTURES],
     /// The labels, back to front.
     pub labels: [Label; 256],
     /// The labels' UTF-8, end to end.
     pub letters: [u8; 16384],
-
-    // Since version 2.
     /// The size of the view that it is drawn for. The host sets it, and `clear` leaves it.
     #[default(FIELD)]
     pub view: Vec2,
@@ -61,22 +56,18 @@ pub struct DrawList {
     pub world_camera: u32,
     /// The last shift other than zero before the HUD.
     pub world_shift: Vec2,
-    /// Whether large pictures get mipmaps, as 0 or 1. Older libraries are drawn as they always were.
-    pub has_mipmaps: u32,
     /// Cameras used.
     pub camera_count: u32,
     /// Strokes begun.
     pub stroke_count: u32,
-    /// How many of `more_pictures` are used.
-    pub more_picture_count: u32,
     /// The cameras.
     pub cameras: [Camera; 256],
     /// The strokes, in the order in which they were drawn.
     pub strokes: [Stroke; 16384],
-    /// The pictures that `pictures` cannot hold. Their numbers follow on from its last place.
-    pub more_pictures: [Picture; MORE_PICTURES],
+    /// The pictures, each once, by number.
+    pub pictures: [Picture; MAX_PICTURES],
     /// A hash table of picture numbers plus one. Only the canvas reads it.
-    pub picture_index: [u16; 2 * MORE_PICTURES],
+    pub picture_index: [u16; 2 * MAX_PICTURES],
 }
 
 impl DrawList {
@@ -86,8 +77,8 @@ impl DrawList {
         (self.hud_quad, self.hud_label) = (u32::MAX, u32::MAX);
         (self.quad_count, self.picture_count, self.label_count) = (0, 0, 0);
         (self.letter_count, self.refused) = (0, 0);
-        (self.world_camera, self.world_shift, self.has_mipmaps) = (0, Vec2::ZERO, 0);
-        (self.camera_count, self.stroke_count, self.more_picture_count) = (0, 0, 0);
+        (self.world_camera, self.world_shift) = (0, Vec2::ZERO);
+        (self.camera_count, self.stroke_count) = (0, 0);
     }
 
     /// Copies the parts of `other` that are in use, which in most frames is very little of it.
@@ -100,47 +91,40 @@ impl DrawList {
         (self.hud_quad, self.hud_label) = (other.hud_quad, other.hud_label);
         (self.quad_count, self.picture_count) = (other.quad_count, other.picture_count);
         (self.label_count, self.letter_count) = (other.label_count, other.letter_count);
-        (self.refused, self.view, self.has_mipmaps) =
-            (other.refused, other.view, other.has_mipmaps);
+        (self.refused, self.view) = (other.refused, other.view);
         (self.world_camera, self.world_shift) = (other.world_camera, other.world_shift);
         (self.camera_count, self.stroke_count) = (other.camera_count, other.stroke_count);
-        self.more_picture_count = other.more_picture_count;
         copy_first(other.camera_count, &other.cameras, &mut self.cameras);
         copy_first(other.stroke_count, &other.strokes, &mut self.strokes);
-        copy_first(other.more_picture_count, &other.more_pictures, &mut self.more_pictures);
         copy_first(other.picture_count, &other.pictures, &mut self.pictures);
         copy_first(other.label_count, &other.labels, &mut self.labels);
         copy_first(other.letter_count, &other.letters, &mut self.letters);
     }
 
-    /// The first 256 whole sprites used.
-    pub fn pictures(&self) -> &[SpriteId] {
-        self.pictures.get(..self.picture_count as usize).unwrap_or_default()
+    /// The sprites that are drawn whole.
+    pub fn pictures(&self) -> impl Iterator<Item = &SpriteId> {
+        self.used_pictures().iter().filter(|it| it.is_whole()).map(|it| &it.sheet.sprite)
     }
 
     /// What a quad with this picture number shows.
     pub fn picture(&self, number: u16) -> Option<Picture> {
-        match usize::from(number).checked_sub(FIRST_PICTURES) {
-            None => self.pictures().get(usize::from(number)).map(|sprite| (*sprite).into()),
-            Some(more) => self.more_pictures().get(more).copied(),
-        }
+        self.used_pictures().get(usize::from(number)).copied()
     }
 
     /// Every picture used, with its number, in order.
     pub fn numbered_pictures(&self) -> impl Iterator<Item = (usize, Picture)> {
-        let first = self.pictures().iter().map(|sprite| Picture::from(*sprite)).enumerate();
-        first.chain((FIRST_PICTURES..).zip(self.more_pictures().iter().copied()))
+        self.used_pictures().iter().copied().enumerate()
     }
 
-    fn more_pictures(&self) -> &[Picture] {
-        self.more_pictures.get(..self.more_picture_count as usize).unwrap_or_default()
+    fn used_pictures(&self) -> &[Picture] {
+        self.pictures.get(..self.picture_count as usize).unwrap_or_default()
     }
 
     /// The number of a picture, which is added if it is new.
     #[track_caller]
     pub(crate) fn number_of(&mut self, picture: &Picture) -> u16 {
         // Here and not in `clear`, which every tick pays for.
-        if self.picture_count + self.more_picture_count == 0 {
+        if self.picture_count == 0 {
             self.picture_index.fill(0);
         }
         let words = bytemuck::bytes_of(picture).as_chunks().0.iter();
@@ -156,20 +140,12 @@ impl DrawList {
             place = (place + 1) % self.picture_index.len();
         }
 
-        let (first, more) = (self.picture_count as usize, self.more_picture_count as usize);
+        let number = self.picture_count as usize;
         assert!(
-            first + more < MORE_PICTURES,
-            "a frame can show at most {MORE_PICTURES} different sprites and parts of sprites"
+            number < MAX_PICTURES,
+            "a frame can show at most {MAX_PICTURES} different sprites and parts of sprites"
         );
-        let number = if picture.is_whole() && first < FIRST_PICTURES {
-            self.pictures[first] = picture.sheet.sprite;
-            self.picture_count += 1;
-            first
-        } else {
-            self.more_pictures[more] = *picture;
-            self.more_picture_count += 1;
-            FIRST_PICTURES + more
-        };
+        (self.pictures[number], self.picture_count) = (*picture, self.picture_count + 1);
         self.picture_index[place] = number as u16 + 1;
         number as u16
     }

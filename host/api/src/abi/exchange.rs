@@ -26,8 +26,8 @@ pub struct Exchange {
     pub requests: Span,
     /// How many of them are filled in.
     pub request_count: u32,
-    /// UTF-8 from the library: its schema, or why it panicked. Since version 2, the stack may
-    /// follow a panic, between two zero bytes.
+    /// UTF-8 from the library: its schema, or why it panicked. The stack may follow a panic,
+    /// between two zero bytes.
     pub report: Span,
     /// How many bytes of it are filled in.
     pub report_len: u32,
@@ -37,8 +37,6 @@ pub struct Exchange {
     pub debug: Drawing,
     /// Bytes that a call may use and that nobody keeps.
     pub scratch: Span,
-
-    // Since version 2.
     /// The [`Miss`]es of this call, each once. Unused places come last, and have no kind.
     pub misses: Span,
     /// The files that [`World::file`](crate::World::file) has read. They stay from call to call.

@@ -43,8 +43,6 @@ pub struct Input {
     pub settings: [Setting; 16],
     /// The best runs, best first; unused places have no points.
     pub scores: [Score; 10],
-
-    // Since version 2.
     /// Where the mouse points in the world: `pointer`, through the camera of the frame on screen.
     pub world_pointer: Vec2,
     /// Players 1 to 4. [`Input::player`] reads them.

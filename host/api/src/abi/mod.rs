@@ -9,22 +9,7 @@
 //! Offsets in [`Exchange`] count from the block's start. All others count from the [`Header`], so a
 //! copy of the world's bytes is a snapshot.
 //!
-//! # It only grows
-//!
-//! A project keeps the copy of this crate that it was made with, so a host runs the libraries of
-//! every earlier [`VERSION`]. What a release has laid out is frozen. New things come in three ways:
-//!
-//! | as | where | an older library |
-//! |---|---|---|
-//! | a tail | at the end of [`Exchange`], [`Header`], [`Input`] or [`DrawList`] | reads and writes only the part that it knows |
-//! | a call | at the end of [`Call`] | is not asked: see [`Call::since`] |
-//! | a shape | in a [description](describe), or at the end of [`Request`] | never sends it |
-//!
-//! The other layouts are items of arrays, so their sizes are frozen too. One of those grows by a
-//! second array beside it, whose [`Span`] is a tail.
-//!
-//! The first change after a release raises [`VERSION`], and keeps the released [`identity`] in a
-//! module like `v1`. `host/world/tests/world/frozen.rs` holds today's layouts against the released.
+//! The two sides are of one release, and check that with one [`fingerprint`].
 
 mod bytes;
 pub(crate) mod camera;
@@ -41,7 +26,6 @@ pub(crate) mod rng;
 pub(crate) mod sparse;
 pub mod store;
 pub(crate) mod text;
-mod v1;
 mod world;
 
 pub use draw_list::Stroke;
@@ -50,9 +34,6 @@ pub use sparse::SparsePool;
 pub use world::{Column, Header, NO_SLOT, Occupancy, Pool, Prefab, Slot};
 
 use crate::{Data, DrawList, Entity, Input, Picture, Quad, Request, Rng};
-
-/// The version of this boundary. A host runs the libraries of its own version and of earlier ones.
-pub const VERSION: u32 = 2;
 
 /// The name of the one symbol that a library exports.
 pub const ENTRY_SYMBOL: &str = "hotshot_entry";
@@ -73,7 +54,7 @@ pub const ALIGN: usize = 64;
 #[repr(u32)]
 #[non_exhaustive]
 pub enum Call {
-    /// Return [`identity`] without touching the block. This call is the same in every version.
+    /// Return the [`fingerprint`] without touching the block. Every release has this call.
     Identify = 0,
     /// Write the schema to the report, as JSON.
     Describe = 1,
@@ -83,32 +64,22 @@ pub enum Call {
     Update = 3,
     /// Fill the draw list.
     Draw = 4,
-    /// Send what gameplay writes with the `log` crate to stderr, without touching the block.
-    StartLogging = 5,
     /// Let gameplay bring the world up to date, after a change of code or data.
-    Reloaded = 6,
+    Reloaded = 5,
 }
 
 impl Call {
     /// The call with this number.
     pub fn from_number(number: u32) -> Option<Self> {
         use Call::*;
-        let all = [Identify, Describe, Start, Update, Draw, StartLogging, Reloaded];
+        let all = [Identify, Describe, Start, Update, Draw, Reloaded];
         all.into_iter().find(|call| *call as u32 == number)
-    }
-
-    /// The first version whose libraries know this call.
-    pub fn since(self) -> u32 {
-        match self {
-            Self::Identify | Self::Describe | Self::Start | Self::Update | Self::Draw => 1,
-            Self::StartLogging | Self::Reloaded => 2,
-        }
     }
 }
 
-/// The description of every shared layout that is not a field of another.
-pub fn layouts() -> Vec<describe::Json> {
-    vec![
+/// A hash of every shared layout. A host runs only a library that has the same.
+pub fn fingerprint() -> u64 {
+    let layouts = [
         Exchange::describe(),
         Header::describe(),
         Pool::describe(),
@@ -122,28 +93,8 @@ pub fn layouts() -> Vec<describe::Json> {
         Quad::describe(),
         Miss::describe(),
         SparsePool::describe(),
-    ]
-}
-
-/// [`VERSION`] in the high half, and a fingerprint of the [`layouts`] in the low half.
-pub fn identity() -> u64 {
-    u64::from(VERSION) << 32 | describe::key(&layouts().concat()) >> 32
-}
-
-/// The version of a library with this [`identity`], or why this host cannot run it.
-pub fn admit(theirs: u64) -> Result<u32, String> {
-    let version = (theirs >> 32) as u32;
-    match [v1::IDENTITY, identity()].into_iter().find(|known| known >> 32 == theirs >> 32) {
-        Some(known) if known == theirs => Ok(version),
-        Some(_) => Err(format!(
-            "the layout of the api crate differs from API version {version} as this host knows it; \
-             restart the host, built from the same hotshot-api as the library"
-        )),
-        None => Err(format!(
-            "the library was built for API version {version}, and this host has version {VERSION}; \
-             restart the host, built from the library's hotshot-api or a later one"
-        )),
-    }
+    ];
+    describe::key(&layouts.concat())
 }
 
 /// Lets the host view bytes as these types, whatever a faulty library left in them.

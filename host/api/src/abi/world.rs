@@ -31,7 +31,7 @@ pub struct Header {
     /// prefab's run starts in that pool, or 0 if it lacks the component. The run of a sparse
     /// component has no rows, only the value that new entities start with.
     pub runs: u32,
-    /// One [`SparsePool`](super::SparsePool) for each component with a `#[capacity]`. Since version 2.
+    /// One [`SparsePool`](super::SparsePool) for each component with a `#[capacity]`.
     pub sparse: Span,
 }
 

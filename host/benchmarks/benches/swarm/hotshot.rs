@@ -41,12 +41,12 @@ impl Library {
         let path = benchmarks::build("gameplay", &["--release", "--package", "gameplay"])?;
         // SAFETY: it is the project's own library, it is never unloaded, the symbol has this type,
         // and `Identify` touches no memory.
-        let (entry, identity) = unsafe {
+        let (entry, fingerprint) = unsafe {
             let library = Box::leak(Box::new(libloading::Library::new(&path)?));
             let entry = *library.get::<Entry>(ENTRY_SYMBOL)?;
             (entry, entry(Call::Identify as u32, std::ptr::null_mut()))
         };
-        ensure!(identity == abi::identity(), "the library was built for another API");
+        ensure!(fingerprint == abi::fingerprint(), "the library was built for another API");
         let (mut library, mut block) =
             (Self { entry, schema: Arc::default(), is_watched: false }, Block::new(None)?);
         // SAFETY: this call needs no world.

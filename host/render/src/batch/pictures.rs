@@ -64,14 +64,13 @@ impl Pictures {
         // Having no size is what tells the shader that a quad is a plain rectangle.
         let solid = of(Kind::Solid, Region { size: [0; 2], ..art.atlas.white() }, "".into());
         self.found.clear();
-        for (number, picture) in list.numbered_pictures() {
-            let (kind, region) = locate(picture, art, list.has_mipmaps != 0).unwrap_or_else(|| {
+        for (_, picture) in list.numbered_pictures() {
+            let (kind, region) = locate(picture, art).unwrap_or_else(|| {
                 if self.reported.len() < MAX_REPORTED && self.reported.insert(picture) {
                     log::warn!("{SPRITE_FOLDER}: {}", complaint(picture, art));
                 }
                 (Kind::Small, art.atlas.placeholder())
             });
-            self.found.resize(number, solid);
             self.found.push(of(kind, region, picture.sheet.sprite));
         }
         self.found.push(solid);
@@ -119,11 +118,11 @@ impl Found {
 }
 
 /// `None` if there is no such sprite, or the part does not lie inside it.
-fn locate(picture: Picture, art: &Art, has_mipmaps: bool) -> Option<(Kind, Region)> {
+fn locate(picture: Picture, art: &Art) -> Option<(Kind, Region)> {
     let Sheet { sprite, cell, corner, gap } = picture.sheet;
     let whole = art.atlas.sprite(sprite)?.region;
     if picture.is_whole() {
-        let is_large = has_mipmaps && whole.size[0].max(whole.size[1]) > LARGE;
+        let is_large = whole.size[0].max(whole.size[1]) > LARGE;
         return Some((if is_large { Kind::Large } else { Kind::Small }, whole));
     }
     if cell.contains(&0) {

@@ -131,7 +131,7 @@ fn any_numbers_that_a_faulty_library_leaves_are_survived() {
         let (list, mut any) =
             (&mut view.game.list, || [0, 1, 3, 7, 300, !0][rng.below(6) as usize]);
         (list.hud_quad, list.hud_label, list.stroke_count) = (any(), any(), any());
-        (list.label_count, list.picture_count, list.more_picture_count) = (any(), any(), any());
+        (list.label_count, list.picture_count) = (any(), any());
         for stroke in &mut list.strokes[..8] {
             (stroke.quad, stroke.label, stroke.layer) = (any(), any() as u16, any() as i32);
         }

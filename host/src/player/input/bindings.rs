@@ -6,7 +6,6 @@ use std::path::Path;
 use hotshot_api::{ActionId, Input};
 use hotshot_world::{Disk, Files, Problem, Step, TomlFile, unknown};
 use serde_json::{Map, Value};
-use winit::keyboard::KeyCode;
 
 use super::Control;
 
@@ -56,13 +55,6 @@ const HOST_KEYS: [(&str, HostKey); 12] = [
     ("quick_save", HostKey::QuickSave),
     ("quick_load", HostKey::QuickLoad),
     ("fullscreen", HostKey::Fullscreen),
-];
-
-/// What a file that leaves these out gets, if it has no other use for the key. Older projects do.
-const UNLISTED: [(&str, HostKey, KeyCode); 3] = [
-    ("undo", HostKey::Undo, KeyCode::F4),
-    ("mend", HostKey::Mend, KeyCode::F3),
-    ("reload", HostKey::Reload, KeyCode::F7),
 ];
 
 /// An action of the game, and what sets it off.
@@ -130,15 +122,6 @@ impl Bindings {
             }
         }
         bindings.read_rebinding(&file, &table("rebinding")?)?;
-        for (name, key, code) in UNLISTED {
-            let is_played = bindings.actions.iter().any(|it| it.controls.contains(&code.into()));
-            if !table("host")?.contains_key(name)
-                && !is_played
-                && bindings.check_free(code.into()).is_ok()
-            {
-                bindings.host.push((code.into(), key));
-            }
-        }
         Ok(bindings)
     }
 

@@ -322,15 +322,6 @@ impl Controls {
         self.write_labels();
     }
 
-    /// Says which version of the boundary the hints are for. The screens of version 1 were laid out
-    /// around the names that files use.
-    pub fn set_api_version(&mut self, version: u32) {
-        if std::mem::replace(&mut self.legends.as_in_files, version == 1) != (version == 1) {
-            self.legends.write();
-            self.write_labels();
-        }
-    }
-
     fn capture(&mut self, action: usize, control: Control) {
         self.devices.swallow(control);
         if CANCEL.contains(&control) {

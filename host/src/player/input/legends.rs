@@ -28,14 +28,12 @@ const LAST_LATIN: char = '\u{24f}';
 
 pub(super) struct Legends {
     pub layout: Layout,
-    /// Whether to say "MouseLeft", as files do, and not "Left click".
-    pub as_in_files: bool,
     texts: HashMap<Control, String>,
 }
 
 impl Default for Legends {
     fn default() -> Self {
-        let mut legends = Self { layout: Layout::new(), as_in_files: false, texts: HashMap::new() };
+        let mut legends = Self { layout: Layout::new(), texts: HashMap::new() };
         legends.write();
         legends
     }
@@ -44,18 +42,17 @@ impl Default for Legends {
 impl Legends {
     /// Works out every text, so that a tick need not.
     pub fn write(&mut self) {
-        let word = |name: &str| if self.as_in_files { name.to_owned() } else { in_words(name) };
         let text = |(control, name): (Control, &str)| {
             let printed = match control {
                 Control::Key(key) => self.printed_on(key, name),
                 _ => None,
             };
             let text = match (printed, MARKS.iter().find(|(mark, _)| Some(*mark) == printed)) {
-                (_, Some((_, mark))) => word(mark),
+                (_, Some((_, mark))) => in_words(mark),
                 // The capital of ß is SS.
                 (Some(letter), _) if letter.to_uppercase().len() > 1 => letter.into(),
                 (Some(letter), _) => letter.to_uppercase().collect(),
-                (None, _) => word(name),
+                (None, _) => in_words(name),
             };
             (control, text)
         };

@@ -1,7 +1,7 @@
 //! How full each pool is, as a picture.
 
 use egui::{Align2, Button, CollapsingHeader, Rect, Sense, Ui, vec2};
-use hotshot_api::boundary::Occupancy;
+use hotshot_api::abi::Occupancy;
 use hotshot_world::State;
 use hotshot_world::schema::Kind;
 

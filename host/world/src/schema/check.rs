@@ -1,6 +1,6 @@
 //! Checks a schema before anything indexes by it. One can come from a damaged save.
 
-use hotshot_api::boundary::ALIGN;
+use hotshot_api::abi::ALIGN;
 
 use super::parts::word;
 use super::{Field, Number, PoolType, Schema, Shape, Type};

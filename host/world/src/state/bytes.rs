@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::Pod;
-use hotshot_api::boundary::{ALIGN, Span};
+use hotshot_api::abi::{ALIGN, Span};
 use memmap2::MmapMut;
 
 pub fn one<T: Pod>(memory: &[u8], offset: u32) -> &T {
@@ -62,7 +62,7 @@ impl Cursor {
 
 #[cfg(test)]
 mod tests {
-    use hotshot_api::boundary::{Column, Exchange, Header, Miss, Pool, Prefab, Slot, SparsePool};
+    use hotshot_api::abi::{Column, Exchange, Header, Miss, Pool, Prefab, Slot, SparsePool};
     use hotshot_api::{DrawList, Quad};
 
     use crate::schema::{Shape, Type};

@@ -1,7 +1,7 @@
 //! Takes a world back from outside: from a library that has run a tick, or from a recording.
 
 use hotshot_api::Entity;
-use hotshot_api::boundary::{Header, NO_SLOT, Occupancy, Prefab, Slot, Span};
+use hotshot_api::abi::{Header, NO_SLOT, Occupancy, Prefab, Slot, Span};
 
 use super::{State, bytes, layout};
 use crate::schema::Kind;

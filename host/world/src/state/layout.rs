@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use hotshot_api::boundary::{
+use hotshot_api::abi::{
     ALIGN, Column, Header, NO_SLOT, Occupancy, Pool, Prefab, Slot, Span, SparsePool,
 };
 use hotshot_api::{Entity, Rng, describe};

@@ -14,7 +14,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use hotshot_api::boundary::{Column, Header, NO_SLOT, Occupancy, Prefab, Slot, Span};
+use hotshot_api::abi::{Column, Header, NO_SLOT, Occupancy, Prefab, Slot, Span};
 use hotshot_api::store::Store;
 use hotshot_api::{Entity, Rng};
 use memmap2::MmapMut;

@@ -4,7 +4,6 @@ mod damage;
 mod data_files;
 mod field_types;
 mod forgery;
-mod frozen;
 mod game;
 mod history;
 mod list;

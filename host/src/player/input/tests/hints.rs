@@ -56,14 +56,3 @@ fn the_hosts_own_hints_follow_the_layout() {
     tap(&mut controls, KeyP);
     assert!(controls.take_message().unwrap().starts_with("L is already the host's"));
 }
-
-#[test]
-fn a_released_library_keeps_its_names_but_follows_the_layout() {
-    let mut controls = controls();
-    controls.set_api_version(1);
-    controls.set_layout([(KeyW, 'z')].into());
-    let input = tick(&mut controls);
-    assert_eq!([input.keys("go"), input.keys("fire")], ["Z / Up", "Space / MouseLeft"]);
-    controls.set_api_version(2);
-    assert_eq!(tick(&mut controls).keys("fire"), "Space / Left click");
-}

@@ -57,14 +57,6 @@ fn the_projects_own_bindings_load() {
 }
 
 #[test]
-fn a_file_that_does_not_name_reload_gets_f7_unless_the_game_uses_it() {
-    let (mut controls, f7) = (controls(), winit::keyboard::KeyCode::F7);
-    assert_eq!(tap(&mut controls, f7), Some(HostKey::Reload));
-    reload(&mut controls, &KEYS.replace("Enter", "F7")).unwrap();
-    assert_eq!(tap(&mut controls, f7), None);
-}
-
-#[test]
 fn every_name_reads_back_in_any_case() {
     for (control, name) in Control::all() {
         assert_eq!(name.to_lowercase().parse(), Ok(control));

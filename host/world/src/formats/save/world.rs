@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use hotshot_api::boundary::{NO_SLOT, Occupancy, Slot};
+use hotshot_api::abi::{NO_SLOT, Occupancy, Slot};
 use hotshot_api::{Entity, Rng};
 
 use crate::formats::wire::{Sink, Source};
