@@ -5,18 +5,20 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use super::cargo::{self, Report};
-use super::diagnostics::Diagnostics;
-use super::inputs::{Inputs, Reader, Reading};
-use super::lines::LineBuild;
-use super::look::Tree;
+use super::cargo::{self, Report, Wrapper, settings, sources};
 use super::machine::Scope;
-use super::process::{Job, Patience};
-use super::recipe::Recipe;
-use super::shortcuts::{self, Shortcuts};
-use super::wrapper::Wrapper;
-use super::{Origin, settings, sources};
+use super::rustc::{self, Diagnostics, Job, LineBuild, Patience, Recipe, Shortcuts};
+use super::watch::{Inputs, Reader, Reading, Tree};
 use crate::library::LibraryCopy;
+
+/// Where libraries come from.
+#[derive(Clone, Debug)]
+pub enum Origin {
+    /// The project's gameplay crate, built with this cargo profile.
+    Cargo(String),
+    /// A file that someone else builds.
+    File(PathBuf),
+}
 
 /// Word from the builder's thread, or the watcher's.
 pub enum News {
@@ -271,7 +273,7 @@ fn announces(line: &str, library: &Path) -> bool {
 /// The dependencies that are `dylib`s, and with them the standard library that they share.
 fn needs(report: &Report, recipe: Option<&Recipe>) -> Vec<PathBuf> {
     let dynamic = recipe.filter(|recipe| !report.dylibs.is_empty() || recipe.prefers_dynamic());
-    let standard = dynamic.and_then(shortcuts::standard_library);
+    let standard = dynamic.and_then(rustc::standard_library);
     let standard =
         standard.into_iter().flat_map(|folder| Tree::under(&folder).files).find(|file| {
             let name = file.file_name().unwrap_or_default().to_string_lossy();

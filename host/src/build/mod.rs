@@ -5,46 +5,32 @@
 //!    ^                                                   |
 //!    +------------- inputs: all that the build read -----+
 //! ```
+//!
+//! Imports run one way: `builder` uses `cargo`, which like `preview` uses `rustc` and `watch`.
 
 mod builder;
 mod cargo;
-mod diagnostics;
-mod inputs;
-mod lines;
-mod look;
 mod machine;
 mod preview;
-mod process;
-mod recipe;
-mod routes;
-mod settings;
-mod settle;
-mod shortcuts;
-mod sources;
-mod unit;
-mod watcher;
-mod wrapper;
+mod rustc;
+mod watch;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-pub use builder::{Built, News, Outcome};
-pub use cargo::cargo_in;
-pub use diagnostics::Diagnostic;
-pub use lines::LineBuild;
-pub use preview::{Places, Preview};
-pub use process::Job;
-pub use watcher::{Saved, Watch};
-pub use wrapper::wrap_compiler;
+pub use builder::{Built, News, Origin, Outcome};
+pub use cargo::{cargo_in, wrap_compiler};
+pub use preview::Preview;
+pub use rustc::{Diagnostic, Job, LineBuild};
+pub use watch::{Saved, Watch};
 
 use crate::platform;
 use crate::project::Project;
 use builder::Builder;
-use inputs::Inputs;
 use machine::{Action, Machine, Scope};
-use preview::Previewer;
-use watcher::Watcher;
+use preview::{Build, Previewer};
+use watch::{Inputs, Watcher};
 
 /// What the host reads for itself.
 const DATA: [&str; 2] = ["assets", "shaders"];
@@ -58,15 +44,6 @@ const HOST: [&str; 7] = [
     "host/world/src",
     "host/world/Cargo.toml",
 ];
-
-/// Where libraries come from.
-#[derive(Clone, Debug)]
-pub enum Origin {
-    /// The project's gameplay crate, built with this cargo profile.
-    Cargo(String),
-    /// A file that someone else builds.
-    File(PathBuf),
-}
 
 /// Turns saves into libraries.
 pub struct Reloader {
@@ -174,7 +151,11 @@ impl Reloader {
         }
         let action = self.machine.finished();
         if let Some(previewer) = &mut self.previewer {
-            previewer.built(built, self.machine == Machine::Idle);
+            let inputs = built.inputs.clone();
+            previewer.last_build = built.recipe.clone().map(|recipe| Build { recipe, inputs });
+            if self.machine == Machine::Idle {
+                previewer.rest(matches!(built.outcome, Outcome::Library(_)));
+            }
         }
         self.act(action)
     }

@@ -18,7 +18,6 @@ use hotshot_api::abi::{self, Call, Miss};
 use hotshot_world::schema::Schema;
 use hotshot_world::{Block, Code, Fault};
 
-use crate::build::Places;
 pub use copy::{LibraryCopy, symbols_of};
 use loader::Loader;
 pub use remote::Limits;
@@ -26,6 +25,9 @@ use remote::Remote;
 pub use run_folder::RunFolder;
 
 const MAX_MISSES: usize = 32;
+
+/// Moves the lines that a preview's report of a fault names to where they are in the saved source.
+pub type Places = Box<dyn Fn(&str) -> String + Send>;
 
 /// Where a library's code runs.
 #[derive(Clone, Debug)]
@@ -179,7 +181,7 @@ unsafe impl Code for Library {
             outcome => {
                 let mut fault = report::read(&block.report(), outcome.err());
                 if let Some(places) = &self.places {
-                    fault.message = places.correct_report(&fault.message);
+                    fault.message = places(&fault.message);
                     // A base's lines are from before the edit. The locator finds the true ones.
                     fault.backtrace.iter_mut().for_each(|frame| frame.line = None);
                 }

@@ -10,8 +10,8 @@ use tempfile::TempDir;
 use super::original::Original;
 use super::source::Source;
 use super::toolchain::{Toolchain, write_files};
-use crate::build::inputs::{Inputs, Reader};
-use crate::build::process::{Job, Patience};
+use crate::build::rustc::{Job, Patience};
+use crate::build::watch::{Inputs, Reader};
 use crate::platform;
 
 pub struct Base {

@@ -25,15 +25,12 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::inputs::Inputs;
-use super::process::Job;
-use super::recipe::Recipe;
-use super::{Built, Outcome, Saved};
-use crate::library::LibraryCopy;
+use super::rustc::{Job, Recipe};
+use super::watch::{Inputs, Saved};
+use crate::library::{LibraryCopy, Places};
 use crate::platform;
 use base::Base;
 use patcher::{Order, Patcher, Wanted};
-pub use places::Places;
 use toolchain::Toolchain;
 
 /// How long a new library has the machine to itself, before a base is begun.
@@ -52,7 +49,7 @@ pub struct Preview {
 
 /// What previews need to know of the last real build.
 #[derive(Clone)]
-struct Build {
+pub struct Build {
     pub recipe: Arc<Recipe>,
     pub inputs: Arc<Inputs>,
 }
@@ -66,7 +63,7 @@ pub struct Previewer {
     bases: Sender<(Build, Busy)>,
     wanted: Arc<Wanted>,
     base_job: Arc<Job>,
-    last_build: Option<Build>,
+    pub(super) last_build: Option<Build>,
     busy: Busy,
 }
 
@@ -91,16 +88,11 @@ impl Previewer {
         self.patches.send((order, self.busy.clone())).ok();
     }
 
-    /// Takes the end of a real build. Another is on its way, unless this one `is_last`.
-    pub(super) fn built(&mut self, built: &Built, is_last: bool) {
-        let inputs = built.inputs.clone();
-        self.last_build = built.recipe.clone().map(|recipe| Build { recipe, inputs });
-        if !is_last {
-            return;
-        }
+    /// Says that the last real build has ended, and that no other is on its way.
+    pub(super) fn rest(&self, has_compiled: bool) {
         self.wanted.move_on();
         self.patches.send((Order::Rest, self.busy.clone())).ok();
-        if let (Some(build), Outcome::Library(_)) = (&self.last_build, &built.outcome) {
+        if let Some(build) = self.last_build.as_ref().filter(|_| has_compiled) {
             self.bases.send((build.clone(), self.busy.clone())).ok();
         }
     }

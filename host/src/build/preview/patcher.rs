@@ -11,7 +11,7 @@ use super::pipeline::{Pipeline, Process};
 use super::places::Places;
 use super::source::Source;
 use super::{Build, Preview};
-use crate::build::Saved;
+use crate::build::watch::Saved;
 
 pub(super) enum Order {
     /// Use this base from now on.
@@ -123,6 +123,7 @@ impl Patcher {
         self.wanted.assign(number, &pipeline.rustc)?;
         let library = pipeline.finish(&files)?;
         let places = Places { base, saved: self.source.clone() };
+        let places = Box::new(move |report: &str| places.correct_report(report));
         Some(Preview { library, places, saved_at, number })
     }
 }

@@ -6,8 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
-use crate::build::recipe::Recipe;
-use crate::build::shortcuts::{self, Shortcuts};
+use crate::build::rustc::{Recipe, Shortcuts, standard_library};
 
 /// The recipe's options that say what to make and where to put it.
 const OUTPUTS: [&str; 7] = [
@@ -52,7 +51,7 @@ impl Toolchain {
         }
         let stays_inside =
             |path: &PathBuf| path.components().all(|it| matches!(it, Component::Normal(_)));
-        let lld = shortcuts::standard_library(&recipe)?.parent()?.join("bin/rust-lld");
+        let lld = standard_library(&recipe)?.parent()?.join("bin/rust-lld");
         let (root, crate_name) = (root.filter(stays_inside)?, crate_name?);
         lld.is_file().then_some(Self { recipe, root, crate_name, lld, options })
     }

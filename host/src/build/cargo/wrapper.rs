@@ -10,9 +10,9 @@ use std::{env, fs};
 
 use anyhow::Context;
 
-use super::look::Look;
-use super::recipe::Recipe;
 use super::unit;
+use crate::build::rustc::Recipe;
+use crate::build::watch::Look;
 use crate::library::{RunFolder, symbols_of};
 use crate::platform;
 
@@ -29,14 +29,14 @@ const LIBRARY: &str = "built";
 const FAILED: &str = "failed.json";
 
 /// The host's end.
-pub(super) struct Wrapper {
+pub struct Wrapper {
     folder: PathBuf,
     /// The host's file, as it was at the start.
     program: Option<(PathBuf, Look)>,
 }
 
 /// What a run of cargo left.
-pub(super) struct Notes {
+pub struct Notes {
     pub recipe: Option<Recipe>,
     pub library: Option<PathBuf>,
     pub read_in_vain: Vec<PathBuf>,

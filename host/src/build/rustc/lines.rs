@@ -16,8 +16,8 @@ const LEFT_OUT: [&str; 4] = ["--out-dir", "--emit", "incremental", "extra-filena
 /// Builds the sources as they are saved, against the dependencies of the last build.
 #[derive(Clone)]
 pub struct LineBuild {
-    pub(super) recipe: Arc<Recipe>,
-    pub(super) needs: Vec<PathBuf>,
+    pub(in crate::build) recipe: Arc<Recipe>,
+    pub(in crate::build) needs: Vec<PathBuf>,
 }
 
 impl LineBuild {

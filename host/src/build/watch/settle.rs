@@ -4,7 +4,14 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::Saved;
+/// Files that were saved, made or deleted.
+#[derive(Clone, Debug)]
+pub struct Saved {
+    /// Their absolute paths.
+    pub files: Vec<PathBuf>,
+    /// When the last of them was.
+    pub at: Instant,
+}
 
 /// What was last seen of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 /// A command, whole.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Recipe {
+pub struct Recipe {
     /// The user's `RUSTC_WORKSPACE_WRAPPER`, through which the program is started.
     wrapper: Option<OsString>,
     program: OsString,

@@ -9,10 +9,9 @@ use std::time::SystemTime;
 use anyhow::Context;
 use cargo_metadata::{Artifact, Message, PackageId};
 
-use super::diagnostics::Diagnostics;
-use super::inputs::Reading;
-use super::process::{Job, Patience};
 use super::settings;
+use crate::build::rustc::{Diagnostics, Job, Patience};
+use crate::build::watch::Reading;
 
 /// Cargo, ready for its arguments.
 pub fn cargo_in(root: &Path) -> std::io::Result<Command> {

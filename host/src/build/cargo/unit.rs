@@ -12,8 +12,7 @@ use std::time::SystemTime;
 use cargo_metadata::Artifact;
 use serde::{Deserialize, Serialize};
 
-use super::inputs::{Reader, Reading};
-use super::look::digest_of;
+use crate::build::watch::{Reader, Reading, digest_of};
 
 /// A compiled crate, or a run of a build script.
 pub struct Unit {

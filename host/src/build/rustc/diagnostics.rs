@@ -31,11 +31,11 @@ pub struct Diagnostics {
     /// Errors and warnings in colour, held back until it is clear that the build is not stale.
     transcript: String,
     /// The paths that the errors speak of, as they were written. Some may be no paths at all.
-    pub(super) mentions: Vec<String>,
+    pub(in crate::build) mentions: Vec<String>,
 }
 
 impl Diagnostics {
-    pub(super) fn add(&mut self, found: &diagnostic::Diagnostic) {
+    pub(in crate::build) fn add(&mut self, found: &diagnostic::Diagnostic) {
         let place = found.spans.iter().find(|span| span.is_primary);
         let rendered = found.rendered.as_ref().unwrap_or(&found.message).clone();
         let files = found.spans.iter().map(|span| &span.file_name);
@@ -69,7 +69,7 @@ impl Diagnostics {
     }
 
     /// An error that is only text: cargo's own, or a tool's that would not start.
-    pub(super) fn add_text(&mut self, text: &str) {
+    pub(in crate::build) fn add_text(&mut self, text: &str) {
         let text = text.trim();
         let place = text.lines().find_map(|line| line.trim_start().strip_prefix("--> "));
         let mut parts = place.unwrap_or_default().rsplitn(3, ':');

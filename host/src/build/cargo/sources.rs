@@ -2,13 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::cargo::Report;
-use super::diagnostics::Diagnostics;
-use super::inputs::{Inputs, Reader, Reading};
-use super::look::{Tree, digest_of};
-use super::recipe::Recipe;
-use super::settings;
 use super::unit::{self, Unit};
+use super::{Report, settings};
+use crate::build::rustc::{Diagnostics, Recipe};
+use crate::build::watch::{Inputs, Reader, Reading, Tree, digest_of};
 
 /// All that a run of cargo got as far as reading. What it should have made again and did not, or
 /// made from files that were changing, is thrown away.

@@ -18,22 +18,13 @@ use notify::{
 
 use super::look::Look;
 use super::routes::Routes;
-use super::settle::{Stage, Unsettled};
+use super::settle::{Saved, Stage, Unsettled};
 use crate::platform;
 
 /// Between two looks at everything, when polling. A slow file system is given longer.
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
 /// How long a look at everything is put off after a file comes or goes, so as to delay no save.
 const AFTERMATH: Duration = Duration::from_millis(20);
-
-/// Files that were saved, made or deleted.
-#[derive(Clone, Debug)]
-pub struct Saved {
-    /// Their absolute paths.
-    pub files: Vec<PathBuf>,
-    /// When the last of them was.
-    pub at: Instant,
-}
 
 /// How saves are found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

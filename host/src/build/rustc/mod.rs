@@ -1,0 +1,13 @@
+//! The compiler without cargo: its command, running it, and what it says.
+
+mod diagnostics;
+mod lines;
+mod process;
+mod recipe;
+mod shortcuts;
+
+pub use diagnostics::{Diagnostic, Diagnostics};
+pub use lines::LineBuild;
+pub use process::{Job, Patience};
+pub use recipe::Recipe;
+pub use shortcuts::{Shortcuts, standard_library};
