@@ -4,11 +4,11 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::path::Path;
 
-use host::display::audio::Audio;
 use host::player::Profile;
 use host::player::input::pads::{Motion, PadEvent};
 use host::player::input::{Controls, Pad};
 use hotshot_api::Input;
+use hotshot_sound::Audio;
 use winit::keyboard::KeyCode;
 
 thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
@@ -38,7 +38,7 @@ fn a_busy_tick_allocates_nothing() {
     let mut controls = Controls::load(&root).unwrap();
     let mut profile = Profile::open(&root, None, None);
     profile.take_messages();
-    let (mut audio, _) = Audio::load(&root);
+    let (mut audio, _) = Audio::load(&hotshot_world::Disk::new(&root));
     let sounds: Vec<_> = audio.sound_names().into_iter().map(Into::into).collect();
     let mut input = Input::default();
     audio.play("missing".into(), 1.0, 1.0, 0.0);

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use hotshot_render::Art;
+use hotshot_sound::Audio;
 use hotshot_world::{Catalog, Disk, GameFile, Problem};
 
 use super::App;
 use crate::build::{Saved, is_part_of_host};
-use crate::display::audio::Audio;
 
 impl App {
     /// Builds the code, and reads the files that have changed, whatever the watcher saw.
@@ -75,8 +75,11 @@ impl App {
 
     /// Says that a file has been taken in, unless it lies among the host's and nothing uses it.
     fn announce(&mut self, root: &Path, file: &Path) {
-        let stray =
-            self.display.art.stray(&Disk::new(root), file).or_else(|| Audio::stray(root, file));
+        let stray = self
+            .display
+            .art
+            .stray(&Disk::new(root), file)
+            .or_else(|| Audio::stray(&Disk::new(root), file));
         let stray = stray.or_else(|| Catalog::stray(&Disk::new(root), file));
         let Some(stray) = stray.filter(|_| !self.simulation.has_asked_for(file)) else {
             return self.console.file_reloaded(file, &[]);

@@ -24,10 +24,10 @@ use std::time::{Duration, Instant};
 
 use hotshot_api::abi::Miss;
 use hotshot_render::Art;
+use hotshot_sound::Audio;
 use hotshot_world::{Catalog, Disk, Fault, GameFile, Problem, Recording, Run, Setup, Simulation};
 
 use crate::build::{News, Origin, Preview, Reloader, Saved, Watch};
-use crate::display::audio::Audio;
 use crate::display::{Display, Stage, window};
 use crate::library::{Isolation, Library, Limits, RunFolder};
 use crate::platform;
@@ -178,7 +178,7 @@ impl App {
 
         for stray in [
             display.art.strays(&Disk::new(root)),
-            Audio::strays(root),
+            Audio::strays(&Disk::new(root)),
             Catalog::strays(&Disk::new(root)),
         ]
         .concat()

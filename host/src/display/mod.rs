@@ -1,17 +1,17 @@
 //! What the player sees and hears: the window, GL and sound.
 
-pub mod audio;
 pub(crate) mod overlay;
 pub mod screen;
+mod speaker;
 pub(crate) mod status;
 pub mod window;
 
 use std::path::Path;
 
 use hotshot_render::{Art, View};
+use hotshot_sound::Audio;
 use hotshot_world::{Disk, Frame, Problem};
 
-use audio::Audio;
 use screen::{Offscreen, Screen};
 
 /// Where frames go.
@@ -23,6 +23,7 @@ pub(crate) enum Stage {
 pub(crate) struct Display {
     pub art: Art,
     pub audio: Audio,
+    _speaker: Option<speaker::Speaker>,
     pub stage: Stage,
     /// What gameplay last drew without a fault.
     pub frame: Frame,
@@ -37,15 +38,14 @@ pub(crate) struct Display {
 impl Display {
     /// Also returns what is wrong with the sounds.
     pub fn new(root: &Path, art: Art, stage: Stage) -> (Self, Vec<Problem>) {
-        let (mut audio, problems) = Audio::load(root);
-        if stage.window().is_some() {
-            audio.open_device();
-        }
+        let (audio, problems) = Audio::load(&Disk::new(root));
+        let _speaker = stage.window().map(|_| speaker::Speaker::open(audio.mixer()));
         let frame = Frame::default();
         (
             Self {
                 art,
                 audio,
+                _speaker,
                 stage,
                 frame,
                 wanted_view: None,
@@ -65,7 +65,7 @@ impl Display {
                     .and_then(|()| self.stage.screen().set_art(&self.art)),
             );
         }
-        Audio::owns(file).then(|| self.audio.reload(root, file))
+        Audio::owns(file).then(|| self.audio.reload(&Disk::new(root), file))
     }
 }
 

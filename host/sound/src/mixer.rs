@@ -46,9 +46,7 @@ impl Default for Mixer {
 }
 
 impl Mixer {
-    /// Plays a sound. `volume` is kept within 0 to 4, `pitch` within 1/8 to 8 and `pan` within
-    /// -1 to 1. Nothing is played in a pause, or if one of them is NaN.
-    pub fn play(&mut self, source: Source, volume: f32, pitch: f32, pan: f32) {
+    pub(super) fn play(&mut self, source: Source, volume: f32, pitch: f32, pan: f32) {
         let paused = self.running.target == 0.0;
         if paused || volume <= 0.0 || [volume, pitch, pan].iter().any(|value| value.is_nan()) {
             return;
@@ -61,7 +59,7 @@ impl Mixer {
     }
 
     /// Fades from the music that is playing to this one, or to silence.
-    pub fn music(&mut self, source: Option<Source>) {
+    pub(super) fn music(&mut self, source: Option<Source>) {
         self.music.voices.iter_mut().for_each(|voice| voice.fade_out(CROSSFADE_SECONDS));
         if let Some(source) = source {
             self.music.add(Voice::fading_in(source, CROSSFADE_SECONDS));

@@ -1,28 +1,29 @@
-//! Plays the sounds and music that gameplay asks for.
+//! Turns the sounds and music that gameplay asks for into samples, for whoever pulls them.
+
+#![deny(missing_docs)]
+#![forbid(unsafe_code)]
 
 mod clip;
 mod decoder;
-mod device;
-mod files;
 mod limiter;
 mod mixer;
+mod names;
 mod source;
 #[cfg(test)]
 mod tests;
 mod voice;
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hotshot_api::{SoundId, Text};
 use hotshot_world::folder::is_left_alone;
-use hotshot_world::{Disk, Files, Problem, unknown};
+use hotshot_world::{Files, Problem, unknown};
 
-pub use self::clip::Clip;
-use self::device::Device;
+use self::clip::Clip;
 pub use self::mixer::Mixer;
-pub use self::source::Source;
+use self::source::Source;
 
 /// Frames a second, in the mixed signal.
 pub const RATE: u32 = 48_000;
@@ -36,7 +37,7 @@ const MAX_MEMORY_BYTES: usize = 512 << 20;
 /// Gameplay that invents a name every tick must not flood the log.
 const MAX_REPORTED: usize = 64;
 
-/// The project's sounds, the mixer, and the device that it plays through. The default has no sounds.
+/// The project's sounds and their mixer. The default has no sounds.
 #[derive(Default)]
 pub struct Audio {
     clips: HashMap<SoundId, Arc<Clip>>,
@@ -44,25 +45,23 @@ pub struct Audio {
     reported: HashSet<SoundId>,
     music: SoundId,
     mixer: SharedMixer,
-    device: Option<Device>,
 }
 
 impl Audio {
     /// Where the sounds are, in the project.
     pub const FOLDER: &str = "assets/sounds";
 
-    /// Reads the sounds of the project at `root`. A bad file is left out. Opens no device.
-    pub fn load(root: &Path) -> (Self, Vec<Problem>) {
-        let (mut audio, mut files) = (Self::default(), Disk::new(root).list(Self::FOLDER));
-        files.retain(|file| Self::stray(root, file).is_none());
-        let problems = files.iter().filter_map(|file| audio.reload(root, file).err()).collect();
+    /// Reads a project's sounds, and lists what is wrong with them.
+    pub fn load(files: &dyn Files) -> (Self, Vec<Problem>) {
+        let mut audio = Self::default();
+        let read = |(name, file): (String, PathBuf)| audio.read(files, &name, &file).err();
+        let problems = names::played(files).into_iter().filter_map(read).collect();
         (audio, problems)
     }
 
-    /// Starts playing through the system's output, in the background. If there is none, that is
-    /// one line in the log.
-    pub fn open_device(&mut self) {
-        self.device.get_or_insert_with(|| Device::open(self.mixer.clone()));
+    /// What a device pulls samples from.
+    pub fn mixer(&self) -> SharedMixer {
+        self.mixer.clone()
     }
 
     /// Whether `file`, relative to the project, lies among the sounds.
@@ -71,18 +70,23 @@ impl Audio {
     }
 
     /// Reads a new or changed sound, or the namesake of one that is gone. A bad file changes nothing.
-    pub fn reload(&mut self, root: &Path, file: &Path) -> Result<(), Problem> {
-        let Some(name) = files::name_of(file).filter(|_| Self::stray(root, file).is_none()) else {
-            return Ok(());
-        };
-        let file = &files::played_for(root, file);
-        let id = Text::try_new(&name).map(SoundId).ok_or_else(|| {
+    pub fn reload(&mut self, files: &dyn Files, file: &Path) -> Result<(), Problem> {
+        match names::name_of(file).filter(|_| Self::stray(files, file).is_none()) {
+            Some(name) => {
+                self.read(files, &name, names::played(files).get(&name).map_or(file, |it| it))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn read(&mut self, files: &dyn Files, name: &str, file: &Path) -> Result<(), Problem> {
+        let id = Text::try_new(name).map(SoundId).ok_or_else(|| {
             let longest = size_of::<SoundId>();
             let why =
                 format!("a sound's name is at most {longest} bytes, with its folders; rename it");
             Problem::new(file, why)
         })?;
-        let clip = Clip::read(Disk::new(root).read(file, MAX_FILE_BYTES)?.into());
+        let clip = Clip::read(files.read(file, MAX_FILE_BYTES)?.into());
         let clip = Arc::new(clip.map_err(|why| Problem::new(file, why))?);
         let others = self.clips.iter().filter(|(other, _)| **other != id);
         if others.map(|(_, clip)| clip.bytes()).sum::<usize>() + clip.bytes() > MAX_MEMORY_BYTES {
@@ -106,7 +110,8 @@ impl Audio {
         names
     }
 
-    /// Plays a sound once; see [`Mixer::play`].
+    /// Plays a sound once. `volume` is kept within 0 to 4, `pitch` within 1/8 to 8 and `pan`
+    /// within -1 to 1. Nothing is played in a pause, or if one of them is NaN.
     pub fn play(&mut self, sound: SoundId, volume: f32, pitch: f32, pan: f32) {
         if let Some(clip) = self.find(sound) {
             let source = self.source(&clip, false);
@@ -140,7 +145,7 @@ impl Audio {
 
     /// This can start a thread, so it comes before the mixer is locked.
     fn source(&self, clip: &Arc<Clip>, is_looped: bool) -> Source {
-        Source::new(clip, is_looped, self.device.is_none())
+        Source::new(clip, is_looped, true)
     }
 
     fn find(&mut self, sound: SoundId) -> Option<Arc<Clip>> {
@@ -160,10 +165,11 @@ impl Audio {
 /// The mixer, between the game's thread and the device's. Neither does more than mix or start a
 /// voice while it holds the lock.
 #[derive(Clone, Default)]
-struct SharedMixer(Arc<Mutex<Mixer>>);
+pub struct SharedMixer(Arc<Mutex<Mixer>>);
 
 impl SharedMixer {
-    fn lock(&self) -> MutexGuard<'_, Mixer> {
+    /// Waits for the other to finish with it.
+    pub fn lock(&self) -> MutexGuard<'_, Mixer> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,9 +1,10 @@
-//! Each test renders the mix to a WAV file, and measures what is in the file.
+//! Each test renders the mix, and measures what is in it.
 
 use std::f32::consts::TAU;
+use std::io::Cursor;
 
-use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
-use tempfile::TempDir;
+use hotshot_world::{Disk, Table};
+use hound::{SampleFormat, WavSpec, WavWriter};
 
 use super::clip::{Content, MAX_SAMPLES};
 use super::mixer::{VOICES, VOICES_OF_A_KIND};
@@ -14,54 +15,45 @@ const OGG: &[u8] = include_bytes!("fixtures/tone.ogg");
 const MP3: &[u8] = include_bytes!("fixtures/tone.mp3");
 const FLAC: &[u8] = include_bytes!("fixtures/tone.flac");
 
+#[derive(Default)]
 struct Studio {
-    root: TempDir,
+    files: Table,
     audio: Audio,
 }
 
 /// One channel of a recording.
 struct Signal(Vec<f32>);
 
-fn write_wav(path: &Path, channels: u16, sample_rate: u32, samples: impl Iterator<Item = f32>) {
+fn wav(channels: u16, sample_rate: u32, samples: impl Iterator<Item = f32>) -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
     let sample_format = SampleFormat::Float;
     let spec = WavSpec { channels, sample_rate, bits_per_sample: 32, sample_format };
-    let mut writer = WavWriter::create(path, spec).unwrap();
+    let mut writer = WavWriter::new(&mut file, spec).unwrap();
     samples.for_each(|sample| writer.write_sample(sample).unwrap());
     writer.finalize().unwrap();
+    file.into_inner()
 }
 
 impl Studio {
-    fn new() -> Self {
-        let root = tempfile::tempdir().unwrap();
-        std::fs::create_dir_all(root.path().join(Audio::FOLDER)).unwrap();
-        Self { root, audio: Audio::default() }
-    }
-
     /// Saves and loads a sine of amplitude 0.25.
     fn tone(&mut self, name: &str, hertz: f32, seconds: f32) -> SoundId {
         const TONE_RATE: f32 = 22_050.0;
-        let file = Path::new(Audio::FOLDER).join(format!("{name}.wav"));
         let sine = |index| 0.25 * (TAU * (hertz * index as f32 / TONE_RATE).fract()).sin();
         let samples = (0..(seconds * TONE_RATE).round() as u32).map(sine);
-        write_wav(&self.root.path().join(&file), 1, TONE_RATE as u32, samples);
-        self.audio.reload(self.root.path(), &file).unwrap();
+        self.save(&format!("{name}.wav"), &wav(1, TONE_RATE as u32, samples)).unwrap();
         name.into()
     }
 
     fn save(&mut self, name: &str, bytes: &[u8]) -> Result<(), Problem> {
         let file = Path::new(Audio::FOLDER).join(name);
-        std::fs::create_dir_all(self.root.path().join(&file).parent().unwrap()).unwrap();
-        std::fs::write(self.root.path().join(&file), bytes).unwrap();
-        self.audio.reload(self.root.path(), &file)
+        self.files.put(&file, bytes);
+        self.audio.reload(&self.files, &file)
     }
 
     fn record(&mut self, seconds: f32) -> [Signal; 2] {
         let mut frames = vec![[f32::NAN; 2]; (seconds * RATE as f32).round() as usize];
         frames.chunks_mut(441).for_each(|period| self.audio.render(period));
-        let path = self.root.path().join("mix.wav");
-        write_wav(&path, 2, RATE, frames.into_iter().flatten());
-        let samples = WavReader::open(path).unwrap().into_samples().map(Result::unwrap);
-        let samples: Vec<f32> = samples.collect();
+        let samples = frames.as_flattened();
         assert!(samples.iter().all(|sample| sample.abs() < 1.0));
         [0, 1].map(|side| Signal(samples.iter().copied().skip(side).step_by(2).collect()))
     }
@@ -102,7 +94,7 @@ fn assert_near(measured: f32, expected: f32) {
 
 #[test]
 fn a_sound_plays_as_recorded_and_ends() {
-    let mut studio = Studio::new();
+    let mut studio = Studio::default();
     let tone = studio.tone("tone", 400.0, 0.2);
     studio.audio.play(tone, 1.0, 1.0, 0.0);
     studio.record(0.2).iter().for_each(|side| assert_near(side.level(400.0), 0.25));
@@ -111,7 +103,7 @@ fn a_sound_plays_as_recorded_and_ends() {
 
 #[test]
 fn volume_pitch_and_pan_apply() {
-    let mut studio = Studio::new();
+    let mut studio = Studio::default();
     let tone = studio.tone("tone", 400.0, 0.2);
     studio.audio.play(tone, 0.5, 2.0, 1.0);
     let [left, right] = studio.record(0.1);
@@ -122,7 +114,7 @@ fn volume_pitch_and_pan_apply() {
 
 #[test]
 fn each_volume_turns_its_own_part() {
-    let mut studio = Studio::new();
+    let mut studio = Studio::default();
     let (sound, music) = (studio.tone("sound", 400.0, 0.2), studio.tone("music", 300.0, 0.2));
     studio.audio.set_volumes(0.5, 0.4, 0.8);
     studio.audio.music(music);
@@ -135,7 +127,7 @@ fn each_volume_turns_its_own_part() {
 
 #[test]
 fn music_loops_and_changes_without_a_click() {
-    let mut studio = Studio::new();
+    let mut studio = Studio::default();
     let (first, second) = (studio.tone("first", 100.0, 0.1), studio.tone("second", 150.0, 0.1));
     studio.audio.music(first);
     let start = studio.left(0.603);
@@ -153,7 +145,7 @@ fn music_loops_and_changes_without_a_click() {
 
 #[test]
 fn a_volley_of_one_sound_takes_few_voices_and_does_not_click() {
-    let mut studio = Studio::new();
+    let mut studio = Studio::default();
     let tone = studio.tone("tone", 100.0, 1.0);
     (0..500).for_each(|_| studio.audio.play(tone, 0.5, 1.0, 0.0));
     let volley = studio.left(0.1);
@@ -165,7 +157,7 @@ fn a_volley_of_one_sound_takes_few_voices_and_does_not_click() {
 
 #[test]
 fn at_the_voice_limit_the_least_missed_gives_way() {
-    let mut studio = Studio::new();
+    let mut studio = Studio::default();
     let hertz = |index: usize| 200.0 + 20.0 * index as f32;
     for index in 0..=VOICES {
         let seconds = if index == 7 { 0.1 } else { 0.2 };
@@ -180,7 +172,7 @@ fn at_the_voice_limit_the_least_missed_gives_way() {
 
 #[test]
 fn an_overload_is_turned_down_and_not_clipped() {
-    let mut studio = Studio::new();
+    let mut studio = Studio::default();
     let tone = studio.tone("tone", 400.0, 0.3);
     (0..4).for_each(|_| studio.audio.play(tone, 4.0, 1.0, 0.0));
     studio.record(0.1);
@@ -190,7 +182,7 @@ fn an_overload_is_turned_down_and_not_clipped() {
 
 #[test]
 fn a_pause_is_silent_and_keeps_the_place() {
-    let mut studio = Studio::new();
+    let mut studio = Studio::default();
     let tone = studio.tone("tone", 100.0, 0.2);
     studio.audio.play(tone, 1.0, 1.0, 0.0);
     let before = studio.left(0.0025);
@@ -205,7 +197,7 @@ fn a_pause_is_silent_and_keeps_the_place() {
 
 #[test]
 fn wild_numbers_and_unknown_names_do_no_harm() {
-    let mut studio = Studio::new();
+    let mut studio = Studio::default();
     let tone = studio.tone("tone", 400.0, 0.02);
     for wild in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 0.0] {
         for [volume, pitch, pan] in [[wild, 1.0, 0.0], [1.0, wild, 0.0], [1.0, 1.0, wild]] {
@@ -221,7 +213,7 @@ fn wild_numbers_and_unknown_names_do_no_harm() {
 
 #[test]
 fn saved_music_is_heard_and_a_bad_save_keeps_the_last_good_one() {
-    let mut studio = Studio::new();
+    let mut studio = Studio::default();
     studio.audio.music("music".into());
     for hertz in [200.0, 300.0] {
         studio.tone("music", hertz, 0.1);
@@ -229,19 +221,19 @@ fn saved_music_is_heard_and_a_bad_save_keeps_the_last_good_one() {
         assert_near(studio.left(0.1).level(hertz), 0.25);
     }
     let file = Path::new("assets/sounds/music.wav");
-    std::fs::write(studio.root.path().join(file), "").unwrap();
-    assert_eq!(studio.audio.reload(studio.root.path(), file).unwrap_err().file, file);
+    studio.files.put(file, "");
+    assert_eq!(studio.audio.reload(&studio.files, file).unwrap_err().file, file);
     assert_near(studio.left(0.1).level(300.0), 0.25);
 }
 
 #[test]
 fn loading_names_bad_files_and_passes_over_litter() {
-    let mut studio = Studio::new();
+    let mut studio = Studio::default();
     studio.tone("good", 400.0, 0.1);
     for name in ["bad.WAV", "._good.wav", "good.wav~", "a_name_of_more_than_24_bytes.wav"] {
-        std::fs::write(studio.root.path().join(Audio::FOLDER).join(name), "?").unwrap();
+        studio.files.put(Path::new(Audio::FOLDER).join(name), "?");
     }
-    let (audio, problems) = Audio::load(studio.root.path());
+    let (audio, problems) = Audio::load(&studio.files);
     assert_eq!(audio.sound_names(), ["good"]);
     let [long, bad] = &problems[..] else { panic!("{problems:?}") };
     assert!(long.message.contains("at most 24 bytes") && bad.message.contains("not WAV"));
@@ -249,9 +241,9 @@ fn loading_names_bad_files_and_passes_over_litter() {
 
 #[test]
 fn the_projects_own_sounds_load_and_can_be_heard() {
-    let (audio, problems) = Audio::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+    let (audio, problems) = Audio::load(&Disk::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")));
     assert!(problems.is_empty() && !audio.clips.is_empty(), "{problems:?}");
-    let mut studio = Studio { audio, ..Studio::new() };
+    let mut studio = Studio { audio, ..Studio::default() };
     for sound in studio.audio.clips.keys().copied().collect::<Vec<_>>() {
         studio.audio.mixer.lock().stop_sounds();
         studio.audio.play(sound, 1.0, 1.0, 0.0);
@@ -263,7 +255,8 @@ fn the_projects_own_sounds_load_and_can_be_heard() {
 fn every_kind_of_file_plays_and_loops_whether_it_is_held_or_streamed() {
     for (name, bytes) in [("a/b.ogg", OGG), ("a/b.MP3", MP3), ("a/b.Flac", FLAC), ("a/b.wav", OGG)]
     {
-        let (mut held, mut streamed, sound) = (Studio::new(), Studio::new(), SoundId::new("a/b"));
+        let (mut held, mut streamed, sound) =
+            (Studio::default(), Studio::default(), SoundId::new("a/b"));
         held.save(name, bytes).unwrap();
         let clip = Clip { content: Content::File(bytes.into()), ..*held.audio.clips[&sound] };
         assert_eq!(clip.frames, 4410, "{name}");
@@ -286,7 +279,7 @@ fn every_kind_of_file_plays_and_loops_whether_it_is_held_or_streamed() {
 
 #[test]
 fn a_long_sound_is_not_held_decoded() {
-    let mut studio = Studio::new();
+    let mut studio = Studio::default();
     let music = studio.tone("music", 300.0, 48.0);
     let clip = &studio.audio.clips[&music];
     assert!(clip.frames > MAX_SAMPLES && matches!(clip.content, Content::File(_)));
@@ -297,13 +290,14 @@ fn a_long_sound_is_not_held_decoded() {
 
 #[test]
 fn a_file_that_nothing_plays_is_named_and_a_namesake_takes_over() {
-    let mut studio = Studio::new();
+    let mut studio = Studio::default();
     let theme = studio.tone("theme", 300.0, 0.2);
     for name in ["theme.ogg", "deep/er/song.m4a", "README.md", "source/a.aup3", "theme.wav.tmp"] {
         studio.save(name, OGG).unwrap();
     }
-    let root = studio.root.path().to_owned();
-    let [kind, namesake] = &Audio::strays(&root)[..] else { panic!("{:?}", Audio::strays(&root)) };
+    let [kind, namesake] = &Audio::strays(&studio.files)[..] else {
+        panic!("{:?}", Audio::strays(&studio.files))
+    };
     assert!(
         kind.file.ends_with("deep/er/song.m4a") && kind.message.contains(".ogg, .mp3 or .flac")
     );
@@ -312,8 +306,8 @@ fn a_file_that_nothing_plays_is_named_and_a_namesake_takes_over() {
     assert_near(studio.left(0.2).level(300.0), 0.25);
 
     let wav = Path::new("assets/sounds/theme.wav");
-    std::fs::remove_file(root.join(wav)).unwrap();
-    studio.audio.reload(&root, wav).unwrap();
+    studio.files.remove(wav);
+    studio.audio.reload(&studio.files, wav).unwrap();
     studio.audio.play(theme, 1.0, 1.0, 0.0);
-    assert!(studio.left(0.2).level(400.0) > 0.2 && Audio::strays(&root).len() == 1);
+    assert!(studio.left(0.2).level(400.0) > 0.2 && Audio::strays(&studio.files).len() == 1);
 }

@@ -2,13 +2,12 @@
 
 use std::sync::mpsc::{Sender, channel};
 
+use hotshot_sound::{RATE, SharedMixer};
 use maudio::MaResult;
 use maudio::audio::sample_rate::SampleRate;
 use maudio::backend::Backend;
 use maudio::context::ContextBuilder;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
-
-use super::{RATE, SharedMixer};
 
 /// In order of preference. Not the null back end, which only pretends to play, nor JACK, which
 /// prints its own complaints. PipeWire answers as PulseAudio.
@@ -24,11 +23,11 @@ const BACKENDS: [Backend; 8] = [
 ];
 
 /// Plays until it is dropped.
-pub(super) struct Device {
+pub struct Speaker {
     _stop: Sender<()>,
 }
 
-impl Device {
+impl Speaker {
     /// Opens the output on a thread of its own, because a sound server can take seconds to answer.
     pub fn open(mixer: SharedMixer) -> Self {
         let (stop, stopped) = channel();
