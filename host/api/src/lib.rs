@@ -45,33 +45,31 @@
 extern crate self as hotshot_api;
 
 pub mod abi;
-mod canvas;
 mod data;
-pub mod entry;
+mod drawing;
+mod entity;
+mod input;
 mod logger;
 pub mod math;
-mod players;
 mod query;
+mod rng;
+pub mod store;
 mod world;
 
-pub use abi::camera::Camera;
-pub use abi::draw_list::DrawList;
-pub use abi::drawing::{Align, Label, Quad};
-pub use abi::entity::Entity;
+pub use abi::drawing::{Camera, DrawList, Label, Picture, Quad, Sheet};
 pub use abi::input::{Action, ActionId, Input, Score, Seat, Setting, SettingId};
-pub use abi::list::{List, ListFull, ListItems};
-pub use abi::picture::{Picture, Sheet};
 pub use abi::request::Request;
-pub use abi::rng::Rng;
-pub use abi::sparse::InsertError;
-pub use abi::store::PoolFull;
-pub use abi::text::{PrefabId, SceneId, SoundId, SpriteId, Text};
-pub use abi::{describe, store};
-pub use canvas::Canvas;
-pub use data::{Component, Data, Effect, Resource, Sparse, Tuning};
+pub use abi::world::{Entity, Rng};
+pub use data::list::{List, ListFull, ListItems};
+pub use data::text::{PrefabId, SceneId, SoundId, SpriteId, Text};
+pub use data::{Component, Data, Effect, Resource, Sparse, Tuning, describe};
+pub use drawing::{Align, Canvas};
 pub use hotshot_derive::{Component, Data, Effect, Persistent, Resource, Tuning};
-pub use players::PlayerInput;
+pub use input::PlayerInput;
 pub use query::{Each, EachMut, Entities, Query, Without};
+pub use store::{InsertError, PoolFull};
+#[doc(hidden)]
+pub use world::Functions;
 pub use world::World;
 pub use {glam, log};
 

@@ -1,9 +1,11 @@
 //! The loader itself. The host and its worker both use this one.
 
 use std::path::Path;
+use std::thread;
 
 use anyhow::{Context, ensure};
 use hotshot_api::abi::{self, Call, ENTRY_SYMBOL, Entry};
+use hotshot_api::describe;
 
 use crate::platform;
 
@@ -46,6 +48,13 @@ impl Loader {
         let _lock = is_muted.then(|| std::io::stderr().lock());
         let _muted = is_muted.then(platform::mute_output);
         // SAFETY: the caller vouches for the block, and `open` checked that both sides agree on it.
-        unsafe { (self.entry)(call as u32, block.as_mut_ptr()) }
+        let mut enter = || unsafe { (self.entry)(call as u32, block.as_mut_ptr()) };
+        if call != Call::Describe {
+            return enter();
+        }
+        thread::scope(|scope| {
+            let roomy = thread::Builder::new().stack_size(describe::STACK_BYTES);
+            roomy.spawn_scoped(scope, enter).expect("a thread").join().unwrap_or(abi::PANICKED)
+        })
     }
 }

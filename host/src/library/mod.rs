@@ -102,7 +102,7 @@ impl Library {
         // SAFETY: this call needs no world.
         unsafe { library.call(Call::Describe, block) }
             .context("the library failed to describe its data")?;
-        (library.schema_text, library.has_hook) = (block.report(), block.has_hook());
+        (library.schema_text, library.has_hook) = (block.take_schema(), block.has_hook());
         library.schema = match known {
             Some(known) if known.schema_text == library.schema_text => known.schema.clone(),
             _ => Arc::new(Schema::parse(&library.schema_text).map_err(|cause| anyhow!(cause))?),
@@ -165,7 +165,7 @@ unsafe impl Code for Library {
                     .take()
                     .map_or_else(|| Remote::start(self.copy.path(), path, *limits), Ok);
                 worker.map_err(|error| Fault::crash(format!("{error:#}"))).and_then(|mut worker| {
-                    let outcome = worker.call(call, block.memory().len(), self.is_muted)?;
+                    let outcome = worker.call(call, block, self.is_muted)?;
                     *remote = Some(worker);
                     Ok(outcome)
                 })

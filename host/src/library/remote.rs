@@ -1,18 +1,18 @@
 //! The host's end of a [worker](super::worker).
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
-use hotshot_api::abi::Call;
-use hotshot_world::{Fault, FaultKind};
+use hotshot_api::abi::{Ask, Call};
+use hotshot_world::{Block, Fault, FaultKind};
 
 use super::output;
-use super::worker::{self, DYING, Order};
+use super::worker::{self, ASKING, DYING, Order};
 use crate::platform;
 
 /// A wait is counted in slices, so that a machine that was suspended, or stopped with Ctrl-Z, does
@@ -50,6 +50,7 @@ impl Limits {
 
 enum Answer {
     Refused(String),
+    Question(Ask, Vec<u8>),
     Outcome(u64),
 }
 
@@ -89,9 +90,12 @@ impl Remote {
         thread::spawn(move || words.send(output::pass_on(stderr)));
 
         let mut remote = Self { child, limits, orders, answers, last_words };
-        match remote.wait(limits.load()).context("the library failed while it was being loaded")? {
+        match remote
+            .wait(limits.load(), None)
+            .context("the library failed while it was being loaded")?
+        {
             Answer::Refused(cause) => bail!(cause),
-            Answer::Outcome(_) => Ok(remote),
+            _ => Ok(remote),
         }
     }
 
@@ -101,14 +105,15 @@ impl Remote {
 
     /// After an error the worker is dead or stuck, and must be dropped. The block's report then
     /// has its stack, if that could be had.
-    pub fn call(&mut self, call: Call, block_len: usize, is_muted: bool) -> Result<u64, Fault> {
-        let order: Order = [call as u64, block_len as u64, is_muted.into()];
+    pub fn call(&mut self, call: Call, block: &mut Block, is_muted: bool) -> Result<u64, Fault> {
+        let order: Order =
+            [call as u64, block.memory().len() as u64, is_muted.into(), block.edition()];
         // If the worker has died, `wait` says how.
         self.orders.write_all(bytemuck::bytes_of(&order)).ok();
-        match self.wait(self.limits.of(call)) {
+        match self.wait(self.limits.of(call), Some(block)) {
             Ok(Answer::Outcome(DYING)) => Err(self.cause_of_death(LAST_BREATH)),
             Ok(Answer::Outcome(outcome)) => Ok(outcome),
-            Ok(Answer::Refused(cause)) => Err(Fault::crash(cause)),
+            Ok(_) => unreachable!("only a first answer refuses, and questions have been answered"),
             Err(fault) if fault.kind == FaultKind::Hang => Err(self.end_hang().unwrap_or(fault)),
             Err(fault) => Err(fault),
         }
@@ -128,9 +133,17 @@ impl Remote {
             .map(Fault::crash)
     }
 
-    fn wait(&mut self, limit: Duration) -> Result<Answer, Fault> {
-        for _ in 0..limit.as_millis().div_ceil(SLICE.as_millis()) {
-            match self.answers.recv_timeout(SLICE) {
+    /// Meanwhile it answers the questions of a call on `block`.
+    fn wait(&mut self, limit: Duration, block: Option<&Block>) -> Result<Answer, Fault> {
+        let mut waited = Duration::ZERO;
+        while waited < limit {
+            let (start, answer) = (Instant::now(), self.answers.recv_timeout(SLICE));
+            waited += start.elapsed().min(SLICE);
+            match answer {
+                Ok(Answer::Question(kind, question)) => {
+                    let reply = block.map(|block| block.answers().get(kind, &question));
+                    worker::write_part(&mut self.orders, &reply.unwrap_or_default()).ok();
+                }
                 Ok(answer) => return Ok(answer),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Err(self.cause_of_death(SLICE * 2)),
@@ -173,8 +186,12 @@ fn pass_answers(stdout: ChildStdout, answers: &SyncSender<Answer>) -> Option<()>
     };
     loop {
         answers.send(answer).ok()?;
-        let mut outcome = [0; 8];
-        stdout.read_exact(&mut outcome).ok()?;
-        answer = Answer::Outcome(u64::from_ne_bytes(outcome));
+        answer = match worker::read_number(&mut stdout).ok()? {
+            ASKING => {
+                let kind = Ask::from_number(worker::read_number(&mut stdout).ok()? as u32)?;
+                Answer::Question(kind, worker::read_part(&mut stdout).ok()?)
+            }
+            outcome => Answer::Outcome(outcome),
+        };
     }
 }

@@ -105,7 +105,7 @@ impl Double {
         let again = fault.repeat(&mut self.library, &mut self.block);
         self.library.rest();
         again.filter(|again| !again.backtrace.is_empty()).filter(|again| match fault.kind {
-            // There it aborts, after the same message.
+            // Only the first of its messages need be the same.
             FaultKind::Panic => {
                 again.message.starts_with(fault.message.lines().next().unwrap_or_default())
             }

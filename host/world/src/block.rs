@@ -3,22 +3,19 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
 
-use hotshot_api::abi::{Drawing, Exchange, Miss, Span};
+use hotshot_api::abi::{Ask, Drawing, Exchange, Miss, Report, Span};
 use hotshot_api::glam::Vec2;
 use hotshot_api::{DrawList, FIELD, Input, Quad, Request};
-use memmap2::MmapMut;
 
+use crate::memory::{self, Memory};
 use crate::schema::Type;
 use crate::state::bytes::{self, Cursor};
-use crate::{Catalog, Frame, State};
+use crate::{Answers, Catalog, Files, Frame, State, Table};
 
 const MAX_REQUESTS: usize = 256;
-const MAX_MISSES: usize = 16;
-const REPORT_BYTES: usize = 32 << 20;
-const FILE_BYTES: usize = 64 << 20;
 const DEBUG_QUADS: usize = 8192;
 /// Room for a HUD and a level of tiles, on top of what the scene's capacities call for.
 const SPARE_QUADS: usize = 65_536;
@@ -30,15 +27,16 @@ static REQUEST: LazyLock<Type> = LazyLock::new(Type::of::<Request>);
 pub struct Block {
     /// What a second process maps to share the block.
     file: Option<File>,
-    memory: MmapMut,
+    memory: Memory,
     /// The host's own copy, which no library can scribble on.
     exchange: Exchange,
     /// The revision of the world that the working copy equals, if any.
     holds: Option<u64>,
-    /// The folder that gameplay reads files from.
-    assets: String,
-    /// The files that it had asked for when they were last forgotten.
-    asked: BTreeSet<PathBuf>,
+    answers: Answers,
+    /// Counts the times that they were forgotten.
+    edition: u64,
+    /// The files that gameplay had asked for when they were last forgotten.
+    asked: BTreeSet<String>,
     /// The view of a scene that has none of its own.
     pub(crate) game_view: Vec2,
     scene_views: Vec<(String, Vec2)>,
@@ -50,13 +48,14 @@ impl Block {
     /// A block in this process's memory or, with a file, in memory that other processes can map.
     pub fn new(file: Option<File>) -> io::Result<Self> {
         let exchange = plan(0, 0);
-        let memory = map(file.as_ref(), exchange.world as usize)?;
+        let memory = memory::take(file.as_ref(), exchange.world as usize)?;
         let mut block = Self {
             file,
             memory,
             exchange,
             holds: None,
-            assets: String::new(),
+            answers: Answers::from_files(Arc::new(Table::default())),
+            edition: 0,
             asked: BTreeSet::new(),
             game_view: FIELD,
             scene_views: Vec::new(),
@@ -75,10 +74,10 @@ impl Block {
         let exchange = plan(blueprint.entity_capacity(), blueprint.effect_capacity());
         let end = exchange.world as usize + state.bytes().len();
         if end > self.memory.len() {
-            self.asked.extend(self.files_in_use());
-            self.memory = map(self.file.as_ref(), end)?;
-            self.forget_files();
-            bytes::prefer_huge_pages(&self.memory, exchange.world as usize..end);
+            let head: Exchange = *bytes::one(&self.memory, 0);
+            self.memory = memory::take(self.file.as_ref(), end)?;
+            *bytes::one_mut(&mut self.memory, 0) = head;
+            memory::prefer_huge_pages(&self.memory, exchange.world as usize..end);
         }
         self.memory[exchange.world as usize..end].copy_from_slice(state.bytes());
         (self.exchange, self.holds) = (exchange, Some(state.revision()));
@@ -88,14 +87,16 @@ impl Block {
 
     /// Gets ready for a call: writes the input, and clears what the last call left.
     pub fn begin(&mut self, input: &Input, blend: f32) {
-        let exchange = Exchange { blend, view: self.view_of(&self.scene), ..self.exchange };
+        let mut exchange = Exchange { blend, view: self.view_of(&self.scene), ..self.exchange };
+        self.answers.lend(&mut exchange);
         *bytes::one_mut(&mut self.memory, 0) = exchange;
         for drawing in [exchange.frame, exchange.debug] {
             let list: &mut DrawList = bytes::one_mut(&mut self.memory, drawing.list);
             list.clear();
             list.view = exchange.view;
         }
-        bytes::array_mut(&mut self.memory, exchange.misses).fill(Miss::default());
+        let report: &mut Report = bytes::one_mut(&mut self.memory, exchange.report);
+        (report.misses, report.len) = Default::default();
         self.write_input(input);
     }
 
@@ -132,40 +133,39 @@ impl Block {
         self.scene_views.iter().find(|(name, _)| name == scene).map_or(self.game_view, |own| own.1)
     }
 
-    /// Lets gameplay read the files in a project's `assets/`.
-    pub fn set_project(&mut self, root: &Path) {
-        self.assets = root.join("assets").to_string_lossy().into_owned();
+    /// Lets gameplay read those of a game's files that are under `assets/`.
+    pub fn set_files(&mut self, files: Arc<dyn Files>) {
         self.forget_files();
+        self.answers = Answers::from_files(files);
+        self.answers.lend(bytes::one_mut(&mut self.memory, 0));
     }
 
     /// Makes gameplay read them afresh.
     pub fn forget_files(&mut self) {
-        self.asked.extend(self.files_in_use());
-        let (path, area) = (self.assets.as_bytes(), self.exchange.files);
-        let used = if path.is_empty() { 0 } else { 8 + path.len() as u32 };
-        let area: &mut [u8] = bytes::array_mut(&mut self.memory, area);
-        area[..12].copy_from_slice(bytemuck::bytes_of(&[used, 0, path.len() as u32]));
-        area[12..][..path.len()].copy_from_slice(path);
+        self.asked.extend(self.answers.take_questions(Ask::File));
+        self.answers.forget();
+        self.edition += 1;
     }
 
     /// Whether gameplay has ever asked for this file under `assets/`, or one in this folder.
     pub fn has_asked_for(&self, path: &Path) -> bool {
-        self.asked.iter().chain(&self.files_in_use()).any(|file| file.starts_with(path))
+        let lately = self.answers.questions(Ask::File);
+        self.asked.iter().chain(&lately).any(|file| Path::new(file).starts_with(path))
     }
 
-    /// The names in the area that `World::file` fills, but for the folder's own empty one.
-    fn files_in_use(&self) -> Vec<PathBuf> {
-        let area = self.exchange.files;
-        let used: u32 = *bytes::one(&self.memory, area.offset);
-        let mut rest = &self.memory[area.offset as usize + 4..][..used.min(area.len - 4) as usize];
-        let next = || {
-            let [name_len, len]: [u32; 2] = bytemuck::pod_read_unaligned(rest.split_off(..8)?);
-            let name = String::from_utf8_lossy(rest.split_off(..name_len as usize)?);
-            // The length of a missing file is past the end of anything.
-            rest = rest.get(len as usize..).unwrap_or(rest);
-            Some(PathBuf::from(name.as_ref()))
-        };
-        std::iter::from_fn(next).skip(1).collect()
+    /// What gameplay is told, for a call that is made in another process.
+    pub fn answers(&self) -> &Answers {
+        &self.answers
+    }
+
+    /// A number that changes whenever those may have.
+    pub fn edition(&self) -> u64 {
+        self.edition
+    }
+
+    /// The schema that a library has just given.
+    pub fn take_schema(&mut self) -> String {
+        self.answers.take_questions(Ask::Schema).pop().unwrap_or_default()
     }
 
     /// Whether the library that has just given its schema wants to be told of reloads.
@@ -178,20 +178,18 @@ impl Block {
         self.holds = None;
     }
 
-    /// The library's schema, or why it panicked.
+    /// Why the last call panicked, and where.
     pub fn report(&self) -> String {
-        let report =
-            filled(self.exchange.report, bytes::one::<Exchange>(&self.memory, 0).report_len);
-        String::from_utf8_lossy(bytes::array(&self.memory, report)).into_owned()
+        let Report { text, len, .. } = bytes::one(&self.memory, self.exchange.report);
+        String::from_utf8_lossy(text.get(..*len as usize).unwrap_or(text)).into_owned()
     }
 
     /// What the last call asked for.
     pub fn requests(&self) -> impl Iterator<Item = Request> {
-        let span =
-            filled(self.exchange.requests, bytes::one::<Exchange>(&self.memory, 0).request_count);
-        let requests = self.memory[span.offset as usize..]
-            .chunks(size_of::<Request>())
-            .take(span.len as usize);
+        let (Span { offset, len }, told) = (self.exchange.requests, bytes::one(&self.memory, 0));
+        let Exchange { request_count, .. } = *told;
+        let requests = self.memory[offset as usize..].chunks(size_of::<Request>());
+        let requests = requests.take(request_count.min(len) as usize);
         requests.filter(|bytes| REQUEST.variant(bytes).is_some()).map(|bytes| {
             // SAFETY: the tag was just checked, and any bytes are valid in a request's fields.
             unsafe { bytes.as_ptr().cast::<Request>().read() }
@@ -200,8 +198,8 @@ impl Block {
 
     /// The names that the last call looked for in its input, and did not find.
     pub fn misses(&self) -> impl Iterator<Item = &Miss> {
-        let misses: &[Miss] = bytes::array(&self.memory, self.exchange.misses);
-        misses.iter().take_while(|miss| !miss.kind.is_empty())
+        let report: &Report = bytes::one(&self.memory, self.exchange.report);
+        report.misses.iter().take_while(|miss| !miss.kind.is_empty())
     }
 
     /// Copies out what the last call drew.
@@ -222,12 +220,7 @@ impl Block {
     }
 }
 
-/// The part of an array that the library says it filled.
-fn filled(span: Span, count: u32) -> Span {
-    Span { len: count.min(span.len), ..span }
-}
-
-/// Pages that nobody touches cost nothing, so the areas are generous.
+/// About 4.5 MB, and more as the scene has room for more.
 fn plan(entities: usize, effects: usize) -> Exchange {
     let mut cursor = Cursor::after::<Exchange>();
     let drawing = |cursor: &mut Cursor, quads: usize| Drawing {
@@ -237,21 +230,11 @@ fn plan(entities: usize, effects: usize) -> Exchange {
     Exchange {
         input: cursor.array::<Input>(1).offset,
         requests: cursor.array::<Request>(MAX_REQUESTS),
-        misses: cursor.array::<Miss>(MAX_MISSES),
-        report: cursor.array::<u8>(REPORT_BYTES),
-        files: cursor.array::<u8>(FILE_BYTES),
+        report: cursor.array::<Report>(1).offset,
         debug: drawing(&mut cursor, DEBUG_QUADS),
         frame: drawing(&mut cursor, SPARE_QUADS + 2 * (entities + effects)),
         scratch: cursor.array::<u8>(SPARE_SCRATCH_BYTES + 64 * entities),
         world: cursor.take(0),
         ..Exchange::default()
     }
-}
-
-fn map(file: Option<&File>, len: usize) -> io::Result<MmapMut> {
-    let Some(file) = file else { return MmapMut::map_anon(len) };
-    file.set_len(len as u64)?;
-    // SAFETY: the file is private to the host and its workers, it only grows, and a worker touches
-    // it only during a call, while the host waits.
-    unsafe { MmapMut::map_mut(file) }
 }

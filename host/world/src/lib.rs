@@ -12,6 +12,7 @@
 
 #![deny(missing_docs)]
 
+mod answers;
 mod block;
 mod blueprint;
 mod catalog;
@@ -23,6 +24,7 @@ mod formats;
 mod frame;
 mod history;
 mod input_bytes;
+mod memory;
 mod migrate;
 mod problem;
 pub mod schema;
@@ -31,6 +33,7 @@ pub mod sprites;
 mod state;
 mod toml_file;
 
+pub use answers::Answers;
 pub use block::Block;
 pub use blueprint::{Blueprint, PrefabPlan};
 pub use catalog::{Catalog, Failing, GameFile, Tweak};

@@ -1,8 +1,73 @@
-//! What a frame is made of: quads and labels.
+//! What a frame is made of. `src/drawing/` has the ways to make and read one.
 
-use glam::{Vec2, Vec4};
+use glam::Vec2;
 
-use crate::Data;
+use crate::{Data, FIELD, SpriteId};
+
+/// The most different pictures in a frame.
+pub const MAX_PICTURES: usize = 8192;
+
+/// Everything in a frame but its quads, whose number depends on the scene.
+#[derive(Clone, Copy, Debug, Data)]
+#[repr(C)]
+pub struct DrawList {
+    /// The colour behind everything.
+    pub background: [u8; 4],
+    /// How much bright things bleed light; 0 is not at all.
+    pub bloom: f32,
+    /// The first quad that bloom leaves alone.
+    pub hud_quad: u32,
+    /// The first label that bloom leaves alone.
+    pub hud_label: u32,
+    /// Quads drawn.
+    pub quad_count: u32,
+    /// Pictures used.
+    pub picture_count: u32,
+    /// Labels drawn.
+    pub label_count: u32,
+    /// Bytes of text used.
+    pub letter_count: u32,
+    /// Quads and labels left out for lack of room.
+    pub refused: u32,
+    /// The labels, back to front.
+    pub labels: [Label; 256],
+    /// The labels' UTF-8, end to end.
+    pub letters: [u8; 16384],
+    /// The size of the view that it is drawn for. The host sets it, and `clear` leaves it.
+    #[default(FIELD)]
+    pub view: Vec2,
+    /// The last camera that was set before the HUD, counted as in a [`Stroke`].
+    pub world_camera: u32,
+    /// The last shift other than zero before the HUD.
+    pub world_shift: Vec2,
+    /// Cameras used.
+    pub camera_count: u32,
+    /// Strokes begun.
+    pub stroke_count: u32,
+    /// The cameras.
+    pub cameras: [Camera; 256],
+    /// The strokes, in the order in which they were drawn.
+    pub strokes: [Stroke; 16384],
+    /// The pictures, each once, by number.
+    pub pictures: [Picture; MAX_PICTURES],
+    /// A hash table of picture numbers plus one. Only the canvas reads it.
+    pub picture_index: [u16; 2 * MAX_PICTURES],
+}
+
+/// Quads and labels that were drawn in a row, on one layer and through one camera. Those before the
+/// first are on layer 0, with no camera.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Data)]
+#[repr(C)]
+pub struct Stroke {
+    /// Its first quad. It ends where the next stroke starts.
+    pub quad: u32,
+    /// Its first label.
+    pub label: u16,
+    /// An index into [`DrawList::cameras`] plus one, or 0 for no camera.
+    pub camera: u16,
+    /// Higher layers cover lower ones.
+    pub layer: i32,
+}
 
 /// A picture or a plain rectangle on the field.
 #[derive(Clone, Copy, Debug, PartialEq, Data)]
@@ -27,59 +92,6 @@ pub struct Quad {
 impl Quad {
     /// No picture: a rectangle of the quad's colour.
     pub const SOLID: u16 = u16::MAX;
-
-    /// Turns it.
-    #[inline]
-    pub fn angle(&mut self, angle: f32) -> &mut Self {
-        self.angle = angle;
-        self
-    }
-
-    /// Mirrors it left to right, if `flipped`.
-    #[inline]
-    pub fn flip_x(&mut self, flipped: bool) -> &mut Self {
-        self.size.x *= if flipped { -1.0 } else { 1.0 };
-        self
-    }
-
-    /// Mirrors it top to bottom, if `flipped`.
-    #[inline]
-    pub fn flip_y(&mut self, flipped: bool) -> &mut Self {
-        self.size.y *= if flipped { -1.0 } else { 1.0 };
-        self
-    }
-
-    /// Colours it: red, green, blue and alpha, each from 0 to 1.
-    #[cfg_attr(not(debug_assertions), inline)]
-    pub fn tint(&mut self, color: Vec4) -> &mut Self {
-        self.color = color_bytes(color);
-        self
-    }
-
-    /// Makes it add light, like a flame.
-    #[inline]
-    pub fn glow(&mut self) -> &mut Self {
-        self.glow = u8::MAX;
-        self
-    }
-
-    /// Turns it white, by an amount from 0 to 1.
-    #[inline]
-    pub fn flash(&mut self, amount: f32) -> &mut Self {
-        self.flash = (amount * 255.0) as u8;
-        self
-    }
-}
-
-/// Which part of a line of text lies at its position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Align {
-    /// Its left end.
-    Left,
-    /// Its middle.
-    Center,
-    /// Its right end.
-    Right,
 }
 
 /// A piece of text on the field. The host owns the font, and lays it out.
@@ -104,35 +116,65 @@ pub struct Label {
     pub end: u32,
 }
 
-impl Label {
-    /// Colours it: red, green, blue and alpha, each from 0 to 1.
-    pub fn tint(&mut self, color: Vec4) -> &mut Self {
-        self.color = color_bytes(color);
-        self
-    }
-
-    /// Chooses which part of each line lies at the position.
-    pub fn align(&mut self, align: Align) -> &mut Self {
-        self.anchor = match align {
-            Align::Left => 0.0,
-            Align::Center => 0.5,
-            Align::Right => 1.0,
-        };
-        self
-    }
-
-    /// Breaks lines at this width.
-    pub fn wrap(&mut self, width: f32) -> &mut Self {
-        self.wrap = width;
-        self
-    }
+/// A way of looking at the world, for [`Canvas::camera`](crate::Canvas::camera). It is plain data:
+/// make one in `draw`, or keep one in a resource to ease it along.
+///
+/// ```
+/// use hotshot_api::{Camera, glam::vec2};
+///
+/// let (view, level) = (vec2(320.0, 180.0), vec2(2000.0, 180.0));
+/// let camera = Camera::at(vec2(10.0, 90.0)).zoom(2.0).within(view, vec2(0.0, 0.0), level);
+/// assert_eq!(camera.position, vec2(80.0, 90.0));
+/// assert_eq!(camera.to_view(view, vec2(10.0, 90.0)), vec2(20.0, 90.0));
+/// assert_eq!(camera.to_world(view, vec2(20.0, 90.0)), vec2(10.0, 90.0));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Data)]
+#[repr(C)]
+pub struct Camera {
+    /// The point of the world in the middle of the view.
+    pub position: Vec2,
+    /// 2 makes everything twice as large.
+    #[default(1.0)]
+    pub zoom: f32,
+    /// Radians; positive turns the camera left, so the world seems to turn right.
+    pub angle: f32,
 }
 
-#[inline]
-pub(crate) fn color_bytes(color: Vec4) -> [u8; 4] {
-    // Adding 2^23 leaves the nearest whole number in a float's low bits. Unlike `as`, that works on
-    // all four at once.
-    let rounded = color.max(Vec4::ZERO).min(Vec4::ONE) * 255.0 + 8_388_608.0;
-    let [red, green, blue, alpha] = rounded.to_array();
-    [red.to_bits() as u8, green.to_bits() as u8, blue.to_bits() as u8, alpha.to_bits() as u8]
+/// A sprite that is a grid of frames. They count from 0 at the top left, row by row.
+///
+/// ```
+/// use hotshot_api::{Canvas, Sheet, glam::Vec2};
+///
+/// const HERO: Sheet = Sheet::new("hero", 16, 24);
+///
+/// fn draw(canvas: &mut Canvas, at: Vec2, seconds: f32, faces_left: bool) {
+///     canvas.sprite(HERO.play(4..8, 10.0, seconds), at, HERO.size()).flip_x(faces_left);
+/// }
+/// assert_eq!(HERO.play(4..8, 10.0, 0.55), HERO.frame(5));
+/// ```
+///
+/// In a data file, a field of this type is `{ sprite = "hero", cell = [16, 24] }`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Data)]
+#[repr(C)]
+pub struct Sheet {
+    /// The whole picture.
+    pub sprite: SpriteId,
+    /// The width and height of a frame in pixels, or [`Sheet::WHOLE`].
+    #[default(Sheet::WHOLE)]
+    pub cell: [u16; 2],
+    /// Where the first frame starts, in pixels from the top left.
+    pub corner: [u16; 2],
+    /// The pixels between two frames.
+    pub gap: u16,
+}
+
+/// What [`Canvas::sprite`](crate::Canvas::sprite) draws: a sprite, a [frame](Sheet::frame) of one,
+/// or any other [part](Self::part).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Data)]
+#[repr(C)]
+pub struct Picture {
+    /// The sprite, and how it is divided.
+    pub sheet: Sheet,
+    /// Which of those parts.
+    pub frame: u16,
 }

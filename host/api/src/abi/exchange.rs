@@ -16,6 +16,10 @@ pub struct Span {
 #[derive(Clone, Copy, Debug, Data)]
 #[repr(C)]
 pub struct Exchange {
+    /// The address of a [`Callback`], in the process that makes this call.
+    pub callback: u64,
+    /// What to pass to it first.
+    pub context: u64,
     /// The offset of the world's [`Header`](super::Header).
     pub world: u32,
     /// The offset of this tick's [`Input`](crate::Input).
@@ -26,25 +30,20 @@ pub struct Exchange {
     pub requests: Span,
     /// How many of them are filled in.
     pub request_count: u32,
-    /// UTF-8 from the library: its schema, or why it panicked. The stack may follow a panic,
-    /// between two zero bytes.
-    pub report: Span,
-    /// How many bytes of it are filled in.
-    pub report_len: u32,
+    /// The offset of the [`Report`].
+    pub report: u32,
     /// What [`Call::Draw`](super::Call::Draw) draws.
     pub frame: Drawing,
     /// What a tick draws for debugging.
     pub debug: Drawing,
     /// Bytes that a call may use and that nobody keeps.
     pub scratch: Span,
-    /// The [`Miss`]es of this call, each once. Unused places come last, and have no kind.
-    pub misses: Span,
-    /// The files that [`World::file`](crate::World::file) has read. They stay from call to call.
-    pub files: Span,
     /// Set with the schema: 1 if [`Call::Reloaded`](super::Call::Reloaded) does anything.
     pub has_hook: u32,
     /// The size of the view, as the data files give it for this scene.
     pub view: glam::Vec2,
+    /// Unused.
+    pub local_reads: u32,
 }
 
 /// Where a canvas keeps what is drawn on it.
@@ -57,6 +56,18 @@ pub struct Drawing {
     pub quads: Span,
 }
 
+/// What went wrong in a call. Any of gameplay's threads may add to it, so they take turns.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Report {
+    /// Each once. Unused places come last, and have no kind.
+    pub misses: [Miss; 16],
+    /// How many bytes of the text are filled in.
+    pub len: u32,
+    /// UTF-8: each panic's message, and then its stack between two zero bytes.
+    pub text: [u8; 256 << 10],
+}
+
 /// A name that gameplay looked for in its [`Input`](crate::Input), and did not find.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Data)]
 #[repr(C)]
@@ -65,4 +76,64 @@ pub struct Miss {
     pub kind: Text<8>,
     /// As much of the name as fits.
     pub name: Text<40>,
+}
+
+/// Puts a question to whoever makes the call, and sets `answer_len`. The last byte of the answer is
+/// an [`Answer`], and all of it stays where it is until the call ends.
+pub type Callback = unsafe extern "C" fn(
+    context: u64,
+    kind: Ask,
+    question: *const u8,
+    question_len: usize,
+    answer_len: &mut usize,
+) -> *const u8;
+
+/// A kind of question. Between two saves, the same question gets the same answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u32)]
+pub enum Ask {
+    /// Take this schema, which is JSON.
+    Schema,
+    /// What is in the file of this name, under `assets/`?
+    File,
+}
+
+impl Ask {
+    /// The kind with this number.
+    pub fn from_number(number: u32) -> Option<Self> {
+        [Self::Schema, Self::File].into_iter().find(|kind| *kind as u32 == number)
+    }
+}
+
+/// What the bytes before it are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Answer {
+    /// What was asked for.
+    Found,
+    /// None: there is no such thing.
+    Missing,
+    /// Why it cannot be had, as UTF-8. That is a fault of the call.
+    Refused,
+}
+
+impl Exchange {
+    /// What the callback answers. It panics if that is a refusal.
+    ///
+    /// # Safety
+    ///
+    /// This must be the exchange of a call that goes on for `'a`.
+    #[track_caller]
+    pub(crate) unsafe fn ask<'a>(&self, kind: Ask, question: &[u8]) -> Option<&'a [u8]> {
+        let (address, mut len) = (std::ptr::with_exposed_provenance(self.callback as usize), 0);
+        // SAFETY: whoever makes the call has lent this callback, and keeps its answers.
+        let answer = unsafe {
+            let callback = std::mem::transmute::<*const (), Callback>(address);
+            let first = callback(self.context, kind, question.as_ptr(), question.len(), &mut len);
+            std::slice::from_raw_parts(first, len)
+        };
+        let (&status, bytes) = answer.split_last()?;
+        assert!(status != Answer::Refused as u8, "{}", String::from_utf8_lossy(bytes));
+        (status == Answer::Found as u8).then_some(bytes)
+    }
 }

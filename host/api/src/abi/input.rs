@@ -2,7 +2,6 @@
 
 use glam::Vec2;
 
-use crate::entry::report_miss;
 use crate::{Data, Text};
 
 /// An action's name in `assets/keys.toml`.
@@ -101,62 +100,4 @@ pub struct Score {
     pub wave: u32,
     /// How long it took.
     pub ticks: u32,
-}
-
-impl Input {
-    /// The action of this name, if there is one.
-    pub fn action(&self, name: &str) -> Option<&Action> {
-        self.player(Self::ANYONE).action(name)
-    }
-
-    /// The action of this name, added if it is new. `None` if the name is too long or there is no room.
-    pub fn action_mut(&mut self, name: &str) -> Option<&mut Action> {
-        self.player_action_mut(Self::ANYONE, name)
-    }
-
-    /// How far the action is down, from 0 to 1. A tap that ended before the tick counts as 1.
-    pub fn value(&self, name: &str) -> f32 {
-        self.player(Self::ANYONE).value(name)
-    }
-
-    /// Whether the action is down, or was tapped since the last tick.
-    pub fn held(&self, name: &str) -> bool {
-        self.player(Self::ANYONE).held(name)
-    }
-
-    /// Whether the action went down since the last tick.
-    pub fn pressed(&self, name: &str) -> bool {
-        self.player(Self::ANYONE).pressed(name)
-    }
-
-    /// Two opposite actions as one number, from -1 to 1.
-    pub fn axis(&self, negative: &str, positive: &str) -> f32 {
-        self.player(Self::ANYONE).axis(negative, positive)
-    }
-
-    /// The keys bound to the action, for teaching the controls.
-    pub fn keys(&self, name: &str) -> &str {
-        self.player(Self::ANYONE).keys(name)
-    }
-
-    /// The option of this name, if there is one.
-    pub fn setting(&self, name: &str) -> Option<f32> {
-        let id = SettingId::try_new(name);
-        let found = id.and_then(|id| self.settings.iter().find(|setting| setting.name == id));
-        if found.is_none() {
-            report_miss("setting", &name);
-        }
-        found.map(|setting| setting.value)
-    }
-
-    /// The option of this name, added if it is new. `None` if the name is too long or there is no room.
-    pub fn setting_mut(&mut self, name: &str) -> Option<&mut f32> {
-        let name = SettingId::try_new(name)?;
-        let setting = self
-            .settings
-            .iter_mut()
-            .find(|setting| setting.name == name || setting.name.is_empty())?;
-        setting.name = name;
-        Some(&mut setting.value)
-    }
 }

@@ -1,39 +1,33 @@
-//! Everything that crosses between the host and the library: one function and one block of memory.
+//! Everything that crosses between the host and the library: one function, one block of memory, and
+//! one callback that is lent with it.
 //!
 //! ```text
-//! | Exchange | input | requests | report | draw lists | scratch | world                        |
+//! | Exchange | input | requests | Report | draw lists | scratch | world                        |
 //!                                                               | Header | tables | pools | .. |
 //! ```
 //!
-//! The block holds offsets and never pointers, so a second process can map it at another address.
-//! Offsets in [`Exchange`] count from the block's start. All others count from the [`Header`], so a
-//! copy of the world's bytes is a snapshot.
+//! The block holds offsets, so a second process can map it at another address. Offsets in
+//! [`Exchange`] count from the block's start. All others count from the [`Header`], so a copy of the
+//! world's bytes is a snapshot. Gameplay's own types lie as its [schema](crate::describe) says.
 //!
 //! The two sides are of one release, and check that with one [`fingerprint`].
 
-mod bytes;
-pub(crate) mod camera;
-pub mod describe;
-pub(crate) mod draw_list;
 pub(crate) mod drawing;
-pub(crate) mod entity;
+mod entry;
 mod exchange;
 pub(crate) mod input;
-pub(crate) mod list;
-pub(crate) mod picture;
 pub(crate) mod request;
-pub(crate) mod rng;
-pub(crate) mod sparse;
-pub mod store;
-pub(crate) mod text;
-mod world;
+pub(crate) mod world;
 
-pub use draw_list::Stroke;
-pub use exchange::{Drawing, Exchange, Miss, Span};
-pub use sparse::SparsePool;
-pub use world::{Column, Header, NO_SLOT, Occupancy, Pool, Prefab, Slot};
+pub use drawing::{MAX_PICTURES, Stroke};
+pub(crate) use entry::report_miss;
+pub use entry::{enter, report_stack};
+pub use exchange::{Answer, Ask, Callback, Drawing, Exchange, Miss, Report, Span};
+pub use world::{Column, Header, NO_SLOT, Occupancy, Pool, Prefab, Slot, SparsePool};
 
-use crate::{Data, DrawList, Entity, Input, Picture, Quad, Request, Rng};
+use crate::describe;
+use drawing::{DrawList, Picture, Quad};
+use world::{Entity, Rng};
 
 /// The name of the one symbol that a library exports.
 pub const ENTRY_SYMBOL: &str = "hotshot_entry";
@@ -43,7 +37,7 @@ pub type Entry = unsafe extern "C" fn(call: u32, block: *mut u8) -> u64;
 
 /// The call ran to its end.
 pub const DONE: u64 = 0;
-/// The call panicked; the report says why and where.
+/// The call panicked; the [`Report`] says why and where.
 pub const PANICKED: u64 = 1;
 
 /// The alignment of the block, of the world in it and of every pool: one cache line.
@@ -56,7 +50,7 @@ pub const ALIGN: usize = 64;
 pub enum Call {
     /// Return the [`fingerprint`] without touching the block. Every release has this call.
     Identify = 0,
-    /// Write the schema to the report, as JSON.
+    /// Hand the schema over, with [`Ask::Schema`].
     Describe = 1,
     /// Set up a scene that the host has just filled from its data file.
     Start = 2,
@@ -77,24 +71,23 @@ impl Call {
     }
 }
 
-/// A hash of every shared layout. A host runs only a library that has the same.
+/// A hash of the words of the boundary's code, so it is the same on every target, and however that
+/// code is commented or formatted. A host runs only a library that has the same.
 pub fn fingerprint() -> u64 {
-    let layouts = [
-        Exchange::describe(),
-        Header::describe(),
-        Pool::describe(),
-        Prefab::describe(),
-        Column::describe(),
-        Slot::describe(),
-        Entity::describe(),
-        Input::describe(),
-        Request::describe(),
-        describe::on_large_stack(DrawList::describe),
-        Quad::describe(),
-        Miss::describe(),
-        SparsePool::describe(),
+    let sources = [
+        include_str!("mod.rs"),
+        include_str!("drawing.rs"),
+        include_str!("entry.rs"),
+        include_str!("exchange.rs"),
+        include_str!("input.rs"),
+        include_str!("request.rs"),
+        include_str!("world.rs"),
+        include_str!("../data/describe.rs"),
+        include_str!("../data/text.rs"),
     ];
-    describe::key(&layouts.concat())
+    let lines = sources.into_iter().flat_map(str::lines);
+    let code = lines.filter(|line| !line.trim_start().starts_with("//")).flat_map(str::chars);
+    describe::key(&code.filter(char::is_ascii_alphanumeric).collect::<String>())
 }
 
 /// Lets the host view bytes as these types, whatever a faulty library left in them.
@@ -106,5 +99,5 @@ macro_rules! plain_bytes {
         unsafe impl bytemuck::Pod for $ty {}
     )*};
 }
-plain_bytes!(Exchange, Miss, Header, Occupancy, Pool, Prefab, Column, Slot);
+plain_bytes!(Exchange, Report, Miss, Header, Occupancy, Pool, Prefab, Column, Slot);
 plain_bytes!(Entity, Rng, DrawList, Quad, Picture, SparsePool);

@@ -1,7 +1,7 @@
 //! The world: its header, and the tables that say where every row is.
 
 use super::Span;
-use crate::{Data, PrefabId, Rng};
+use crate::{Data, PrefabId};
 
 /// The start of the world.
 #[derive(Clone, Copy, Debug, Data)]
@@ -31,7 +31,7 @@ pub struct Header {
     /// prefab's run starts in that pool, or 0 if it lacks the component. The run of a sparse
     /// component has no rows, only the value that new entities start with.
     pub runs: u32,
-    /// One [`SparsePool`](super::SparsePool) for each component with a `#[capacity]`.
+    /// One [`SparsePool`] for each component with a `#[capacity]`.
     pub sparse: Span,
 }
 
@@ -57,7 +57,7 @@ pub struct Pool {
     pub key: u64,
     /// The offset of a resource's or tuning's value, or of an effect's rows.
     pub values: u32,
-    /// The offset of an effect's [`Occupancy`], or of a [`SparsePool`](super::SparsePool).
+    /// The offset of an effect's [`Occupancy`], or of a [`SparsePool`].
     pub occupancy: u32,
 }
 
@@ -79,7 +79,7 @@ pub struct Prefab {
     pub id: PrefabId,
     /// How many of it there are.
     pub occupancy: Occupancy,
-    /// The offset of the [`Entity`](crate::Entity) that owns each row.
+    /// The offset of the [`Entity`] that owns each row.
     pub owners: u32,
     /// A [`Column`] for each of its components that is not sparse.
     pub columns: Span,
@@ -98,7 +98,7 @@ pub struct Column {
 /// Ends the list of free slots.
 pub const NO_SLOT: u32 = u32::MAX;
 
-/// What an [`Entity`](crate::Entity) handle points at.
+/// What an [`Entity`] handle points at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Data)]
 #[repr(C)]
 pub struct Slot {
@@ -119,4 +119,66 @@ impl Slot {
     pub const LIVE: u16 = 1;
     /// Its entity goes when the tick ends.
     pub const DOOMED: u16 = 2;
+}
+
+/// The pool of a component with a `#[capacity]`: rows in no prefab's order, and a way to each from
+/// its owner's slot.
+///
+/// ```text
+/// slot    0 1 2 3 4 5
+/// index  [? 2 ? ? 0 ?]    an entry counts only if its row names that owner, so none is ever cleared
+/// owners [4 - 1 . . .]    `-` is a hole
+/// rows   [a - b . . .]
+/// ```
+///
+/// Losing the component leaves a hole, so no row moves under a loop. The next to gain it takes the
+/// hole, and those that are left when the tick ends are filled from the end.
+#[derive(Clone, Copy, Debug, Data)]
+#[repr(C)]
+pub struct SparsePool {
+    /// How many entities have the component.
+    pub occupancy: Occupancy,
+    /// The number of its [`Pool`].
+    pub pool: u32,
+    /// Its rows.
+    pub column: Column,
+    /// The offset of the [`Entity`] that owns each row. A hole has generation 0, and as its index
+    /// the hole that was left before it.
+    pub owners: u32,
+    /// The offset of a `u32` row number for each slot.
+    pub index: u32,
+    /// How many holes there are; none between ticks.
+    pub holes: u32,
+    /// The newest of them, or 0 if there is none.
+    pub last_hole: u32,
+}
+
+/// A handle that is safe to keep: once its entity is gone it finds nothing, even if another entity
+/// has taken the slot. The default handle, `0v0`, never finds anything.
+///
+/// ```
+/// let entity: hotshot_api::Entity = "3v2".parse().unwrap();
+/// assert_eq!((entity.index(), entity.generation()), (3, 2));
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(C)]
+pub struct Entity {
+    pub(crate) index: u32,
+    pub(crate) generation: u32,
+}
+
+/// A seeded generator (SplitMix64). It is our own so that no update of a dependency can change what
+/// a recorded game does.
+///
+/// ```
+/// use hotshot_api::Rng;
+///
+/// let (mut one, mut other) = (Rng::new(7), Rng::new(7));
+/// assert_eq!(one.below(100), other.below(100));
+/// assert!((2.0..3.0).contains(&one.range(2.0..3.0)));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Data)]
+#[repr(C)]
+pub struct Rng {
+    pub(crate) state: u64,
 }

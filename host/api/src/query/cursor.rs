@@ -5,8 +5,8 @@ use std::ptr::null_mut;
 
 use super::parts::{Column, MAX_PARTS, Need, Places, Term};
 use crate::Entity;
-use crate::abi::store::{Store, header};
 use crate::abi::{Slot, SparsePool};
+use crate::store::{Store, header};
 
 /// The number of each term's pool.
 #[inline]

@@ -1,5 +1,6 @@
 //! The world as gameplay sees it: a safe, typed view of the host's memory.
 
+mod calls;
 mod components;
 mod files;
 mod scratch;
@@ -9,13 +10,14 @@ mod visit;
 use std::cell::Cell;
 use std::slice;
 
-use crate::abi::store::{Store, header};
 use crate::abi::{Drawing, Exchange, Header, Occupancy};
 use crate::query::{Column, Part, Term};
+use crate::store::{Store, header};
 use crate::{
     Canvas, Component, Each, EachMut, Entities, Entity, Input, PoolFull, PrefabId, Query, Request,
     Rng,
 };
+pub use calls::Functions;
 use visit::Loan;
 
 /// All the game's state, for the length of one call.
@@ -141,28 +143,6 @@ impl<'w> World<'w> {
             (&mut *self.in_block(list), quads)
         };
         Canvas::new(list, quads, self.exchange().blend)
-    }
-
-    /// Runs `update` as one tick: releases what it despawned, and counts it.
-    #[doc(hidden)]
-    pub fn run_tick(mut self, update: &mut dyn FnMut(&mut World)) {
-        update(&mut self);
-        self.store.header_mut().tick += 1;
-        self.store.release_doomed();
-    }
-
-    /// Runs `start`, and releases what it despawned.
-    #[doc(hidden)]
-    pub fn run_start(mut self, start: &mut dyn FnMut(&mut World)) {
-        start(&mut self);
-        self.store.release_doomed();
-    }
-
-    /// Runs `draw` on the frame's canvas.
-    #[doc(hidden)]
-    pub fn run_draw(self, draw: &mut dyn FnMut(&World, &mut Canvas)) {
-        // SAFETY: this is the only canvas ever made of the frame's drawing.
-        draw(&self, &mut unsafe { self.canvas(self.exchange().frame) });
     }
 }
 

@@ -4,8 +4,8 @@ use std::slice;
 
 use super::World;
 use crate::abi::Occupancy;
-use crate::abi::store::header;
 use crate::describe::Pooled;
+use crate::store::header;
 use crate::{Effect, Resource, Rng, Tuning};
 
 /// Resources, tuning and effects.

@@ -51,7 +51,7 @@ impl Library {
             (Self { entry, schema: Arc::default(), is_watched: false }, Block::new(None)?);
         // SAFETY: this call needs no world.
         unsafe { library.call(Call::Describe, &mut block) }?;
-        library.schema = Arc::new(Schema::parse(&block.report()).map_err(Error::msg)?);
+        library.schema = Arc::new(Schema::parse(&block.take_schema()).map_err(Error::msg)?);
         Ok(library)
     }
 

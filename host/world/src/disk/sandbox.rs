@@ -75,7 +75,9 @@ impl Sandbox {
     /// The schema of the types that this binary declares.
     #[track_caller]
     pub fn schema() -> Arc<Schema> {
-        Arc::new(Schema::parse(&describe::schema()).unwrap_or_else(|cause| panic!("{cause}")))
+        let thread = std::thread::Builder::new().stack_size(describe::STACK_BYTES);
+        let text = thread.spawn(describe::schema).expect("a thread").join().expect("a schema");
+        Arc::new(Schema::parse(&text).unwrap_or_else(|cause| panic!("{cause}")))
     }
 
     /// A world that was saved or built elsewhere, migrated to today's code and data.

@@ -24,10 +24,15 @@ impl Schema {
                 self.pools.len()
             ));
         }
-        if let Some(name) = repeated(self.pools.iter().map(|pool| pool.name.as_str())) {
-            return Err(format!(
-                "two types are named `{name}`; the host knows them by name, so rename one"
-            ));
+        // Gameplay finds a pool by the hash of its name, and trusts what it finds.
+        let mut names = std::collections::BTreeMap::new();
+        for PoolType { name, .. } in &self.pools {
+            let clash = match names.insert(hotshot_api::describe::key(name), name) {
+                None => continue,
+                Some(other) if other == name => format!("two types are named `{name}`"),
+                Some(other) => format!("the names `{other}` and `{name}` have the same hash"),
+            };
+            return Err(format!("{clash}; the host knows types by name, so rename one"));
         }
         for pool in &mut self.pools {
             let checked = check_type(&mut pool.ty, 0).and_then(|()| match pool.ty.shape {

@@ -152,7 +152,7 @@ impl<C: Code> Simulation<C> {
     }
 
     pub(crate) fn around(state: State, catalog: Catalog, mut block: Block, setup: &Setup) -> Self {
-        catalog.files().root().inspect(|root| block.set_project(root));
+        block.set_files(catalog.files().clone());
         block.set_views(&catalog);
         block.game_view = GameFile::read(&**catalog.files()).unwrap_or_default().view;
         Self {

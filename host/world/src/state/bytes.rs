@@ -1,10 +1,7 @@
 //! Safe, typed views of a block of bytes, and a cursor that hands out places in one.
 
-use std::ops::Range;
-
 use bytemuck::Pod;
 use hotshot_api::abi::{ALIGN, Span};
-use memmap2::MmapMut;
 
 pub fn one<T: Pod>(memory: &[u8], offset: u32) -> &T {
     &array(memory, Span { offset, len: 1 })[0]
@@ -22,17 +19,6 @@ pub fn array_mut<T: Pod>(memory: &mut [u8], span: Span) -> &mut [T] {
     bytemuck::cast_slice_mut(
         &mut memory[span.offset as usize..][..span.len as usize * size_of::<T>()],
     )
-}
-
-/// Asks for huge pages under a large world. A reload then takes a few page faults and not
-/// thousands, and a random row seldom costs a walk of the page tables. It is only advice.
-pub fn prefer_huge_pages(memory: &MmapMut, world: Range<usize>) {
-    #[cfg(target_os = "linux")]
-    if world.len() >= 4 << 20 {
-        memory.advise_range(memmap2::Advice::HugePage, world.start, world.len()).ok();
-    }
-    #[cfg(not(target_os = "linux"))]
-    let _ = (memory, world);
 }
 
 /// Its offsets are only good if [`end`](Self::end) turns out to fit in 32 bits.

@@ -86,13 +86,18 @@ impl Layout {
             let (size, key) = (pool.ty.size, describe::key(&pool.name));
             for &prefab in &named_by[number] {
                 let plan = &plans[prefab];
-                let len = if pool.kind.is_sparse() { 0 } else { size * plan.capacity as usize };
-                let column = Column { rows: cursor.take(len + size), size: size as u32 };
+                let len = if pool.kind.is_sparse() {
+                    0
+                } else {
+                    size.saturating_mul(plan.capacity as usize)
+                };
+                let column =
+                    Column { rows: cursor.take(len.saturating_add(size)), size: size as u32 };
                 templates[prefab].push((number, column.rows.wrapping_add(len as u32)));
                 columns[prefab].extend((!pool.kind.is_sparse()).then_some((number, column)));
             }
             if let Some(capacity) = pool.kind.capacity() {
-                let values = cursor.take(size * capacity as usize);
+                let values = cursor.take(size.saturating_mul(capacity as usize));
                 let place = (sparse.len() * size_of::<SparsePool>()) as u32;
                 pools.push(Pool {
                     key,
@@ -117,8 +122,8 @@ impl Layout {
         header.effects_rng = cursor.array::<Rng>(1).offset;
         for (number, effect) in blueprint.schema.of_kind(Kind::Effect) {
             pools[number].occupancy = cursor.array::<Occupancy>(1).offset;
-            pools[number].values =
-                cursor.take(effect.ty.size * blueprint.effect_capacities[number] as usize);
+            pools[number].values = cursor
+                .take(effect.ty.size.saturating_mul(blueprint.effect_capacities[number] as usize));
         }
         let len = cursor.end().next_multiple_of(ALIGN);
         if len > MAX_BYTES {

@@ -17,9 +17,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use hotshot_api::abi::{Column, Header, NO_SLOT, Occupancy, Prefab, Slot, Span};
 use hotshot_api::store::Store;
 use hotshot_api::{Entity, Rng};
-use memmap2::MmapMut;
 
 use crate::Blueprint;
+use crate::memory::{self, Memory};
 use crate::migrate::Heritage;
 use crate::schema::{Kind, Schema};
 pub use inspect::NonFinite;
@@ -33,8 +33,7 @@ pub(crate) use layout::MAX_PREFABS;
 pub struct State {
     blueprint: Arc<Blueprint>,
     layout: Arc<Layout>,
-    /// A mapping rather than a `Vec`: it is aligned, and rows that were never used cost nothing.
-    memory: MmapMut,
+    memory: Memory,
     revision: u64,
     seed: u64,
     heritage: Arc<Heritage>,
@@ -360,9 +359,9 @@ fn take_counts(occupancy: &mut Occupancy, counts: Occupancy) {
     };
 }
 
-fn map(len: usize) -> Result<MmapMut, String> {
-    MmapMut::map_anon(len)
-        .inspect(|memory| bytes::prefer_huge_pages(memory, 0..len))
+fn map(len: usize) -> Result<Memory, String> {
+    memory::take(None, len)
+        .inspect(|memory| memory::prefer_huge_pages(memory, 0..len))
         .map_err(|error| format!("cannot get {} MiB for the pools: {error}", len >> 20))
 }
 

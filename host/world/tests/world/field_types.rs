@@ -303,6 +303,11 @@ fn a_schema_past_a_limit_or_at_odds_with_itself_is_refused() {
     assert_says(refusal(vec![huge]), "the limit for one value is 1 MiB");
     assert_says(refusal(vec![pool::<Lost>("A", Kind::Component)]), "#[position] belongs on a Vec2");
     assert_says(refusal(vec![pool::<Pair>("A", Kind::Component); 2]), "two types are named `A`");
+    let twins = ["gMPflVXtwGDXbIhP73TX", "LtHf1prlU1bCeYZEdqWf"];
+    assert_says(
+        refusal(twins.map(|name| pool::<Pair>(name, Kind::Component)).into()),
+        &format!("`{}` and `{}` have the same hash", twins[0], twins[1]),
+    );
 }
 
 #[test]

@@ -1,8 +1,13 @@
 //! What may be stored in a pool, and the built-in types that may.
 
+mod bytes;
+pub mod describe;
+pub(crate) mod list;
+pub(crate) mod text;
+
 use glam::{IVec2, IVec3, IVec4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3A, Vec4};
 
-use crate::describe::{self, Gathered, Json, Pooled};
+use describe::{Gathered, Json, Pooled};
 
 /// Plain data: a value that means the same after a reload, in a save, or in another process.
 ///

@@ -4,71 +4,8 @@ use std::fmt::{self, Write};
 
 use glam::Vec2;
 
-use crate::{Camera, Data, FIELD, Label, Picture, SpriteId};
-
-const MAX_PICTURES: usize = 8192;
-
-/// Quads and labels that were drawn in a row, on one layer and through one camera. Those before the
-/// first are on layer 0, with no camera.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Data)]
-#[repr(C)]
-pub struct Stroke {
-    /// Its first quad. It ends where the next stroke starts.
-    pub quad: u32,
-    /// Its first label.
-    pub label: u16,
-    /// An index into [`DrawList::cameras`] plus one, or 0 for no camera.
-    pub camera: u16,
-    /// Higher layers cover lower ones.
-    pub layer: i32,
-}
-
-/// Everything in a frame but its quads, whose number depends on the scene.
-#[derive(Clone, Copy, Debug, Data)]
-#[repr(C)]
-pub struct DrawList {
-    /// The colour behind everything.
-    pub background: [u8; 4],
-    /// How much bright things bleed light; 0 is not at all.
-    pub bloom: f32,
-    /// The first quad that bloom leaves alone.
-    pub hud_quad: u32,
-    /// The first label that bloom leaves alone.
-    pub hud_label: u32,
-    /// Quads drawn.
-    pub quad_count: u32,
-    /// Pictures used.
-    pub picture_count: u32,
-    /// Labels drawn.
-    pub label_count: u32,
-    /// Bytes of text used.
-    pub letter_count: u32,
-    /// Quads and labels left out for lack of room.
-    pub refused: u32,
-    /// The labels, back to front.
-    pub labels: [Label; 256],
-    /// The labels' UTF-8, end to end.
-    pub letters: [u8; 16384],
-    /// The size of the view that it is drawn for. The host sets it, and `clear` leaves it.
-    #[default(FIELD)]
-    pub view: Vec2,
-    /// The last camera that was set before the HUD, counted as in a [`Stroke`].
-    pub world_camera: u32,
-    /// The last shift other than zero before the HUD.
-    pub world_shift: Vec2,
-    /// Cameras used.
-    pub camera_count: u32,
-    /// Strokes begun.
-    pub stroke_count: u32,
-    /// The cameras.
-    pub cameras: [Camera; 256],
-    /// The strokes, in the order in which they were drawn.
-    pub strokes: [Stroke; 16384],
-    /// The pictures, each once, by number.
-    pub pictures: [Picture; MAX_PICTURES],
-    /// A hash table of picture numbers plus one. Only the canvas reads it.
-    pub picture_index: [u16; 2 * MAX_PICTURES],
-}
+use crate::abi::{MAX_PICTURES, Stroke};
+use crate::{Camera, DrawList, Label, Picture, SpriteId};
 
 impl DrawList {
     /// Empties the list.

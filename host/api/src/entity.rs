@@ -3,22 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::Data;
 use crate::describe::{self, Json};
-
-/// A handle that is safe to keep: once its entity is gone it finds nothing, even if another entity
-/// has taken the slot. The default handle, `0v0`, never finds anything.
-///
-/// ```
-/// let entity: hotshot_api::Entity = "3v2".parse().unwrap();
-/// assert_eq!((entity.index(), entity.generation()), (3, 2));
-/// ```
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[repr(C)]
-pub struct Entity {
-    index: u32,
-    generation: u32,
-}
+use crate::{Data, Entity};
 
 impl Entity {
     /// The handle with these two parts.

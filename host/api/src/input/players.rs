@@ -1,6 +1,6 @@
 //! Reading and setting one player's part of the [`Input`].
 
-use crate::entry::report_miss;
+use crate::abi::report_miss;
 use crate::{Action, ActionId, Input, Seat};
 
 /// One player's actions, from [`Input::player`].

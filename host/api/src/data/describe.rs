@@ -13,6 +13,9 @@ use crate::Data;
 /// A type's size, alignment and shape.
 pub type Json = String;
 
+/// A stack that is ample for [`schema`].
+pub const STACK_BYTES: usize = 64 << 20;
+
 /// A type with a place in the world.
 ///
 /// # Safety
@@ -68,17 +71,10 @@ impl<T: Data> Part for T {
 }
 
 /// The schema of every type declared in this binary.
+///
+/// Measuring puts values on the stack. Give it [`STACK_BYTES`], and one that is too large reaches
+/// the host's check.
 pub fn schema() -> Json {
-    on_large_stack(measure_pools)
-}
-
-/// Measuring puts values on the stack, and one that is too large should reach the host's check.
-pub(super) fn on_large_stack(measure: fn() -> Json) -> Json {
-    let thread = std::thread::Builder::new().stack_size(64 << 20).spawn(measure);
-    thread.expect("a thread").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-}
-
-fn measure_pools() -> Json {
     let mut pools: Vec<_> =
         inventory::iter::<Declaration>().map(|pool| (words(pool.0), pool.1)).collect();
     pools.sort_by_key(|(heading, _)| *heading);

@@ -3,41 +3,9 @@
 use std::ops::Range;
 use std::{fmt, ptr, slice};
 
-use super::store::{Store, header};
-use super::{Column, Occupancy};
-use crate::{Data, Entity};
-
-/// The pool of a component with a `#[capacity]`: rows in no prefab's order, and a way to each from
-/// its owner's slot.
-///
-/// ```text
-/// slot    0 1 2 3 4 5
-/// index  [? 2 ? ? 0 ?]    an entry counts only if its row names that owner, so none is ever cleared
-/// owners [4 - 1 . . .]    `-` is a hole
-/// rows   [a - b . . .]
-/// ```
-///
-/// Losing the component leaves a hole, so no row moves under a loop. The next to gain it takes the
-/// hole, and those that are left when the tick ends are filled from the end.
-#[derive(Clone, Copy, Debug, Data)]
-#[repr(C)]
-pub struct SparsePool {
-    /// How many entities have the component.
-    pub occupancy: Occupancy,
-    /// The number of its [`Pool`](super::Pool).
-    pub pool: u32,
-    /// Its rows.
-    pub column: Column,
-    /// The offset of the [`Entity`] that owns each row. A hole has generation 0, and as its index
-    /// the hole that was left before it.
-    pub owners: u32,
-    /// The offset of a `u32` row number for each slot.
-    pub index: u32,
-    /// How many holes there are; none between ticks.
-    pub holes: u32,
-    /// The newest of them, or 0 if there is none.
-    pub last_hole: u32,
-}
+use super::{Store, header};
+use crate::Entity;
+use crate::abi::{Column, Slot, SparsePool};
 
 impl SparsePool {
     /// How many rows are in use or holes. They come first.
@@ -200,7 +168,7 @@ impl Store<'_> {
                     break;
                 }
                 let index: u32 = self.table(doomed)[done];
-                let generation = self.table::<super::Slot>(slots)[index as usize].generation;
+                let generation = self.table::<Slot>(slots)[index as usize].generation;
                 self.sparse_tables(place).remove(Entity::new(index, generation));
             }
             self.sparse_tables(place).close_holes();

@@ -2,31 +2,7 @@
 
 use glam::Vec2;
 
-use crate::{Data, math};
-
-/// A way of looking at the world, for [`Canvas::camera`](crate::Canvas::camera). It is plain data:
-/// make one in `draw`, or keep one in a resource to ease it along.
-///
-/// ```
-/// use hotshot_api::{Camera, glam::vec2};
-///
-/// let (view, level) = (vec2(320.0, 180.0), vec2(2000.0, 180.0));
-/// let camera = Camera::at(vec2(10.0, 90.0)).zoom(2.0).within(view, vec2(0.0, 0.0), level);
-/// assert_eq!(camera.position, vec2(80.0, 90.0));
-/// assert_eq!(camera.to_view(view, vec2(10.0, 90.0)), vec2(20.0, 90.0));
-/// assert_eq!(camera.to_world(view, vec2(20.0, 90.0)), vec2(10.0, 90.0));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Data)]
-#[repr(C)]
-pub struct Camera {
-    /// The point of the world in the middle of the view.
-    pub position: Vec2,
-    /// 2 makes everything twice as large.
-    #[default(1.0)]
-    pub zoom: f32,
-    /// Radians; positive turns the camera left, so the world seems to turn right.
-    pub angle: f32,
-}
+use crate::{Camera, math};
 
 impl Camera {
     /// An upright camera with no zoom.

@@ -4,23 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use crate::{Data, math};
-
-/// A seeded generator (SplitMix64). It is our own so that no update of a dependency can change what
-/// a recorded game does.
-///
-/// ```
-/// use hotshot_api::Rng;
-///
-/// let (mut one, mut other) = (Rng::new(7), Rng::new(7));
-/// assert_eq!(one.below(100), other.below(100));
-/// assert!((2.0..3.0).contains(&one.range(2.0..3.0)));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Data)]
-#[repr(C)]
-pub struct Rng {
-    state: u64,
-}
+use crate::{Rng, math};
 
 impl Rng {
     /// A generator; equal seeds give equal numbers.

@@ -3,12 +3,15 @@
 //! [`World`](crate::World) puts types on top of this. It is kept free of generics, so that none of
 //! it is compiled again when gameplay changes.
 
+mod sparse;
+
 use std::marker::PhantomData;
 use std::ops::Range;
 use std::{fmt, ptr, slice};
 
-use super::{Column, Header, Occupancy, Pool, Prefab, Slot, Span};
+use crate::abi::{Column, Header, Occupancy, Pool, Prefab, Slot, Span};
 use crate::{Entity, PrefabId};
+pub use sparse::InsertError;
 
 /// Every row of a prefab, or of a sparse component that it names, is in use.
 /// The refusal is counted, and nothing else changes.
@@ -37,7 +40,7 @@ impl Occupancy {
     }
 
     #[inline]
-    pub(super) fn refuse(&mut self, count: u32) {
+    fn refuse(&mut self, count: u32) {
         self.refused = self.refused.saturating_add(count);
     }
 }
@@ -65,7 +68,7 @@ impl<'w> Store<'w> {
     /// # Safety
     ///
     /// `base` must point to a [`Header`] whose offsets and tables are consistent, in memory that is
-    /// aligned to [`ALIGN`](super::ALIGN) and that nothing else uses for `'w`.
+    /// aligned to [`ALIGN`](crate::abi::ALIGN) and that nothing else uses for `'w`.
     pub unsafe fn new(base: *mut u8) -> Self {
         Self { base, memory: PhantomData }
     }
@@ -142,7 +145,7 @@ impl<'w> Store<'w> {
         let mut place = key as usize;
         loop {
             let entry = index[place & (index.len() - 1)] as usize;
-            let pool = entry.checked_sub(1).expect("the world was laid out for another schema");
+            let pool = entry.checked_sub(1).expect("this type is not in the world's schema");
             if self.pool(pool).key == key {
                 return pool;
             }

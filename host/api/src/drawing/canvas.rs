@@ -1,11 +1,11 @@
-//! Drawing: gameplay fills a list, and the host turns it into GL calls.
+//! What gameplay paints on.
 
 use std::fmt::{Display, Write};
 
 use glam::{Vec2, Vec4};
 
+use super::color_bytes;
 use crate::abi::Stroke;
-use crate::abi::drawing::color_bytes;
 use crate::{Camera, DrawList, Label, Picture, Quad, math};
 
 /// What `draw` paints on, back to front. Nothing here allocates.

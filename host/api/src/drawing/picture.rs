@@ -2,35 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Data, SpriteId};
-
-/// A sprite that is a grid of frames. They count from 0 at the top left, row by row.
-///
-/// ```
-/// use hotshot_api::{Canvas, Sheet, glam::Vec2};
-///
-/// const HERO: Sheet = Sheet::new("hero", 16, 24);
-///
-/// fn draw(canvas: &mut Canvas, at: Vec2, seconds: f32, faces_left: bool) {
-///     canvas.sprite(HERO.play(4..8, 10.0, seconds), at, HERO.size()).flip_x(faces_left);
-/// }
-/// assert_eq!(HERO.play(4..8, 10.0, 0.55), HERO.frame(5));
-/// ```
-///
-/// In a data file, a field of this type is `{ sprite = "hero", cell = [16, 24] }`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Data)]
-#[repr(C)]
-pub struct Sheet {
-    /// The whole picture.
-    pub sprite: SpriteId,
-    /// The width and height of a frame in pixels, or [`Sheet::WHOLE`].
-    #[default(Sheet::WHOLE)]
-    pub cell: [u16; 2],
-    /// Where the first frame starts, in pixels from the top left.
-    pub corner: [u16; 2],
-    /// The pixels between two frames.
-    pub gap: u16,
-}
+use crate::{Picture, Sheet, SpriteId};
 
 impl Sheet {
     /// The cell of a sheet whose one frame is all of its sprite.
@@ -62,17 +34,6 @@ impl Sheet {
     pub fn play(self, frames: Range<u32>, per_second: f32, seconds: f32) -> Picture {
         self.frame(frames.start + (seconds * per_second) as u32 % frames.len().max(1) as u32)
     }
-}
-
-/// What [`Canvas::sprite`](crate::Canvas::sprite) draws: a sprite, a [frame](Sheet::frame) of one,
-/// or any other [part](Self::part).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Data)]
-#[repr(C)]
-pub struct Picture {
-    /// The sprite, and how it is divided.
-    pub sheet: Sheet,
-    /// Which of those parts.
-    pub frame: u16,
 }
 
 impl Picture {
