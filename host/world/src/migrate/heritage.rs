@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use hotshot_api::Entity;
 
-use super::convert::Tally;
 use super::differences::{Apart, Comparison};
+use super::mover::agree;
 use super::{Lineage, Plan, PoolPlan};
 use crate::State;
-use crate::schema::{Kind, PoolType};
+use crate::schema::{Kind, Leaf, PoolType, Shape};
 
 /// Past either limit the oldest remnants go, though never those of the last edit.
 const MAX_REMNANTS: usize = 256;
@@ -184,6 +184,9 @@ impl Remnant {
 
     /// Converts each value into its owner's, and then the owner's `old` value over it again. A
     /// conversion writes only the parts that it has, so what shows through is what was missing.
+    ///
+    /// Nothing says which item of a list is which, or that an option holds the same thing as before.
+    /// So a field gets its parts' values back only if all that it had kept is as it was.
     fn lay_under(
         &self,
         past: &PoolPlan,
@@ -195,7 +198,7 @@ impl Remnant {
     ) {
         let (schema, size) = (new.blueprint().schema.clone(), self.pool.ty.size);
         let (ty, is_resource) = (&schema.pools[pool].ty, self.pool.kind == Kind::Resource);
-        let (leaves, mut layered) = (ty.leaves(), Vec::new());
+        let leaves = ty.leaves();
         // The others are left alone, because a prefab may just have given them a new value.
         let is_whole = |leaf: usize, plan: &PoolPlan| {
             plan.leaf_sources[leaf].is_some_and(|source| {
@@ -216,19 +219,30 @@ impl Remnant {
                 true => Some((plan, old.values(plan.source))),
                 false => Some((plan, old.row(*owner, plan.source)?)),
             });
-            let mut tally = Tally { is_layer: true, ..Tally::default() };
-            value.clone_into(&mut layered);
-            past.convert.run(&self.values[row * size..], &mut layered, &mut tally);
-            if let Some((plan, kept)) = kept {
-                plan.convert.run(kept, &mut layered, &mut tally);
-                for (leaf, _) in leaves.iter().zip(&whole).filter(|(_, is_whole)| **is_whole) {
-                    layered[leaf.range()].copy_from_slice(&value[leaf.range()]);
+            let remnant = &self.values[row * size..];
+            let bare =
+                kept.map_or_else(|| past.default.clone(), |(it, kept)| it.convert_data(kept));
+            // Over what older remnants have left in `value`, and without that.
+            let (joined, alone) = (past.layer(remnant, value), past.layer(remnant, &bare));
+            let mut is_changed = false;
+            for (number, leaf) in leaves.iter().enumerate() {
+                if past.leaf_sources[number].is_none() || kept.is_some() && whole[number] {
+                    continue;
+                }
+                let is_joined = is_vector(leaf) || agree(leaf, &joined, value);
+                let then = if is_joined { &joined } else { &alone };
+                let now = kept.map_or_else(|| then.clone(), |(plan, kept)| plan.layer(kept, then));
+                if (agree(leaf, then, &now) || is_vector(leaf)) && !agree(leaf, &now, value) {
+                    value[leaf.range()].copy_from_slice(&now[leaf.range()]);
+                    is_changed = true;
                 }
             }
-            if !ty.same_value(value, &layered) {
-                value.copy_from_slice(&layered);
-                changed.push(*owner);
-            }
+            changed.extend(is_changed.then_some(*owner));
         }
     }
+}
+
+/// Its items have no parts, so all that it can get back is its last places, such as a `z`.
+fn is_vector(leaf: &Leaf) -> bool {
+    matches!(&leaf.field.ty.shape, Shape::Array { item, .. } if matches!(item.shape, Shape::Number(_)))
 }

@@ -126,7 +126,7 @@ pub fn follow_prefab(
     changes
 }
 
-fn agree(leaf: &Leaf, value: &[u8], other: &[u8]) -> bool {
+pub fn agree(leaf: &Leaf, value: &[u8], other: &[u8]) -> bool {
     leaf.field.ty.same_value(&value[leaf.range()], &other[leaf.range()])
 }
 

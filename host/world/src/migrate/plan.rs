@@ -119,6 +119,13 @@ impl PoolPlan {
         self.convert.run(old, &mut new, &mut Tally::default());
         new
     }
+
+    /// The same, but the items, variants and options beneath keep the parts that `old` lacks.
+    pub(super) fn layer(&self, old: &[u8], beneath: &[u8]) -> Vec<u8> {
+        let mut new = beneath.to_vec();
+        self.convert.run(old, &mut new, &mut Tally { is_layer: true, ..Tally::default() });
+        new
+    }
 }
 
 fn names(schema: &Schema) -> Vec<(&str, &str)> {

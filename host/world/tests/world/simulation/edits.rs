@@ -1,8 +1,8 @@
 //! No edit to the types costs a value, however long ago the world was made.
 
-use hotshot_api::{Data, Entity, Input};
+use hotshot_api::{Data, Entity, Input, List};
 use hotshot_world::Event;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Game, PREFABS, build};
 use crate::assert_says;
@@ -125,24 +125,66 @@ fn what_is_commented_out_comes_back_for_entities_that_still_live() {
     assert_eq!(game.row("Health")["regen"], 2.5);
 }
 
+/// Its items have these fields, wherever an item can be.
+macro_rules! bag {
+    ($($field:ident)*) => {{
+        #[derive(Clone, Copy, Data)] struct Item { $($field: u8),* }
+        #[derive(Clone, Copy, Data)] #[repr(u8)] enum Hand { Empty, Full { $($field: u8),* } }
+        build!(Component Bag {
+            list: List<Item, 4>, array: [Item; 2], nested: List<List<Item, 2>, 2>,
+            spare: Option<Item>, hand: Hand, weight: u8
+        })
+    }};
+}
+
+/// A bag with items of these kinds.
+fn bag_of(kinds: &[u8], item: fn(u8) -> Value) -> Value {
+    let items: Vec<_> = kinds.iter().copied().map(item).collect();
+    json!({
+        "list": items, "array": items[..2], "nested": items.chunks(2).collect::<Vec<_>>(),
+        "spare": items[0], "hand": {"Full": items[0]}, "weight": 0,
+    })
+}
+
 #[test]
-fn so_do_the_fields_of_items_options_and_variants() {
-    macro_rules! bag {
-        ($len:literal, $($field:ident)*) => {{
-            #[derive(Clone, Copy, Data)] struct Item { $($field: u8),* }
-            #[derive(Clone, Copy, Data)] #[repr(u8)] enum Hand { Empty, Full { $($field: u8),* } }
-            build!(Component Bag { items: [Item; $len], spare: Option<Item>, hand: Hand })
-        }};
+fn so_do_the_fields_of_items_but_never_on_other_items() {
+    let whole = |kind| json!({"kind": kind, "count": kind + 10});
+    let (bare, blank) = (|kind| json!({"kind": kind}), |kind| json!({"kind": kind, "count": 0}));
+    for kinds in [&[1, 2, 3][..], &[2, 1, 3], &[2, 3], &[4, 1, 2, 3], &[2, 3, 4]] {
+        // The whole component may go too, before it all comes back.
+        for goes_too in [false, true] {
+            let mut game = Game::new("Bag = {}", bag!(kind count));
+            game.set("Bag", "", bag_of(&[1, 2, 3], whole));
+            game.swap(bag!(kind));
+            game.set("Bag", "", bag_of(kinds, bare));
+            game.set("Bag", "weight", json!(5));
+            if goes_too {
+                game.swap(build!());
+            }
+            game.swap(bag!(kind count));
+            let mut expected = bag_of(kinds, if kinds == [1, 2, 3] { whole } else { blank });
+            expected["weight"] = 5.into();
+            assert_eq!(game.row("Bag"), expected, "{kinds:?} {goes_too}");
+        }
     }
-    let mut game = Game::new("Bag = {}", bag!(2, kind count));
-    let item = |kind: u8| json!({"kind": kind, "count": kind + 10});
-    let mut bag = json!({"items": [item(1), item(2)], "spare": item(3), "hand": {"Full": item(4)}});
+}
+
+#[test]
+fn what_two_edits_took_comes_back_together_and_a_vector_gets_its_end_back() {
+    let mut game = Game::new("Bag = {}", bag!(kind count wear));
+    let bag = bag_of(&[1, 2], |kind| json!({"kind": kind, "count": kind + 10, "wear": kind + 20}));
     game.set("Bag", "", bag.clone());
-    game.swap(bag!(1, kind));
-    game.set("Bag", "items.0.kind", json!(9));
-    game.swap(bag!(2, kind count));
-    bag["items"][0]["kind"] = 9.into();
+    for build in [bag!(kind count), bag!(kind), bag!(kind count wear)] {
+        game.swap(build);
+    }
     assert_eq!(game.row("Bag"), bag);
+
+    let mut game = Game::new("Place = {}", build!(Component Place { at: [u8; 3] }));
+    game.set("Place", "at", json!([1, 2, 3]));
+    game.swap(build!(Component Place { at: [u8; 2] }));
+    game.set("Place", "at.0", json!(9));
+    game.swap(build!(Component Place { at: [u8; 3] }));
+    assert_eq!(game.row("Place")["at"], json!([9, 2, 3]));
 }
 
 #[test]
