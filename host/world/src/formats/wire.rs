@@ -40,10 +40,10 @@ impl Format {
     }
 
     /// The newest version that this build writes and reads.
-    fn newest(self) -> u32 {
+    pub fn newest(self) -> u32 {
         match self {
             Self::Save => 2,
-            Self::Replay => 1,
+            Self::Replay => 2,
         }
     }
 

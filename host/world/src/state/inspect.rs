@@ -3,7 +3,7 @@
 use hotshot_api::{Entity, describe};
 
 use super::State;
-use super::hash::{mix, mix_entity, mix_value};
+use super::hash::{Floats, mix, mix_entity, mix_value};
 use crate::schema::{Kind, Shape};
 
 /// A number that is NaN or infinite.
@@ -19,7 +19,8 @@ pub struct NonFinite {
 
 impl State {
     /// A hash of the entities, the resources and the generator. The order of rows, unused memory,
-    /// padding, the tick count, tuning, effects and what is kept on load make no difference to it.
+    /// padding, the tick count, tuning, effects and what is kept on load make no difference to it,
+    /// nor does the sign of a zero or the kind of a NaN.
     pub fn hash(&self) -> u64 {
         let mut sum = mix(0, self.rng().state());
         for (prefab, plan) in self.blueprint.prefabs.iter().enumerate() {
@@ -37,6 +38,7 @@ impl State {
                     mix_entity(key, entity.unwrap_or_default()),
                     &pool_type.ty,
                     bytes,
+                    Floats::ByValue,
                 ));
             }
         }

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use hotshot_world::{Blueprint, Cue, Replay, State, migrate};
+use hotshot_world::{Blueprint, Cue, Replay, State, Unreadable, migrate};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
@@ -85,6 +85,8 @@ fn a_foreign_or_newer_file_is_named() {
         save_error(&with_byte(&SAVE, 8, 3)),
         "format version 3, and this build reads up to 2",
     );
+    assert!(matches!(State::from_save(&with_byte(&SAVE, 8, 3)), Err(Unreadable::Newer(_))));
+    assert!(matches!(State::from_save(&SAVE[..99]), Err(Unreadable::Damaged(_))));
     assert_says(open(&with_byte(&REPLAY, 8, 9)).err().unwrap(), "format version 9");
 }
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use hotshot_api::glam::{Vec2, vec2};
+use hotshot_api::glam::{Vec2, Vec4, vec2, vec4};
 use hotshot_api::{Data, Entity, Input, Text, World};
 use hotshot_world::{Cue, Divergence, Recorder, Replay, Sandbox, State, migrate};
 
@@ -167,10 +167,56 @@ fn an_input_of_another_layout_is_read_by_name() {
 }
 
 #[test]
-fn the_version_1_fixture_plays() {
+fn the_fixture_of_each_version_plays() {
     let project = Project::new();
-    let game = Sandbox::replay_in(&project.catalog(), fixture("version-1.replay"), update).unwrap();
-    assert_eq!(portrait(&game.state()), portrait(&record(&project).1));
+    for file in ["version-1.replay", "version-2.replay"] {
+        let game = Sandbox::replay_in(&project.catalog(), fixture(file), update).unwrap();
+        assert_eq!(portrait(&game.state()), portrait(&record(&project).1));
+    }
+}
+
+/// That release's host wrote both, in its own arcade. The save is of the replay's last tick.
+#[test]
+fn a_released_replay_is_checked_with_the_hashes_that_it_was_written_with() {
+    let mut end = State::load(&fixture("96f4bd0.save")).unwrap();
+    let mut replay = Replay::open(&fixture("96f4bd0.replay")).unwrap();
+    assert_eq!((replay.ticks(), replay.cut(), end.tick()), (200, None, 200));
+    for _ in 0..200 {
+        while !matches!(replay.next_cue().unwrap().unwrap(), Cue::Tick(_)) {}
+    }
+    assert_eq!(replay.check(&end), Ok(()));
+    end.spawn(end.blueprint().clone().prefabs.last().unwrap().id.as_str(), None).unwrap();
+    assert!(replay.check(&end).is_err());
+}
+
+#[test]
+fn only_version_1_tells_one_zero_or_nan_from_another() {
+    let project = Project::new();
+    let leaving = |velocity: Vec2| {
+        move |world: &mut World| world.each_mut::<Physics>().for_each(|it| it.velocity = velocity)
+    };
+    let (path, mut host) = (project.root().join("a.replay"), Host::new(project.start()));
+    let mut recorder = Recorder::create(&path, &host.state).unwrap();
+    host.tick_with(&Input::default(), leaving(vec2(0.0, f32::NAN)));
+    recorder.after_tick(&host.state, &Input::default()).unwrap();
+    recorder.finish(&host.state).unwrap();
+    let play = |velocity| Sandbox::replay_in(&project.catalog(), &path, leaving(velocity));
+    let other_nan = f32::from_bits(0xffc0_0123);
+    assert_eq!(play(vec2(-0.0, other_nan)).unwrap().hash(), host.state.hash());
+    assert!(play(vec2(0.0, f32::INFINITY)).is_err() && play(vec2(-1e-45, f32::NAN)).is_err());
+
+    let other_zero = |world: &mut World| {
+        update(world);
+        world.each_mut::<Physics>().next().unwrap().velocity.y = -0.0;
+    };
+    let play = |file| Sandbox::replay_in(&project.catalog(), fixture(file), other_zero);
+    assert!(play("version-1.replay").is_err() && play("version-2.replay").is_ok());
+}
+
+#[test]
+fn vectors_add_up_in_the_same_order_on_every_cpu() {
+    // In pairs, as SSE2 and NEON would have it, this is 0.
+    assert_eq!(std::hint::black_box(vec4(1e8, 1.0, -1e8, 1.0)).dot(Vec4::ONE), 1.0);
 }
 
 #[test]

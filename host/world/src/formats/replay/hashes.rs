@@ -1,13 +1,14 @@
 //! A hash for each field of a world, so that a replay can say which one went another way.
 
 use std::collections::HashMap;
+use std::iter::zip;
 use std::sync::Arc;
 
 use hotshot_api::describe;
 
 use crate::State;
-use crate::schema::{Kind, Schema, Shape, Type};
-use crate::state::hash::{mix, mix_entity, mix_value};
+use crate::schema::{self, Kind, Schema, Shape, Type};
+use crate::state::hash::{Floats, mix, mix_entity, mix_value};
 
 /// The hashes that come before the fields'.
 const OTHERS: [&str; 2] = ["the set of entities", "the random generator"];
@@ -15,6 +16,7 @@ const OTHERS: [&str; 2] = ["the set of entities", "the random generator"];
 /// The fields that a schema's worlds keep from tick to tick.
 pub struct Fields {
     pub schema: Arc<Schema>,
+    pub floats: Floats,
     fields: Vec<Field>,
 }
 
@@ -56,7 +58,7 @@ impl Fields {
                 }));
             }
         }
-        Self { schema: schema.clone(), fields }
+        Self { schema: schema.clone(), floats: Floats::ByValue, fields }
     }
 
     /// How many hashes a world has.
@@ -73,7 +75,7 @@ impl Fields {
         let places: HashMap<_, _> = other.fields.iter().map(|field| &field.name).zip(0..).collect();
         let fields = self.fields.iter().enumerate().filter_map(|(here, field)| {
             let there: usize = *places.get(&field.name)?;
-            let is_same = other.fields[there].ty.same_layout(&field.ty);
+            let is_same = hashes_alike(&other.fields[there].ty, &field.ty);
             is_same.then_some((OTHERS.len() + here, OTHERS.len() + there))
         });
         // Fields first, because a field says the most about what went wrong.
@@ -100,8 +102,54 @@ impl Fields {
         hashes.extend(self.fields.iter().map(|field| {
             state.lasting_values(field.pool).fold(0_u32, |sum, (entity, value)| {
                 let start = mix_entity(0, entity.unwrap_or_default());
-                sum.wrapping_add(mix_value(start, &field.ty, &value[field.offset..]) as u32)
+                sum.wrapping_add(
+                    mix_value(start, &field.ty, &value[field.offset..], self.floats) as u32
+                )
             })
         }));
+    }
+}
+
+/// Whether two types differ in no more than where their parts lie, as from one build to another.
+fn hashes_alike(ty: &Type, other: &Type) -> bool {
+    fn all_alike(fields: &[schema::Field], others: &[schema::Field]) -> bool {
+        fields.len() == others.len()
+            && zip(fields, others).all(|(a, b)| a.name == b.name && hashes_alike(&a.ty, &b.ty))
+    }
+    match (&ty.shape, &other.shape) {
+        (Shape::Enum { variants, .. }, Shape::Enum { variants: others, .. }) => {
+            variants.len() == others.len()
+                && zip(variants, others)
+                    .all(|(a, b)| a.name == b.name && all_alike(&a.fields, &b.fields))
+        }
+        // A type's text has its kind, its length and what number it is.
+        _ => {
+            ty.to_string() == other.to_string()
+                && all_alike(ty.fields(), other.fields())
+                && ty.inner().zip(other.inner()).is_none_or(|(a, b)| hashes_alike(a, b))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use hotshot_api::glam::{Vec3, Vec3A};
+
+    use super::*;
+
+    #[test]
+    fn a_field_is_compared_though_its_alignment_has_changed() {
+        let ty = Type::of::<Option<(u8, Vec3A)>>();
+        assert!(hashes_alike(&ty, &Type::of::<Option<(u8, Vec3)>>()));
+        assert!(!hashes_alike(&ty, &Type::of::<Option<(i8, Vec3A)>>()));
+    }
+
+    #[test]
+    fn wide_floats_count_by_value_too() {
+        let hash = |pair: [f64; 2]| {
+            mix_value(0, &Type::of::<[f64; 2]>(), bytemuck::bytes_of(&pair), Floats::ByValue)
+        };
+        assert_eq!(hash([0.0, f64::NAN]), hash([-0.0, f64::from_bits(u64::MAX)]));
+        assert_ne!(hash([0.0, f64::NAN]), hash([0.0, f64::INFINITY]));
     }
 }

@@ -14,6 +14,7 @@ use crate::formats::wire::{Format, Source};
 use crate::input_bytes::InputBytes;
 use crate::migrate::{Apart, Plan, PoolPlan};
 use crate::schema::Type;
+use crate::state::hash::Floats;
 use crate::{Problem, State};
 
 /// A recorded game, which was checked from end to end when it was opened.
@@ -122,7 +123,10 @@ impl Replay {
         let schema = &state.blueprint().schema;
         self.compared.take_if(|(fields, _)| !Arc::ptr_eq(&fields.schema, schema));
         let (fields, pairs) = self.compared.get_or_insert_with(|| {
-            let fields = Fields::of(schema);
+            let mut fields = Fields::of(schema);
+            if self.file.starts_with(&Format::Replay.start(1)) {
+                fields.floats = Floats::ByBits;
+            }
             let pairs = fields.shared_with(recorded);
             (fields, pairs)
         });

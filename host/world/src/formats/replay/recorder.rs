@@ -56,7 +56,7 @@ impl Recorder {
     /// Starts a replay at `state`, in place of any file at `path`.
     pub fn create(path: &Path, state: &State) -> Result<Self, Problem> {
         // All at once, so that a full disk leaves whatever was there.
-        let file = write_atomically(path, &Format::Replay.start(1))
+        let file = write_atomically(path, &Format::Replay.start(Format::Replay.newest()))
             .and_then(|()| File::options().append(true).open(path))
             .map_err(|error| unwritable(path, error))?;
         let mut recorder = Self {
@@ -65,7 +65,7 @@ impl Recorder {
                 file,
                 chain: Chain::default(),
                 pending: Vec::new(),
-                written: Format::Replay.start(1).len(),
+                written: Format::Replay.start(Format::Replay.newest()).len(),
             },
             reached: (state.revision(), state.tick()),
             fields: Fields::of(&state.blueprint().schema),
