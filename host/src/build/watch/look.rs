@@ -10,6 +10,8 @@ use crate::platform;
 
 /// On the coarsest file systems, two writes this far apart can leave the same date.
 const COARSEST_CLOCK: Duration = Duration::from_secs(2);
+/// No asset may be larger. A file that is counts as changed whenever it is written.
+const MAX_READ_BYTES: u64 = 64 << 20;
 
 /// A file, the list of files under a folder, or nothing, as it was at one moment.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,7 +25,7 @@ pub struct Look {
 }
 
 /// What differs after a file is written or replaced, even with the same bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Stamp {
     len: u64,
     changed: SystemTime,
@@ -69,7 +71,10 @@ impl Look {
                     stamp: Some(Stamp { len: file.len(), changed, identity }),
                     is_settled: changed.elapsed().is_ok_and(|age| age > COARSEST_CLOCK),
                 };
-                let digest = known_digest(&look).or_else(|| digest_of_file(path).ok());
+                let digest = known_digest(&look).or_else(|| match file.len() {
+                    ..=MAX_READ_BYTES => digest_of_file(path).ok(),
+                    _ => Some(digest_of(look.stamp)),
+                });
                 Self { digest: digest.unwrap_or_default(), ..look }
             }
             Ok(folder) if folder.is_dir() => {
@@ -159,6 +164,14 @@ mod tests {
         });
         assert_ne!(looks[0], looks[1]);
         assert_eq!(looks[1].again(file.path()).digest, looks[0].digest);
+    }
+
+    #[test]
+    fn a_huge_file_is_known_by_its_stamp() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        file.as_file().set_len(1 << 30).unwrap();
+        let look = Look::at(file.path());
+        assert_eq!(look.digest, digest_of(look.stamp));
     }
 
     #[test]
