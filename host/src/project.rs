@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
+use hotshot_world::folder::spellings;
 use hotshot_world::{Catalog, Disk, GameFile, unknown};
 
 /// A folder with `assets/` and `shaders/`, and with `gameplay/` unless the library comes ready-made.
@@ -53,7 +54,7 @@ impl Project {
     /// Refuses an unknown scene now, rather than after a build.
     pub fn check_scene(&self, scene: &str) -> anyhow::Result<()> {
         let scenes = Catalog::scene_names(&Disk::new(&self.root));
-        if !scenes.iter().any(|known| known == scene) {
+        if !spellings(scene).iter().any(|name| scenes.contains(name)) {
             bail!("{} (scenes are the files in assets/scenes/)", unknown("scene", scene, scenes));
         }
         Ok(())

@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hotshot_api::{SoundId, Text};
-use hotshot_world::folder::is_left_alone;
+use hotshot_world::folder::{is_left_alone, spellings};
 use hotshot_world::{Files, Problem, unknown};
 
 use self::clip::Clip;
@@ -149,7 +149,12 @@ impl Audio {
     }
 
     fn find(&mut self, sound: SoundId) -> Option<Arc<Clip>> {
-        let clip = self.clips.get(&sound).cloned();
+        let respelt = |name: &String| self.clips.get(&SoundId(Text::try_new(name)?));
+        let clip = self
+            .clips
+            .get(&sound)
+            .or_else(|| spellings(sound.as_str()).iter().find_map(respelt))
+            .cloned();
         let missing = clip.is_none() && !sound.is_empty();
         if missing && self.reported.len() < MAX_REPORTED && self.reported.insert(sound) {
             log::warn!(

@@ -125,7 +125,7 @@ impl Block {
 
     /// Takes the scenes' own views from their files.
     pub(crate) fn set_views(&mut self, catalog: &Catalog) {
-        self.scene_views = catalog.views().map(|(scene, view)| (scene.to_owned(), view)).collect();
+        self.scene_views = catalog.views().collect();
     }
 
     /// The view that gameplay is told of in this scene.

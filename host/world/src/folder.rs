@@ -2,6 +2,14 @@
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
+/// A name as it is, composed, and decomposed. Keyboards give `é` as one character, and macOS
+/// names files with two.
+pub fn spellings(name: &str) -> [String; 3] {
+    [name.to_owned(), name.nfc().collect(), name.nfd().collect()]
+}
+
 /// A path as messages and the control protocol give it, with `/` on every system.
 pub fn with_slashes(path: impl AsRef<Path>) -> PathBuf {
     let path = path.as_ref();

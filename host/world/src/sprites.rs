@@ -1,6 +1,6 @@
 //! Which files are sprites, and what they are called.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
@@ -40,6 +40,6 @@ pub fn name_of(file: &Path) -> Option<String> {
 }
 
 /// The names of a project's sprites.
-pub fn names(files: &dyn Files) -> Vec<String> {
+pub fn names(files: &dyn Files) -> BTreeSet<String> {
     files.list(FOLDER).iter().filter_map(|file| name_of(file)).collect()
 }

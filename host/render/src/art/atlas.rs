@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use etagere::{AllocId, AtlasAllocator, size2};
 use hotshot_api::SpriteId;
+use hotshot_world::folder::spellings;
 use hotshot_world::sprites;
 
 use super::bitmap::Bitmap;
@@ -67,6 +68,8 @@ pub struct Sprite {
 pub struct Atlas {
     pub room: Room,
     named: HashMap<SpriteId, Arc<Sprite>>,
+    /// The id in `named`, by each other spelling of its name.
+    spellings: HashMap<SpriteId, SpriteId>,
     white: Arc<Sprite>,
     placeholder: Arc<Sprite>,
 }
@@ -85,7 +88,7 @@ impl Default for Atlas {
                 let (region, slot) = room.take(bitmap.size).expect("an empty atlas has room");
                 Arc::new(Sprite { region, bitmap, file: PathBuf::new(), slot })
             });
-        Self { room, named: HashMap::new(), white, placeholder }
+        Self { room, named: HashMap::new(), spellings: HashMap::new(), white, placeholder }
     }
 }
 
@@ -122,6 +125,8 @@ impl Atlas {
             )
         })?;
         self.named.insert(id, Arc::new(Sprite { region, bitmap, file: file.to_owned(), slot }));
+        let others = spellings(name).into_iter().filter(|other| other != name);
+        self.spellings.extend(others.map(|other| (sprites::id(&other), id)));
         Ok(())
     }
 
@@ -144,7 +149,7 @@ impl Atlas {
     }
 
     pub fn sprite(&self, id: SpriteId) -> Option<&Sprite> {
-        self.named.get(&id).map(Arc::as_ref)
+        self.named.get(&id).or_else(|| self.named.get(self.spellings.get(&id)?)).map(Arc::as_ref)
     }
 
     /// One white texel.

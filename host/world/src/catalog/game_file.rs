@@ -4,6 +4,7 @@ use std::path::Path;
 
 use hotshot_api::FIELD;
 use hotshot_api::glam::Vec2;
+use unicode_normalization::UnicodeNormalization;
 
 use super::files::read_view;
 use crate::schema::Reader;
@@ -46,7 +47,8 @@ impl GameFile {
         for (key, value) in &file.values() {
             reader.inside(key.as_str().into(), |reader| {
                 let is_name = |text: &&str| {
-                    (1..=MAX_NAME_BYTES).contains(&text.len()) && !text.contains(char::is_control)
+                    let len = text.len().min(text.nfc().map(char::len_utf8).sum());
+                    (1..=MAX_NAME_BYTES).contains(&len) && !text.contains(char::is_control)
                 };
                 let name = value.as_str().map(str::trim).filter(is_name).map(str::to_owned);
                 match (KEYS[reader.choose("key", key, KEYS.into_iter())?], value.as_bool()) {
@@ -76,10 +78,19 @@ impl GameFile {
 
     /// The name as a file or a folder can have it: `Cave Diver!` is `cave-diver`.
     pub fn file_name(&self) -> Option<String> {
-        let name = self.name.as_ref()?.to_lowercase();
-        let words: Vec<_> =
-            name.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
-        let hash = || format!("game-{:08x}", hotshot_api::describe::key(&name) as u32);
-        Some(if words.is_empty() { hash() } else { words.join("-") })
+        Some(plain(&self.name.as_ref()?.nfc().collect::<String>()))
     }
+
+    /// What earlier releases made of it, which differs if it was typed in decomposed Unicode.
+    pub fn former_file_name(&self) -> Option<String> {
+        self.name.as_deref().map(plain)
+    }
+}
+
+fn plain(name: &str) -> String {
+    let name = name.to_lowercase();
+    let words: Vec<_> =
+        name.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    let hash = || format!("game-{:08x}", hotshot_api::describe::key(&name) as u32);
+    if words.is_empty() { hash() } else { words.join("-") }
 }

@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::migrate::{Apart, Plan};
-use crate::schema::{Mistake, Reader, Schema};
+use crate::schema::{Mistake, Reader, Schema, Sprites};
 use crate::{Files, Lineage, Problem, TomlFile};
 use files::{Content, DataFile};
 pub use game_file::GameFile;
@@ -61,8 +61,7 @@ impl Catalog {
     /// A catalog that has read every file it can, and what is wrong with the others.
     pub fn load(project: Arc<dyn Files>, schema: Arc<Schema>) -> (Self, Vec<Problem>) {
         let mut catalog = Self::new(project, schema);
-        let problems =
-            catalog.paths().iter().filter_map(|file| catalog.read(file).err()).flatten().collect();
+        let problems = catalog.read(&catalog.paths()).into_values().flatten().collect();
         (catalog, problems)
     }
 
@@ -96,28 +95,42 @@ impl Catalog {
         files
     }
 
-    /// Reads one file again. If anything is wrong with it, the version read before stays, unless
-    /// all that is wrong is stale keys: those are read as what they have become.
-    pub fn read(&mut self, file: &Path) -> Result<(), Vec<Problem>> {
-        let stale = self.read_as_mended(file)?;
-        if stale.is_empty() { Ok(()) } else { Err(stale) }
+    /// Reads files again, and drops those that are gone. If anything is wrong with one, the version
+    /// read before stays, unless all that is wrong is stale keys: those are read as what they have become.
+    pub fn read(&mut self, files: &[PathBuf]) -> Failing {
+        let project = self.project.clone();
+        let sprites = LazyCell::new(move || crate::sprites::names(&*project));
+        let mut failing = Failing::new();
+        for file in files {
+            if self.project.lacks(file) {
+                self.files.remove(file);
+                continue;
+            }
+            let (Ok(problems) | Err(problems)) = self.read_as_mended(file, &sprites);
+            failing.extend((!problems.is_empty()).then(|| (file.clone(), problems)));
+        }
+        failing
     }
 
-    /// The same, but it fails only if the file cannot be used. Returns its stale keys.
-    fn read_as_mended(&mut self, file: &Path) -> Result<Vec<Problem>, Vec<Problem>> {
+    /// It fails only if the file cannot be used. Returns its stale keys.
+    fn read_as_mended(
+        &mut self,
+        file: &Path,
+        sprites: &Sprites,
+    ) -> Result<Vec<Problem>, Vec<Problem>> {
         let text = self.project.text(file).map_err(|problem| vec![problem])?;
         // After a reload every file is read through the new schema, and few of them have changed.
         let source = match self.files.get(file).filter(|known| known.source.text() == text) {
             Some(known) => known.source.clone(),
             None => Arc::new(TomlFile::parse(file, text).map_err(|problem| vec![problem])?),
         };
-        let (mut content, mut mistakes) = self.interpret(file, &source);
+        let (mut content, mut mistakes) = self.interpret(file, &source, sprites);
         let mut stale = Vec::new();
         if !mistakes.is_empty()
             && let Some((text, keys)) = mend::mend(file, source.text(), &self.lineage)
             && let Ok(mended) = TomlFile::parse(file, text)
         {
-            ((content, mistakes), stale) = (self.interpret(file, &mended), keys);
+            ((content, mistakes), stale) = (self.interpret(file, &mended, sprites), keys);
         }
         let is_usable = mistakes.is_empty();
         let problems =
@@ -130,9 +143,13 @@ impl Catalog {
         Ok(problems)
     }
 
-    fn interpret(&self, file: &Path, source: &TomlFile) -> (Content, Vec<Mistake>) {
-        let sprites = LazyCell::new(|| crate::sprites::names(&*self.project));
-        let mut reader = Reader { sprites: Some(&sprites), ..Reader::default() };
+    fn interpret(
+        &self,
+        file: &Path,
+        source: &TomlFile,
+        sprites: &Sprites,
+    ) -> (Content, Vec<Mistake>) {
+        let mut reader = Reader { sprites: Some(sprites), ..Reader::default() };
         let read = match file {
             _ if file.starts_with(PREFABS) => files::read_prefabs,
             _ if file.starts_with(SCENES) => files::read_scene,
@@ -153,11 +170,6 @@ impl Catalog {
             Some((file, text))
         };
         self.paths().into_iter().filter_map(mended).collect()
-    }
-
-    /// Drops a file that has been deleted.
-    pub fn forget(&mut self, file: &Path) {
-        self.files.remove(file);
     }
 
     /// The same data under the schema of the next save.

@@ -1,21 +1,18 @@
 //! Which files are data files, and what they are called.
 
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use super::files::DataFile;
 use super::{Catalog, SCENES, TUNING};
-use crate::folder::{is_left_alone, is_note};
+use crate::folder::{is_left_alone, is_note, spellings};
 use crate::{Files, Problem, unknown};
 
 impl Catalog {
     /// Whether this path within a project is a data file.
     pub fn owns(file: &Path) -> bool {
         Self::FOLDERS.iter().any(|folder| name_in(folder, file).is_some())
-    }
-
-    /// The scene that this path within a project holds, if it is a scene file.
-    pub fn scene_in(file: &Path) -> Option<&str> {
-        name_in(SCENES, file)
     }
 
     /// The names of a project's scenes.
@@ -31,37 +28,28 @@ impl Catalog {
 
     /// Why nothing reads this file, if it lies among the data files and nothing does.
     pub fn stray(project: &dyn Files, file: &Path) -> Option<Problem> {
-        let folder = Self::FOLDERS.into_iter().find(|folder| file.starts_with(folder))?;
-        let reason = match name_in(folder, file) {
-            _ if is_left_alone(file) || !project.has(file) => return None,
-            // Tuning is known by its tables, and not by its files.
-            Some(_) if folder == TUNING => return None,
-            Some(name) => {
-                let mut files = project.list(folder).into_iter();
-                let used =
-                    files.rfind(|it| name_in(folder, it) == Some(name)).filter(|it| it != file)?;
-                format!("`{name}` is {}; rename this one", used.display())
-            }
-            None if is_note(file) => return None,
-            None if is_toml(file) && file.parent() != Some(Path::new(folder)) => {
-                format!("subfolders are not read; move it up into {folder}/")
-            }
-            None => "a data file is a .toml with a UTF-8 name; rename it".to_owned(),
-        };
-        Some(Problem::unused(file, &reason))
+        why_unused(project, file, &|folder| project.list(folder).into())
     }
 
     /// Every such file in the project.
     pub fn strays(project: &dyn Files) -> Vec<Problem> {
-        let files = Self::FOLDERS.into_iter().flat_map(|folder| project.list(folder));
-        files.filter_map(|file| Self::stray(project, &file)).collect()
+        let strays_in = |folder| {
+            let all = project.list(folder);
+            let stray = |file: &PathBuf| why_unused(project, file, &|_| all[..].into());
+            all.iter().filter_map(stray).collect::<Vec<_>>()
+        };
+        Self::FOLDERS.map(strays_in).concat()
     }
 
-    /// The file of this name, or where it should be and why it is not in the catalog. Of namesakes,
-    /// `.toml` in lower case sorts last.
+    /// The file of this name, or where it should be and why it is not in the catalog.
     pub(super) fn named(&self, what: &str, folder: &str, name: &str) -> Result<&DataFile, Problem> {
-        let is_it = |file: &PathBuf| name_in(folder, file) == Some(name);
-        if let Some((_, file)) = self.files.iter().rfind(|(path, _)| is_it(path)) {
+        let spellings = spellings(name);
+        let is_it = |file: &PathBuf| {
+            name_in(folder, file).is_some_and(|its| spellings.iter().any(|it| it == its))
+        };
+        let mut near =
+            spellings.iter().flat_map(|name| self.files.range(namesakes(folder, name)).rev());
+        if let Some((_, file)) = near.find(|(path, _)| is_it(path)) {
             return Ok(file);
         }
         Err(match self.project.list(folder).into_iter().rfind(is_it) {
@@ -73,6 +61,37 @@ impl Catalog {
             }
         })
     }
+}
+
+/// `list` gives a folder's files in order.
+fn why_unused<'a>(
+    project: &dyn Files,
+    file: &Path,
+    list: &dyn Fn(&str) -> Cow<'a, [PathBuf]>,
+) -> Option<Problem> {
+    let folder = Catalog::FOLDERS.into_iter().find(|folder| file.starts_with(folder))?;
+    let reason = match name_in(folder, file) {
+        _ if is_left_alone(file) || !project.has(file) => return None,
+        // Tuning is known by its tables, and not by its files.
+        Some(_) if folder == TUNING || file.extension()? == "toml" => return None,
+        Some(name) => {
+            let (all, near) = (list(folder), namesakes(folder, name));
+            let before = &all[..all.partition_point(|it| it <= near.end())];
+            let used = before.iter().rfind(|it| name_in(folder, it) == Some(name));
+            format!("`{name}` is {}; rename this one", used.filter(|it| *it != file)?.display())
+        }
+        None if is_note(file) => return None,
+        None if is_toml(file) && file.parent() != Some(Path::new(folder)) => {
+            format!("subfolders are not read; move it up into {folder}/")
+        }
+        None => "a data file is a .toml with a UTF-8 name; rename it".to_owned(),
+    };
+    Some(Problem::unused(file, &reason))
+}
+
+/// Where the files of one name sort. The last of them is used.
+fn namesakes(folder: &str, name: &str) -> RangeInclusive<PathBuf> {
+    format!("{folder}/{name}.TOML").into()..=format!("{folder}/{name}.toml").into()
 }
 
 fn is_toml(file: &Path) -> bool {

@@ -1,5 +1,7 @@
 //! Gathers a scene's prefabs from its files, and lays each over those that it extends.
 
+use std::collections::HashSet;
+
 use super::files::{Content, DataFile, PrefabEntry};
 use super::{Catalog, PREFABS};
 use crate::state::MAX_PREFABS;
@@ -16,7 +18,7 @@ impl Catalog {
         source: &TomlFile,
         files: &[String],
     ) -> Result<Vec<PrefabPlan>, Problem> {
-        let mut all: Vec<Written> = Vec::new();
+        let (mut all, mut ids) = (Vec::<Written>::new(), HashSet::new());
         for (index, name) in files.iter().enumerate() {
             let DataFile { source, content, .. } = (self.named("prefab file", PREFABS, name))
                 .map_err(|it| {
@@ -24,7 +26,7 @@ impl Catalog {
                 })?;
             let Content::Prefabs(prefabs) = content else { continue };
             for prefab in prefabs {
-                if all.iter().any(|(other, _)| other.id == prefab.id) {
+                if !ids.insert(prefab.id) {
                     let message =
                         format!("the scene `{scene}` already has a prefab `{}`", prefab.id);
                     return Err(source.problem(&[prefab.id.as_str().into()], message));

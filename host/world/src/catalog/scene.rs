@@ -7,6 +7,7 @@ use hotshot_api::glam::Vec2;
 
 use super::files::{Content, DataFile, SceneEntry};
 use super::{Catalog, SCENES};
+use crate::folder::spellings;
 use crate::migrate::Heritage;
 use crate::schema::PoolType;
 use crate::{Blueprint, Problem, State, Step};
@@ -46,12 +47,13 @@ impl Catalog {
         self.scene(scene).ok()?.1.view
     }
 
-    /// Each scene that has a view of its own.
-    pub(crate) fn views(&self) -> impl Iterator<Item = (&str, Vec2)> {
-        self.files.iter().filter_map(|(path, file)| match &file.content {
+    /// Each scene that has a view of its own, in each of its spellings.
+    pub(crate) fn views(&self) -> impl Iterator<Item = (String, Vec2)> {
+        let views = self.files.iter().filter_map(|(path, file)| match &file.content {
             Content::Scene(scene) => Some((path.file_stem()?.to_str()?, scene.view?)),
             _ => None,
-        })
+        });
+        views.flat_map(|(name, view)| spellings(name).map(|name| (name, view)))
     }
 
     /// A world with the scene's entities in it, before gameplay's `start` has run.

@@ -24,40 +24,32 @@ pub fn take_in<T>(
     make: impl Fn(&Catalog) -> Result<T, Problem>,
 ) -> Result<Taken<T>, (Problem, Failing)> {
     let make = |catalog: &Catalog| check_tuning_kept(base, catalog).and_then(|()| make(catalog));
-    let read = |catalog: &mut Catalog, file: &PathBuf| {
-        if !base.project.lacks(file) {
-            return catalog.read(file);
-        }
-        catalog.forget(file);
-        Ok(())
-    };
 
     // First all together, since a rename can need two files to change at once.
-    let mut catalog = base.clone();
-    let mut failing: Failing = files
-        .iter()
-        .filter_map(|file| Some((file.clone(), read(&mut catalog, file).err()?)))
-        .collect();
-    let together = match make(&catalog) {
-        Ok(made) => return Ok(Taken { catalog, made, failing }),
+    let mut all = base.clone();
+    let mut failing = all.read(files);
+    let together = match make(&all) {
+        Ok(made) => return Ok(Taken { catalog: all, made, failing }),
         Err(problem) => problem,
     };
 
+    // Then by halves, so that one bad file among thousands takes a few tries to find.
     let Ok(mut made) = make(base) else { return Err((together, failing)) };
-    let mut catalog = base.clone();
-    for file in files {
+    let (mut catalog, mut groups) = (base.clone(), vec![files]);
+    while let Some(group) = groups.pop() {
         let mut trial = catalog.clone();
-        if read(&mut trial, file).is_err() && !trial.is_stale(file) {
-            continue;
+        for file in group {
+            trial.files.remove(file);
+            trial.files.extend(all.files.get(file).map(|read| (file.clone(), read.clone())));
         }
-        match make(&trial) {
-            Ok(better) => (catalog, made) = (trial, better),
-            Err(problem) if problem.line.is_some() => {
-                drop(failing.insert(file.clone(), vec![problem]))
+        match (make(&trial), group) {
+            (Ok(better), _) => (catalog, made) = (trial, better),
+            (Err(problem), [file]) => {
+                let has_place = problem.line.is_some();
+                let problem = if has_place { problem } else { Problem::new(file, problem.message) };
+                failing.insert(file.clone(), vec![problem]);
             }
-            Err(problem) => {
-                drop(failing.insert(file.clone(), vec![Problem::new(file, problem.message)]))
-            }
+            (Err(_), _) => groups.extend(group.chunks(group.len().div_ceil(2).max(1)).rev()),
         }
     }
     Ok(Taken { catalog, made, failing })

@@ -1,5 +1,6 @@
 //! Values as JSON, both ways. Data files and the control protocol both come in through here.
 
+use std::collections::BTreeSet;
 use std::ops::Deref;
 
 use hotshot_api::{Entity, SpriteId, describe};
@@ -7,6 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::parts::word;
 use super::{Field, Items, Shape, Type};
+use crate::folder::spellings;
 use crate::{Step, unknown};
 
 /// Nobody reads past the first few, and looking for a suggestion takes time.
@@ -83,13 +85,16 @@ pub struct Mistake {
     pub message: String,
 }
 
+/// The names of sprites, which need not be listed until one is looked for.
+pub type Sprites = dyn Deref<Target = BTreeSet<String>>;
+
 /// Writes JSON into bytes, and notes every mistake on the way. What it writes is always valid.
 #[derive(Default)]
 pub struct Reader<'a> {
     /// Former names and today's, to tell a stale key from a misspelt one.
     pub renames: &'a [(String, String)],
-    /// The sprites that exist, if names are to be checked against them. It can be a lazy list.
-    pub sprites: Option<&'a dyn Deref<Target = Vec<String>>>,
+    /// The sprites that exist, if names are to be checked against them.
+    pub sprites: Option<&'a Sprites>,
     /// The way to the value being read.
     pub path: Vec<Step>,
     /// The mistakes so far.
@@ -229,7 +234,8 @@ impl Reader<'_> {
     fn check_sprite(&mut self, name: &str) {
         if let Some(sprites) = self.sprites
             && !name.is_empty()
-            && !sprites.iter().any(|sprite| sprite == name)
+            && self.mistakes.len() < MAX_MISTAKES
+            && !spellings(name).iter().any(|name| sprites.contains(name))
         {
             let unknown = unknown("sprite", name, sprites.iter());
             self.fail(format!(

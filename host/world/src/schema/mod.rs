@@ -9,7 +9,7 @@ mod walk;
 
 use serde::{Deserialize, Serialize};
 
-pub use json::{Mistake, Reader};
+pub use json::{Mistake, Reader, Sprites};
 pub use number::Number;
 pub use parts::Items;
 

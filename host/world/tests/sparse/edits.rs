@@ -60,7 +60,7 @@ impl Game {
     fn save(&mut self, pool: Option<PoolType>, prefabs: &str) -> Result<String, String> {
         std::fs::write(self.root.path().join("assets/prefabs/all.toml"), prefabs).unwrap();
         let mut catalog = self.catalog.migrated(schema(pool));
-        catalog.read("assets/prefabs/all.toml".as_ref()).unwrap();
+        assert!(catalog.read(&["assets/prefabs/all.toml".into()]).is_empty());
         let mut moved =
             catalog.lineage().migrate(&self.state, catalog.blueprint("camp").unwrap())?;
         moved.state.validate().unwrap();

@@ -150,10 +150,10 @@ fn a_bad_file_keeps_its_last_good_version() {
     let project = Project::new();
     let mut catalog = project.catalog();
     project.write(PREFAB_FILE, &PREFABS.replace("fuel = 9", "fuel = 1, hp = 'x', oops = 1"));
-    assert_eq!(catalog.read(Path::new(PREFAB_FILE)).unwrap_err().len(), 2);
+    assert_eq!(catalog.read(&[PREFAB_FILE.into()])[Path::new(PREFAB_FILE)].len(), 2);
     assert_eq!(first_ship(&catalog, "Pilot")["fuel"], 9.0);
     project.write(PREFAB_FILE, &PREFABS.replace("fuel = 9", "fuel = 1"));
-    catalog.read(Path::new(PREFAB_FILE)).unwrap();
+    assert!(catalog.read(&[PREFAB_FILE.into()]).is_empty());
     assert_eq!(first_ship(&catalog, "Pilot")["fuel"], 1.0);
 }
 
@@ -170,7 +170,7 @@ fn after_a_rename_the_values_stay_and_the_stale_key_is_named() {
     let project = Project::new();
     let once = project.catalog().migrated(schema_with::<Once>("Fuse"));
     let mut twice = once.migrated(schema_with::<Twice>("Fuse"));
-    let stale = twice.read(Path::new(PREFAB_FILE)).unwrap_err()[0].to_string();
+    let stale = twice.read(&[PREFAB_FILE.into()])[Path::new(PREFAB_FILE)][0].to_string();
     assert_eq!(
         stale,
         "assets/prefabs/all.toml:9: the field `ticks` is now `remaining`; rename it here too"
@@ -178,7 +178,7 @@ fn after_a_rename_the_values_stay_and_the_stale_key_is_named() {
     let mut state = twice.populate("duel", 1).unwrap();
     let shot = state.spawn("shot", Some(Vec2::ZERO)).unwrap();
     assert_eq!(state.row(shot, state.schema().find("Fuse").unwrap()), Some(&[9][..]));
-    twice.migrated(schema_with::<Fuse>("Fuse")).read(Path::new(PREFAB_FILE)).unwrap();
+    assert!(twice.migrated(schema_with::<Fuse>("Fuse")).read(&[PREFAB_FILE.into()]).is_empty());
 }
 
 #[test]
@@ -219,4 +219,18 @@ fn of_two_files_with_one_name_the_other_is_named() {
     assert_eq!(project.start().blueprint().prefabs.len(), 3);
     let stray = Catalog::strays(&Disk::new(project.root()))[0].to_string();
     assert_says(stray, "duel.TOML: not used: `duel` is assets/scenes/duel.toml");
+}
+
+#[test]
+fn a_name_finds_its_file_whether_either_is_composed_or_not() {
+    for [file, typed] in [["cafe\u{301}", "caf\u{e9}"], ["caf\u{e9}", "cafe\u{301}"]] {
+        let project = Project::new();
+        project.write(&format!("assets/sprites/{file}.png"), "");
+        let prefab = format!("bat = {{ capacity = 1, Pilot.image = '{typed}' }}");
+        project.write(&format!("assets/prefabs/{file}.toml"), &prefab);
+        let scene = format!("prefabs = ['{typed}']\nentities = [{{ prefab = 'bat' }}]");
+        project.write(&format!("assets/scenes/{file}.toml"), &scene);
+        let world = project.catalog().populate(typed, 1).unwrap().to_json(true);
+        assert_eq!(world["pools"]["Pilot"]["rows"]["0v1"]["image"], typed);
+    }
 }

@@ -2,6 +2,7 @@
 
 mod edits;
 mod lasting;
+mod many_files;
 mod model;
 mod players;
 mod rules;
