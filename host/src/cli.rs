@@ -117,6 +117,8 @@ pub enum Task {
         #[arg(long, value_name = "NAME", default_value = "shooter")]
         template: Template,
     },
+    /// Bring the project's host/, docs/ and shaders/ up to this release, and keep your changes
+    Upgrade,
     /// Pack the project, with your edits, to play with no Rust and no sources
     #[command(after_help = "Example:\n  hotshot bundle --out my-game.tar.gz")]
     Bundle {

@@ -51,6 +51,9 @@ fn run(arguments: &Arguments) -> anyhow::Result<()> {
     match &arguments.task {
         None => play(arguments),
         Some(Task::New { dir, template }) => package::new_project(dir, *template),
+        Some(Task::Upgrade) => {
+            package::upgrade(&find_project(arguments)?.context(NO_PROJECT)?.root)
+        }
         Some(Task::Bundle { out }) => {
             package::bundle(&find_project(arguments)?.context(NO_PROJECT)?, out.as_deref())
         }
@@ -78,6 +81,9 @@ fn find_game(arguments: &Arguments) -> anyhow::Result<(Project, Option<ReadyGame
 
 fn play(arguments: &Arguments) -> anyhow::Result<()> {
     let (project, ready) = find_game(arguments)?;
+    if arguments.library.is_none() {
+        package::check_release(&project.root)?;
+    }
     let ready_library =
         ready.as_ref().filter(|_| arguments.library.is_none()).map(ReadyGame::library);
     let watch = arguments.watches() && ready_library.is_none();

@@ -12,9 +12,6 @@ use std::sync::OnceLock;
 
 use crate::{Host, profile_folder};
 
-/// The commit that was released as version 1.
-const RELEASE: &str = "5e5545d";
-
 /// The name of gameplay's library on this system.
 pub const LIBRARY: &str = cfg_select! {
     windows => "gameplay.dll",
@@ -92,28 +89,36 @@ impl Scratch {
         })
     }
 
-    /// The project that the released host made with `hotshot new`, out of git history.
-    pub fn released() -> Self {
-        let mut git = Command::new("git");
-        git.current_dir(repository()).args(["archive", RELEASE, "Cargo.toml", "Cargo.lock"]);
-        let archive =
-            git.args(["assets", "gameplay", "host/api", "host/world", "shaders"]).output();
+    /// The project that a release's `hotshot new` made, out of git history. Its game is that of the
+    /// folder `template`, or with "" the shooter.
+    pub fn released(commit: &str, template: &str) -> Self {
+        let game = ["assets", "gameplay"].map(|part| format!("{template}{part}"));
+        let archive = Command::new("git")
+            .current_dir(repository())
+            .args(["archive", commit, ".rustfmt.toml", "Cargo.toml", "Cargo.lock", "LICENSE"])
+            .args(["assets/fonts", "docs", "gameplay/clippy.toml", "host/api", "host/world"])
+            .arg("shaders")
+            .args(game)
+            .output();
         let archive = archive.expect("git");
         assert!(
             archive.status.success(),
-            "git's history lacks {RELEASE}; run `git fetch --unshallow`"
+            "git's history lacks {commit}; run `git fetch --unshallow`"
         );
         let mut files = Files::new();
         for entry in tar::Archive::new(archive.stdout.as_slice()).entries().unwrap() {
             let (mut entry, mut bytes) = (entry.unwrap(), Vec::new());
             if entry.header().entry_type().is_file() {
                 entry.read_to_end(&mut bytes).unwrap();
-                files.insert(entry.path().unwrap().into_owned(), bytes);
+                let path = entry.path().unwrap();
+                files.insert(path.strip_prefix(template).unwrap_or(&path).to_owned(), bytes);
             }
         }
-        // With a version of their own, cargo never takes today's crates in the shared folder for these.
+        // With a version of their own, cargo never takes other crates in the shared folder for these.
         let manifest = files.get_mut(Path::new("Cargo.toml")).unwrap();
         *manifest = without_host(manifest).replace("\"0.1.0\"", "\"0.1.0-released\"").into();
+        let manifest = files.get_mut(Path::new("gameplay/Cargo.toml")).unwrap();
+        *manifest = with_line(str::from_utf8(manifest).unwrap(), "name = ", "\"gameplay\"").into();
         Self::at("released project", &files)
     }
 
@@ -259,10 +264,14 @@ impl Scratch {
 
 fn without_host(manifest: &[u8]) -> String {
     let manifest = str::from_utf8(manifest).unwrap().split("[profile.dev.package]").next().unwrap();
-    let members = manifest.replace("\"host/benchmarks\", \"host/harness\", ", "");
-    let members = members.replace("\"host/render\", ", "").replace("\"host/sound\", ", "");
-    let members = members.replace("\"host/templates/*/gameplay\", ", "");
-    members.replace("[\"host\", ", "[").replace("[\"host\"]", "[\"gameplay\"]")
+    let members = r#"["host/api", "host/api/derive", "host/world", "gameplay"]"#;
+    with_line(&with_line(manifest, "members = ", members), "default-members = ", "[\"gameplay\"]")
+}
+
+/// Gives the first line that has this `start` another end.
+fn with_line(text: &str, start: &str, end: &str) -> String {
+    let line = text.lines().find(|line| line.starts_with(start)).unwrap();
+    text.replacen(line, &format!("{start}{end}"), 1)
 }
 
 fn remove_links(folder: &Path) {

@@ -11,6 +11,7 @@ use super::checkout::Checkout;
 use super::licenses::{self, Notices};
 use super::native::{self, Layout};
 use super::{archive, cargo, carried, files, is_played, put, read, ready, trial};
+use crate::display::screen::Offscreen;
 use crate::library::RunFolder;
 use crate::platform;
 use crate::project::Project;
@@ -20,6 +21,7 @@ const README: &str = include_str!("templates/bundle-README.txt");
 /// Builds the project for release, tries it, and writes the archive to `out`.
 pub fn bundle(project: &Project, out: Option<&Path>) -> anyhow::Result<()> {
     let root = &project.root;
+    super::check_release(root)?;
     let folder = root.file_name().map_or("game".into(), |name| name.to_string_lossy());
     let game = GameFile::read(&Disk::new(root))?;
     let name = game.file_name().unwrap_or(folder.into_owned());
@@ -50,13 +52,14 @@ pub fn bundle(project: &Project, out: Option<&Path>) -> anyhow::Result<()> {
         }
     }
 
-    let mut undrawn = None;
+    // A machine with no GL can still make a bundle.
+    let gl = Offscreen::check_gl();
     for scene in Catalog::scene_names(&Disk::new(&layout.game)) {
         log::info!("trying the scene {scene}");
-        undrawn = trial::play(&layout.program, &scene)
+        trial::play(&layout.program, &scene, gl.is_ok())
             .with_context(|| format!("no bundle was written, because `{scene}` does not play"))?;
     }
-    undrawn.inspect(|cause| log::warn!("the shaders have not been tried: {cause}"));
+    gl.unwrap_or_else(|cause| log::warn!("the shaders have not been tried: {cause:#}"));
     let bytes = archive::pack(format, &parent, &name, &layout.program)?;
     write_atomically(&out, &bytes).with_context(cannot_write)?;
     log::info!("wrote {} ({:.1} MB)", out.display(), bytes.len() as f64 / 1e6);

@@ -1,5 +1,5 @@
-//! Getting the game to other people: what an installed host carries, `hotshot new`, and
-//! `hotshot bundle`. docs/shipping.md is the user's side of it.
+//! Getting the game to other people: what an installed host carries, `hotshot new`, `upgrade` and
+//! `bundle`. docs/shipping.md is the user's side of it.
 
 mod archive;
 mod bundle;
@@ -8,10 +8,13 @@ mod carried;
 mod checkout;
 mod files;
 mod licenses;
+mod manifest;
 mod native;
 mod new;
 mod ready;
+mod release;
 mod trial;
+mod upgrade;
 
 use std::fs;
 use std::path::Path;
@@ -21,6 +24,8 @@ use anyhow::Context;
 pub use bundle::bundle;
 pub use new::{Template, new_project};
 pub use ready::ReadyGame;
+pub use release::check_release;
+pub use upgrade::upgrade;
 
 /// Whether a player needs this file of a project.
 fn is_played(name: &str) -> bool {

@@ -6,23 +6,14 @@ use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
 use hotshot_world::GameFile;
-use toml_edit::{Array, DocumentMut, Value, value};
 
 use super::checkout::Checkout;
-use super::{cargo, carried, files, put, read};
+use super::release::{RECORD, Release};
+use super::{cargo, carried, files, manifest, put, read};
 
-/// What every project has, whatever its template.
-const COPIED: &[&str] = &[
-    ".rustfmt.toml",
-    "Cargo.lock",
-    "LICENSE",
-    "assets/fonts",
-    "docs",
-    "gameplay/clippy.toml",
-    "host/api",
-    "host/world",
-    "shaders",
-];
+/// What every project starts with, whatever its template, and then has as its own.
+const COPIED: &[&str] =
+    &[".rustfmt.toml", "Cargo.lock", "LICENSE", "assets/fonts", "gameplay/clippy.toml"];
 
 /// The game that a project starts as.
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -91,8 +82,10 @@ fn fill(project: &Path, checkout: &Path, template: Template) -> anyhow::Result<(
         }
     }
     rename(&project.join("gameplay/Cargo.toml"), &["package", "name"], "gameplay")?;
-    let manifest = String::from_utf8(read(&checkout.join("Cargo.toml"))?)?;
-    put(&project.join("Cargo.toml"), without_host(&manifest)?)?;
+    let release = Release::read(checkout, false)?;
+    release.files.iter().try_for_each(|(name, contents)| put(&project.join(name), contents))?;
+    put(&project.join(RECORD), release.record())?;
+    put(&project.join("Cargo.toml"), release.manifest.to_string())?;
     put(&project.join("README.md"), include_str!("templates/project-README.md"))?;
     put(&project.join(".gitignore"), "/target/\n/*.tar.gz\n/*.zip\n")?;
     cargo::trim_lock_file(project);
@@ -101,31 +94,10 @@ fn fill(project: &Path, checkout: &Path, template: Template) -> anyhow::Result<(
 
 /// Changes the name at `keys` in a TOML file, and keeps the comment after it.
 fn rename(file: &Path, keys: &[&str], name: &str) -> anyhow::Result<()> {
-    let mut document: DocumentMut = String::from_utf8(read(file)?)?.parse()?;
+    let mut document = manifest::parse(&read(file)?)?;
     let item = keys.iter().fold(document.as_item_mut(), |item, key| &mut item[key]);
-    let mut new = Value::from(name);
-    *new.decor_mut() = item.as_value().map(|old| old.decor().clone()).unwrap_or_default();
-    *item = value(new);
+    manifest::replace(item.as_value_mut().context("the template has no name")?, name.into());
     put(file, document.to_string())
-}
-
-/// The workspace's manifest, with its profiles, lints and versions, and gameplay as its main crate.
-fn without_host(manifest: &str) -> anyhow::Result<String> {
-    let mut manifest: DocumentMut = manifest.parse()?;
-    let workspace = manifest["workspace"].as_table_mut().context("there is no [workspace]")?;
-    let members = workspace["members"].as_array_mut().context("there are no members")?;
-    members.retain(|member| {
-        let is_in = |member: &str| COPIED.iter().any(|part| Path::new(member).starts_with(part));
-        member.as_str().is_some_and(|member| member == "gameplay" || is_in(member))
-    });
-    members.fmt();
-    workspace.insert("default-members", value(Array::from_iter(["gameplay"])));
-    // Cargo would warn of each of the host's dependencies that is named there.
-    manifest["profile"]["dev"]
-        .as_table_mut()
-        .context("there is no [profile.dev]")?
-        .remove("package");
-    Ok(manifest.to_string())
 }
 
 /// Moves everything in `from` to `to`, or nothing.

@@ -12,32 +12,25 @@ use crate::platform::Home;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
-/// Runs a second of the scene and draws a frame of it, with a home folder of its own. A machine with
-/// no GL can still make a bundle: there, this returns why no frame was drawn.
-pub fn play(program: &Path, scene: &str) -> anyhow::Result<Option<String>> {
+/// Runs a second of the scene, with a home folder of its own, and if it `draws`, a frame of it.
+pub fn play(program: &Path, scene: &str, draws: bool) -> anyhow::Result<()> {
     let home = tempfile::tempdir()?;
     let [commands, replies, log] = ["commands", "replies", "log"].map(|it| home.path().join(it));
-    fs::write(&commands, "step 60\nscreenshot frame.png\n")?;
+    fs::write(&commands, if draws { "step 60\nscreenshot frame.png\n" } else { "step 60\n" })?;
     let mut game = Command::new(program);
     game.current_dir(home.path()).args(["--headless", "--control", "--paused"]);
     game.arg(format!("--scene={scene}")).env(Home::VARIABLE, home.path());
     game.stdin(File::open(commands)?).stdout(File::create(&replies)?).stderr(File::create(&log)?);
     let status = finish(game)?;
 
-    let mut undrawn = None;
     for line in fs::read_to_string(replies)?.lines() {
-        let line: Value = serde_json::from_str(line)?;
-        match complaint(&line) {
-            Some(cause) if line["reply"] == "screenshot" && !cause.contains("shaders") => {
-                undrawn = Some(cause.to_owned());
-            }
-            Some(complaint) => bail!("{complaint}"),
-            None => {}
+        if let Some(complaint) = complaint(&serde_json::from_str(line)?) {
+            bail!("{complaint}");
         }
     }
     let log = String::from_utf8_lossy(&fs::read(log)?).into_owned();
     ensure!(status.success(), "{} ({status})", log.trim().trim_start_matches("error: "));
-    Ok(undrawn)
+    Ok(())
 }
 
 fn finish(mut game: Command) -> anyhow::Result<ExitStatus> {

@@ -25,6 +25,11 @@ impl Offscreen {
         Self { art: art.clone(), first_art: Some(art.clone()), dialects: Dialect::ALL, open: None }
     }
 
+    /// Says why not, if this machine cannot draw without a window.
+    pub fn check_gl() -> anyhow::Result<()> {
+        Surfaceless::open(Dialect::ALL).map(drop)
+    }
+
     /// Draws `view` as a window of this size would show it.
     pub fn capture(&mut self, view: &View, size: UVec2) -> anyhow::Result<Screenshot> {
         self.renderer()?.capture(view, size)

@@ -151,19 +151,6 @@ fn to_the_past_trails_a_loop_and_a_recording_a_preview_is_a_reload() {
 }
 
 #[test]
-fn a_released_project_is_previewed() {
-    let project = Scratch::released();
-    let mut host = previewing(&project, "classic");
-    let play = |host: &mut Host| {
-        ["restart", "hold fire", "step 30"].iter().for_each(|command| drop(host.ok(command)));
-        host.world()["hash"].clone()
-    };
-    let before = play(&mut host);
-    let save = || project.edit("gameplay/src/shoot.rs", &[("* speed;", "* speed / 2.0;")]);
-    assert_ne!(compare(&mut host, save, play).early.unwrap(), before);
-}
-
-#[test]
 fn a_fault_in_a_preview_names_its_true_place() {
     let project = Scratch::probe();
     let items = "fn plain(n: u32) {\n    assert!(n != 1);\n}\n\
