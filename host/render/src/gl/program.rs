@@ -17,7 +17,7 @@ pub struct Program {
     names: [&'static str; 2],
     /// The texts last tried, good or bad.
     tried: [Option<Arc<Shader>>; 2],
-    linked: Option<glow::Program>,
+    linked: Option<(glow::Program, [Arc<Shader>; 2])>,
 }
 
 impl Program {
@@ -46,8 +46,9 @@ impl Program {
             let program =
                 gl.create_program().map_err(|error| Problem::new(&self.file(changed), error))?;
             let outcome = self.link(gl, program, sources, changed);
-            let unused = if outcome.is_ok() { self.linked.replace(program) } else { Some(program) };
-            if let Some(unused) = unused {
+            let new = (program, sources.map(Arc::clone));
+            let unused = if outcome.is_ok() { self.linked.replace(new) } else { Some(new) };
+            if let Some((unused, _)) = unused {
                 gl.delete_program(unused);
             }
             outcome
@@ -69,13 +70,15 @@ impl Program {
         unsafe {
             for (stage, kind) in STAGES.into_iter().enumerate() {
                 let shader = gl.create_shader(kind).map_err(|error| blame(stage, error))?;
-                gl.attach_shader(program, shader);
-                // It lives on while it is attached, and goes with the program.
-                gl.delete_shader(shader);
                 gl.shader_source(shader, &in_dialect(sources[stage], gl.version().is_embedded));
                 gl.compile_shader(shader);
-                if !gl.get_shader_compile_status(shader) {
-                    return Err(blame(stage, gl.get_shader_info_log(shader)));
+                let is_good = gl.get_shader_compile_status(shader);
+                let log = gl.get_shader_info_log(shader);
+                gl.attach_shader(program, shader);
+                // It lives on while it is attached, but under WebGL it can be asked nothing more.
+                gl.delete_shader(shader);
+                if !is_good {
+                    return Err(blame(stage, log));
                 }
             }
             gl.link_program(program);
@@ -86,13 +89,18 @@ impl Program {
         Ok(())
     }
 
+    /// The shaders that it draws with, by name.
+    pub fn in_use(&self) -> impl Iterator<Item = (&'static str, Arc<Shader>)> {
+        self.names.into_iter().zip(self.linked.iter().flat_map(|(_, shaders)| shaders.clone()))
+    }
+
     fn file(&self, stage: usize) -> PathBuf {
         Path::new(SHADER_FOLDER).join(self.names[stage])
     }
 
     /// Draws with this program from now on, with these uniforms. A shader may ignore any of them.
     pub fn select(&self, gl: &Context, uniforms: &[(&str, Uniform)]) {
-        let Some(program) = self.linked else { return };
+        let Some((program, _)) = self.linked else { return };
         // SAFETY: the context is current.
         unsafe {
             gl.use_program(Some(program));

@@ -84,6 +84,13 @@ impl Renderer {
         outcome
     }
 
+    /// The art in use, whose shaders are the last that compiled. It needs no context: after one is
+    /// lost, a new renderer made from this draws the same.
+    pub fn art(&self) -> Art {
+        let programs = self.bloom.programs.iter().chain([&self.quads.program]);
+        Art { shaders: programs.flat_map(|it| it.in_use()).collect(), ..self.art.clone() }
+    }
+
     fn upload_sprites(&mut self, art: &Art) -> Result<(), Problem> {
         let height = art.atlas.height();
         // SAFETY: the context is current.

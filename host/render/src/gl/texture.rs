@@ -9,7 +9,7 @@ use glow::{Context, HasContext, PixelPackData, PixelUnpackData};
 pub enum Format {
     /// Four bytes of colour, filtered.
     Color,
-    /// The same with blue first, the only order that software GL copies quickly. Not in ES.
+    /// The same with blue first, the only order that software GL copies quickly. Not in ES or WebGL.
     BlueFirst,
     /// Four 32-bit words, read as they are.
     Words,

@@ -194,6 +194,25 @@ fn a_bad_shader_is_named_with_its_line_and_the_last_good_one_stays() {
 
 #[test]
 #[ignore = "needs Mesa's EGL"]
+fn after_a_lost_context_a_new_renderer_draws_the_same_though_a_shader_is_broken() {
+    let mut project = Project::new();
+    project.save("assets/sprites/flag.png", png(1, &[opaque(RED)])).unwrap();
+    let view = game(|canvas| {
+        canvas.bloom(1.0);
+        canvas.sprite("flag", CENTER, Vec2::splat(80.0));
+        canvas.text(Vec2::splat(50.0), 40.0, "HP");
+    });
+    let mut lost = Offscreen::new(&project.art);
+    let before = shoot(&mut lost, &view);
+    project.save("shaders/quad.frag", "oops").unwrap();
+    assert!(lost.set_art(&project.art).is_err());
+    let art = lost.renderer().unwrap().art();
+    drop(lost);
+    assert!(shoot(&mut Offscreen::new(&art), &view).pixels == before.pixels);
+}
+
+#[test]
+#[ignore = "needs Mesa's EGL"]
 fn the_last_of_the_most_quads_is_drawn_with_no_more_draw_calls() {
     let mut screen = Offscreen::new(&Project::new().art);
     let mut calls = |count| {
