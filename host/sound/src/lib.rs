@@ -4,7 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod clip;
-mod decoder;
+mod decode;
 mod limiter;
 mod mixer;
 mod names;
@@ -69,7 +69,9 @@ impl Audio {
         file.starts_with(Self::FOLDER) && !is_left_alone(file)
     }
 
-    /// Reads a new or changed sound, or the namesake of one that is gone. A bad file changes nothing.
+    /// Reads a new or changed sound, or the namesake of one that is gone. Music that was asked for
+    /// starts when its file comes. A bad file leaves the last good version in use; if there is none,
+    /// what can be read of it plays.
     pub fn reload(&mut self, files: &dyn Files, file: &Path) -> Result<(), Problem> {
         match names::name_of(file).filter(|_| Self::stray(files, file).is_none()) {
             Some(name) => {
@@ -86,8 +88,13 @@ impl Audio {
                 format!("a sound's name is at most {longest} bytes, with its folders; rename it");
             Problem::new(file, why)
         })?;
-        let clip = Clip::read(files.read(file, MAX_FILE_BYTES)?.into());
+        let clip = Clip::read(&files.read(file, MAX_FILE_BYTES)?);
         let clip = Arc::new(clip.map_err(|why| Problem::new(file, why))?);
+        let flaw = "the file is cut short or damaged; export it again";
+        let outcome = if clip.is_whole { Ok(()) } else { Err(Problem::new(file, flaw)) };
+        if !clip.is_whole && self.clips.get(&id).is_some_and(|last| last.is_whole) {
+            return outcome;
+        }
         let others = self.clips.iter().filter(|(other, _)| **other != id);
         if others.map(|(_, clip)| clip.bytes()).sum::<usize>() + clip.bytes() > MAX_MEMORY_BYTES {
             let limit = MAX_MEMORY_BYTES >> 20;
@@ -96,11 +103,11 @@ impl Audio {
             return Err(Problem::new(file, why));
         }
         if id == self.music {
-            let source = self.source(&clip, true);
+            let source = Source::new(&clip, true);
             self.mixer.lock().music(Some(source));
         }
         self.clips.insert(id, clip);
-        Ok(())
+        outcome
     }
 
     /// The names of the sounds, in order.
@@ -114,7 +121,7 @@ impl Audio {
     /// within -1 to 1. Nothing is played in a pause, or if one of them is NaN.
     pub fn play(&mut self, sound: SoundId, volume: f32, pitch: f32, pan: f32) {
         if let Some(clip) = self.find(sound) {
-            let source = self.source(&clip, false);
+            let source = Source::new(&clip, false);
             self.mixer.lock().play(source, volume, pitch, pan);
         }
     }
@@ -123,7 +130,7 @@ impl Audio {
     pub fn music(&mut self, music: SoundId) {
         if music != self.music {
             self.music = music;
-            let source = self.find(music).map(|clip| self.source(&clip, true));
+            let source = self.find(music).map(|clip| Source::new(&clip, true));
             self.mixer.lock().music(source);
         }
     }
@@ -141,11 +148,6 @@ impl Audio {
     /// Mixes the next frames, as the device does when there is one.
     pub fn render(&mut self, out: &mut [Frame]) {
         self.mixer.lock().render(out);
-    }
-
-    /// This can start a thread, so it comes before the mixer is locked.
-    fn source(&self, clip: &Arc<Clip>, is_looped: bool) -> Source {
-        Source::new(clip, is_looped, true)
     }
 
     fn find(&mut self, sound: SoundId) -> Option<Arc<Clip>> {
@@ -167,8 +169,8 @@ impl Audio {
     }
 }
 
-/// The mixer, between the game's thread and the device's. Neither does more than mix or start a
-/// voice while it holds the lock.
+/// The mixer, between the game's thread and the device's. A decoder is opened before the lock is
+/// taken to start its voice.
 #[derive(Clone, Default)]
 pub struct SharedMixer(Arc<Mutex<Mixer>>);
 

@@ -1,4 +1,4 @@
-//! Adds voices together. It knows no device and no clock, and never allocates once made.
+//! Adds voices together. It knows no device and no clock, and allocates only to decode a long sound.
 
 use std::f32::consts::{FRAC_PI_4, SQRT_2};
 use std::sync::Arc;

@@ -9,7 +9,7 @@ use hotshot_world::{Files, Problem};
 use super::Audio;
 
 /// Of two files with one name, the kind that comes first here is played.
-const KINDS: [&str; 4] = ["wav", "flac", "ogg", "mp3"];
+const KINDS: [&str; 5] = ["wav", "flac", "ogg", "mp3", "opus"];
 
 fn kind_of(file: &Path) -> Option<usize> {
     KINDS.iter().position(|kind| file.extension().is_some_and(|its| its.eq_ignore_ascii_case(kind)))
@@ -37,9 +37,8 @@ fn stray(played: &BTreeMap<String, PathBuf>, file: &Path) -> Option<Problem> {
             format!("the sound `{name}` is {}; rename this one", played.display())
         }
         None if is_note(file) => return None,
-        None => {
-            "a sound is a .wav, .ogg, .mp3 or .flac with a UTF-8 name; export it as one".to_owned()
-        }
+        None => "a sound is a .wav, .ogg, .opus, .mp3 or .flac with a UTF-8 name; export it as one"
+            .to_owned(),
     };
     Some(Problem::unused(file, &reason))
 }

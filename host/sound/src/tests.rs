@@ -11,9 +11,10 @@ use super::mixer::{VOICES, VOICES_OF_A_KIND};
 use super::*;
 
 /// A fifth of a second of 400 Hz, at an amplitude of 0.25.
-const OGG: &[u8] = include_bytes!("fixtures/tone.ogg");
-const MP3: &[u8] = include_bytes!("fixtures/tone.mp3");
-const FLAC: &[u8] = include_bytes!("fixtures/tone.flac");
+pub const OGG: &[u8] = include_bytes!("fixtures/tone.ogg");
+pub const MP3: &[u8] = include_bytes!("fixtures/tone.mp3");
+pub const FLAC: &[u8] = include_bytes!("fixtures/tone.flac");
+pub const OPUS: &[u8] = include_bytes!("fixtures/tone.opus");
 
 #[derive(Default)]
 struct Studio {
@@ -24,7 +25,7 @@ struct Studio {
 /// One channel of a recording.
 struct Signal(Vec<f32>);
 
-fn wav(channels: u16, sample_rate: u32, samples: impl Iterator<Item = f32>) -> Vec<u8> {
+pub fn wav(channels: u16, sample_rate: u32, samples: impl Iterator<Item = f32>) -> Vec<u8> {
     let mut file = Cursor::new(Vec::new());
     let sample_format = SampleFormat::Float;
     let spec = WavSpec { channels, sample_rate, bits_per_sample: 32, sample_format };
@@ -253,13 +254,19 @@ fn the_projects_own_sounds_load_and_can_be_heard() {
 
 #[test]
 fn every_kind_of_file_plays_and_loops_whether_it_is_held_or_streamed() {
-    for (name, bytes) in [("a/b.ogg", OGG), ("a/b.MP3", MP3), ("a/b.Flac", FLAC), ("a/b.wav", OGG)]
-    {
+    for (name, bytes) in [
+        ("a/b.ogg", OGG),
+        ("a/b.MP3", MP3),
+        ("a/b.Flac", FLAC),
+        ("a/b.wav", OGG),
+        ("a/b.opus", OPUS),
+    ] {
         let (mut held, mut streamed, sound) =
             (Studio::default(), Studio::default(), SoundId::new("a/b"));
         held.save(name, bytes).unwrap();
-        let clip = Clip { content: Content::File(bytes.into()), ..*held.audio.clips[&sound] };
-        assert_eq!(clip.frames, 4410, "{name}");
+        let content = Content::File(decode::Encoded::survey(bytes).unwrap().file);
+        let clip = Clip { content, ..*held.audio.clips[&sound] };
+        assert_eq!(clip.frames, if bytes == OPUS { 9600 } else { 4410 }, "{name}");
         streamed.audio.clips.insert(sound, Arc::new(clip));
         let [held, streamed] = [held, streamed].map(|mut studio| {
             studio.audio.play(sound, 1.0, 1.0, 0.0);
@@ -289,6 +296,24 @@ fn a_long_sound_is_not_held_decoded() {
 }
 
 #[test]
+fn a_long_sound_that_is_cut_off_is_named_and_plays_unless_there_is_a_whole_version() {
+    let (mut studio, long) = (Studio::default(), OPUS.repeat(120));
+    let mut heard_after = |file: &[u8], hertz| {
+        let problem = studio.save("song.opus", file).err().map(|it| it.to_string());
+        studio.audio.music("song".into());
+        studio.record(0.6);
+        assert!(studio.left(0.1).level(hertz) > 0.2);
+        problem
+    };
+    let cut = &long[..long.len() - 100];
+    let named = "assets/sounds/song.opus: the file is cut short or damaged; export it again";
+    assert_eq!(heard_after(cut, 400.0).as_deref(), Some(named));
+    let whole = wav(1, 8000, (0..80).map(|at| 0.25 * (TAU * at as f32 / 80.0).sin()));
+    assert_eq!(heard_after(&whole, 100.0), None);
+    assert_eq!(heard_after(cut, 100.0).as_deref(), Some(named));
+}
+
+#[test]
 fn a_file_that_nothing_plays_is_named_and_a_namesake_takes_over() {
     let mut studio = Studio::default();
     let theme = studio.tone("theme", 300.0, 0.2);
@@ -299,7 +324,7 @@ fn a_file_that_nothing_plays_is_named_and_a_namesake_takes_over() {
         panic!("{:?}", Audio::strays(&studio.files))
     };
     assert!(
-        kind.file.ends_with("deep/er/song.m4a") && kind.message.contains(".ogg, .mp3 or .flac")
+        kind.file.ends_with("deep/er/song.m4a") && kind.message.contains(".opus, .mp3 or .flac")
     );
     assert!(namesake.file.ends_with("theme.ogg") && namesake.message.contains("theme.wav"));
     studio.audio.play(theme, 1.0, 1.0, 0.0);

@@ -34,8 +34,8 @@ pub(super) struct Voice {
     /// The last four frames that were taken from the source, and how many have been.
     near: [Frame; 4],
     taken: u64,
-    /// The clip's frames for each of ours.
-    step: f64,
+    /// The clip's seconds for each of our frames.
+    pace: f64,
     gains: Frame,
     fade: Ramp,
 }
@@ -46,7 +46,7 @@ impl Voice {
             position: 0.0,
             near: [[0.0; 2]; 4],
             taken: 0,
-            step: f64::from(pitch) * f64::from(source.clip.rate) / f64::from(RATE),
+            pace: f64::from(pitch) / f64::from(RATE),
             source,
             gains,
             fade: Ramp::new(1.0, 1.0, 1.0),
@@ -75,8 +75,13 @@ impl Voice {
 
     /// How much would be lost by stopping it now: its volume times the time that it has left.
     pub fn worth(&self) -> f32 {
-        let left = (self.source.clip.frames as f64 - self.position) / self.step;
+        let left = (self.source.clip.frames as f64 - self.position) / self.step();
         self.gains[0].max(self.gains[1]) * self.fade.level * left as f32
+    }
+
+    /// The clip's frames for each of ours.
+    fn step(&self) -> f64 {
+        self.pace * f64::from(self.source.rate)
     }
 
     /// Adds its next frames to `out`.
@@ -85,7 +90,7 @@ impl Voice {
             let index = self.position as u64;
             // One frame before this one, and two after.
             while self.taken < index + 3 {
-                let Some(next) = self.source.next_frame() else { return };
+                let next = self.source.next_frame();
                 let [_, a, b, c] = self.near;
                 (self.near, self.taken) = ([a, b, c, next], self.taken + 1);
             }
@@ -94,7 +99,7 @@ impl Voice {
                 let near = self.near.map(|frame| frame[side]);
                 *sample += cubic(near, between) * self.gains[side] * fade;
             }
-            self.position += self.step;
+            self.position += self.step();
         }
     }
 }

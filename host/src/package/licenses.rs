@@ -52,7 +52,8 @@ impl Notices {
     pub fn to_text(&self) -> String {
         let mut out = "This game is built with the Rust crates below. Their licence texts follow the \
                        list.\nA crate that comes with no text uses the standard one for the licence \
-                       that it names.\n\n"
+                       that it names. Those under MPL-2.0 are used unchanged; their source is \
+                       at the address given, under that licence.\n\n"
             .to_owned();
         out.extend(self.crates.iter().map(|line| format!("{line}\n")));
         for (text, crates) in &self.texts {
