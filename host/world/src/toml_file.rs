@@ -36,7 +36,16 @@ impl TomlFile {
             Ok(document) => Ok(Self { file: file.to_owned(), document }),
             Err(error) => {
                 let line = error.span().map(|span| line_at(&text, span.start));
-                Err(Problem { line, ..Problem::new(file, error.message().trim()) })
+                // Pasted text brings them, and the line looks right.
+                let is_unseen = |it: &char| {
+                    !it.is_ascii() && it.is_whitespace() || "\u{200b}\u{feff}".contains(*it)
+                };
+                let unseen = line.and_then(|it| text.lines().nth(it - 1)?.chars().find(is_unseen));
+                let hint = unseen.map(|it| {
+                    format!("; this line has a special space, U+{:04X}: type it again", it as u32)
+                });
+                let message = error.message().trim().to_owned() + &hint.unwrap_or_default();
+                Err(Problem { line, ..Problem::new(file, message) })
             }
         }
     }
@@ -120,6 +129,7 @@ mod tests {
     #[test]
     fn a_syntax_error_has_its_line() {
         assert_eq!(parse("a = 1\nb = = 2\n").err().unwrap().line, Some(2));
+        assert!(parse("a =\u{a0}1").err().unwrap().message.contains("special space, U+00A0"));
     }
 
     #[test]

@@ -177,7 +177,7 @@ fn the_fixture_of_each_version_plays() {
 
 /// That release's host wrote both, in its own arcade. The save is of the replay's last tick.
 #[test]
-fn a_released_replay_is_checked_with_the_hashes_that_it_was_written_with() {
+fn a_released_replay_and_save_open_and_agree() {
     let mut end = State::load(&fixture("96f4bd0.save")).unwrap();
     let mut replay = Replay::open(&fixture("96f4bd0.replay")).unwrap();
     assert_eq!((replay.ticks(), replay.cut(), end.tick()), (200, None, 200));
