@@ -8,11 +8,10 @@ use hotshot_api::{Rng, TICK_RATE, World};
 use hotshot_world::Sandbox;
 
 use super::career::launch;
-use super::difficulty::Level;
-use super::player::Fighter;
-use super::run::{Cheats, Mode, Run, Setup};
+use super::player::{Fighter, Loadout};
+use super::run::{Cheats, Level, Mode, Run, Setup};
 use super::score::Tally;
-use super::upgrades::{CARDS, Loadout};
+use super::upgrades::CARDS;
 use super::wave::Director;
 
 const MINUTE: u32 = 60 * TICK_RATE;
@@ -92,10 +91,26 @@ fn summary<'a>(runs: impl Iterator<Item = &'a Outcome> + Clone) -> String {
     )
 }
 
+/// The wins in a hundred, and by how many chance alone may move that.
+fn wins<'a>(runs: impl Iterator<Item = &'a Outcome> + Clone) -> (f32, f32) {
+    let count = runs.clone().count() as f32;
+    (100.0 * runs.filter(|it| it.run.won).count() as f32 / count.max(1.0), 100.0 / count.sqrt())
+}
+
+/// Prints the figures, and fails if the setting is not as hard as it is meant to be.
+fn judge(level: Level, who: &str, runs: &[Outcome]) {
+    println!("{level:?}, {who}: {}", summary(runs.iter()));
+    let (fewest, most, wave) = [(90.0, 100.0, 10), (25.0, 45.0, 5), (5.0, 25.0, 4)][level as usize];
+    let (wins, chance) = wins(runs.iter());
+    assert!((fewest - chance..=most + chance).contains(&wins), "{level:?}, {who}: {wins} wins");
+    let reached = runs.iter().filter(|it| it.wave >= wave).count();
+    assert!(2 * reached >= runs.len(), "{level:?}, {who}: most runs end before wave {wave}");
+}
+
 fn alone(level: Level) {
     for ship in SHIPS {
         let runs: Vec<_> = (0..seeds()).map(|seed| play(&[ship], level, seed, |_| {})).collect();
-        println!("{level:?}, {ship}: {}", summary(runs.iter()));
+        judge(level, ship, &runs);
     }
 }
 
@@ -103,7 +118,7 @@ fn alone(level: Level) {
 fn together(level: Level) {
     let ships = |seed: u32| [seed % 3, seed / 3 % 3].map(|it| SHIPS[it as usize]);
     let runs: Vec<_> = (0..seeds()).map(|seed| play(&ships(seed), level, seed, |_| {})).collect();
-    println!("{level:?}, two pilots: {}", summary(runs.iter()));
+    judge(level, "two pilots", &runs);
 }
 
 #[test]
@@ -130,11 +145,11 @@ fn settings_report() {
 /// In place of cards, each run has each upgrade by a chance of 2 in 5, at a level that grows with
 /// the waves. So the runs with one and the runs without it differ in nothing else.
 #[test]
-#[ignore = "takes its time: it plays three whole runs for each of SEEDS"]
+#[ignore = "takes its time: it plays two whole runs, and three for each of SEEDS"]
 fn upgrades_report() {
-    let run = |seed: u32| {
+    let run = |seed: u32, chance: f32| {
         let mut dice = Rng::new(seed.into());
-        let owned = CARDS.each_ref().map(|_| dice.chance(0.4));
+        let owned = CARDS.each_ref().map(|_| dice.chance(chance));
         let ship = SHIPS[seed as usize % 3];
         let equip = |world: &mut World| {
             let (wave, mut loadout) = (world.resource::<Director>().wave, Loadout::default());
@@ -146,10 +161,14 @@ fn upgrades_report() {
         };
         (owned, play(&[ship], Level::Normal, seed, equip))
     };
-    let runs: Vec<_> = (0..3 * seeds()).map(run).collect();
+    let [all, none] = [1.0, 0.0].map(|chance| run(0, chance).1.run);
+    assert!(all.won && !none.won, "upgrades should decide a run");
+    let runs: Vec<_> = (0..3 * seeds()).map(|seed| run(seed, 0.4)).collect();
     for (number, card) in CARDS.iter().enumerate() {
-        let [with, without] = [true, false]
-            .map(|has| summary(runs.iter().filter(|run| run.0[number] == has).map(|run| &run.1)));
+        let those = |has| runs.iter().filter(move |run| run.0[number] == has).map(|run| &run.1);
+        let [with, without] = [true, false].map(|has| summary(those(has)));
         println!("{:8} with: {with}\n      without: {without}", card.name);
+        let [with, without] = [true, false].map(|has| wins(those(has)));
+        assert!(with.0 + with.1 >= without.0 - without.1, "{} does harm", card.name);
     }
 }

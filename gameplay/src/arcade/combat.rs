@@ -118,7 +118,7 @@ pub fn ram(world: &mut World) {
 mod tests {
     use glam::vec2;
 
-    use super::super::upgrades::Loadout;
+    use super::super::player::Loadout;
     use super::*;
     use crate::physics;
     use crate::testing::{Stage, arena, pair};

@@ -2,22 +2,7 @@
 
 use hotshot_api::{Data, Tuning, World};
 
-use super::run::{Mode, Run};
-
-#[derive(Clone, Copy, Debug, PartialEq, Data)]
-#[repr(u8)]
-pub enum Level {
-    Easy,
-    #[default]
-    Normal,
-    Hard,
-}
-
-impl Level {
-    pub fn name(self) -> &'static str {
-        ["EASY", "NORMAL", "HARD"][self as usize]
-    }
-}
+use super::run::{Level, Mode, Run};
 
 /// Factors on what the other files say.
 #[derive(Clone, Copy, Data)]

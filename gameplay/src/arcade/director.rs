@@ -4,13 +4,13 @@
 use glam::vec2;
 use hotshot_api::{Component, FIELD, PrefabId, Rng, TICK, Text, World};
 
-use super::bosses::Boss;
-use super::foe::{self, Foe};
+use super::career::records;
+use super::foe::{self, Boss, Foe};
 use super::formation::{Formation, Ground};
 use super::run::Run;
 use super::warp::{self, Warp};
 use super::wave::{self, Director, Stage, Waves};
-use super::{clock, difficulty, player, score, upgrades};
+use super::{clock, difficulty, player, upgrades};
 use crate::physics::Physics;
 use crate::{sound, ticks};
 
@@ -157,7 +157,7 @@ fn reward(world: &mut World) {
     let wave = world.resource::<Director>().wave;
     if wave == world.tuning::<Waves>().last_wave {
         world.resource_mut::<Run>().won = true;
-        score::enter(world);
+        records::finish(world);
         sound::play(world, "win", FIELD / 2.0);
     }
     upgrades::deal(world, 1);

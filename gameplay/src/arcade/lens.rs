@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 use hotshot_api::{Camera, Resource, Tuning, World, math};
 
-use super::bosses::Boss;
+use super::foe::Boss;
 use super::player::Fighter;
 use super::walls::{ARENA, Area};
 use crate::physics::Physics;

@@ -42,14 +42,14 @@ pub fn start(world: &mut World) {
         menu::open(world, menu::Screen::Hangar);
     }
     launch::carry_out(world);
-    player::supply(world);
+    upgrades::supply(world);
 }
 
 /// One tick of the arcade game.
 pub fn update(world: &mut World) {
     menu::navigate(world);
     cheats::apply(world);
-    player::supply(world);
+    upgrades::supply(world);
     player::controls::read(world, menu::has_the_input(world));
     director::choose_music(world, menu::is_in_the_hangar(world));
     if clock::advance(world, menu::stops_the_action(world)) {
@@ -77,6 +77,7 @@ fn step(world: &mut World) {
     physics::advance(world);
     enemies::crowd::jostle(world);
     walls::confine(world);
+    pickups::confine(world);
     lens::follow(world);
 
     // Things meet.

@@ -8,8 +8,8 @@ use super::feedback;
 use super::player::guns::Arsenal;
 use super::player::hull::Survival;
 use super::player::{self, Fighter, Flying};
-use super::score;
 use super::wave::{Director, Stage};
+use super::{score, walls};
 use crate::health::Health;
 use crate::physics::Physics;
 use crate::{particles, sound};
@@ -64,6 +64,12 @@ pub fn attract(world: &mut World) {
         if let Some(way) = ways.min_by(|a, b| a.length().total_cmp(&b.length())) {
             physics.velocity = physics.velocity.lerp(way.normalize_or_zero() * 720.0, 0.12);
         }
+    }
+}
+
+pub fn confine(world: &mut World) {
+    for (physics, _) in world.each_mut::<(Physics, Pickup)>() {
+        walls::bounce(physics, physics.radius, walls::BOUNCE);
     }
 }
 

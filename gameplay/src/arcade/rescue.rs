@@ -3,12 +3,13 @@
 
 use hotshot_api::{Entity, TICK, World};
 
+use super::career::records;
 use super::player::hull::{self, Survival};
 use super::player::{self, Fighter, Wreck};
 use super::run::Run;
+use super::shockwave;
 use super::walls::ARENA;
 use super::wave::{Director, Stage};
-use super::{score, shockwave};
 use crate::health::Health;
 use crate::physics::Physics;
 use crate::{sound, ticks};
@@ -50,7 +51,7 @@ pub fn bring_back(world: &mut World) {
 
     if all_lost && player::places(world).is_empty() {
         world.resource_mut::<Run>().over = true;
-        score::enter(world);
+        records::finish(world);
         sound::play(world, "lose", ARENA.middle());
     }
 }

@@ -2,8 +2,6 @@
 
 use hotshot_api::{Data, PrefabId, Resource, Rng};
 
-use super::difficulty::Level;
-
 /// Seeds have six digits.
 pub const SEEDS: u32 = 1_000_000;
 
@@ -20,6 +18,21 @@ pub enum Mode {
 impl Mode {
     pub fn name(self) -> &'static str {
         ["ONE PLAYER", "TWO PLAYERS", "WITH THE PILOT"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Data)]
+#[repr(u8)]
+pub enum Level {
+    Easy,
+    #[default]
+    Normal,
+    Hard,
+}
+
+impl Level {
+    pub fn name(self) -> &'static str {
+        ["EASY", "NORMAL", "HARD"][self as usize]
     }
 }
 
@@ -51,7 +64,7 @@ pub struct Run {
     /// The title's demo: one wave for ever, and no end of ships.
     pub demo: bool,
     pub cheated: bool,
-    /// The points that this run has entered in the table of scores.
+    /// The points with which it last ended. A run that is won may go on, and end again.
     pub entered: u64,
     pub setup: Setup,
     pub seed: u32,

@@ -2,9 +2,8 @@
 //! it, and a wound halves it. The players share it. Milestones give a spare ship.
 
 use glam::Vec2;
-use hotshot_api::{Request, Resource, Score, TICK, Tuning, World};
+use hotshot_api::{Resource, TICK, Tuning, World};
 
-use super::career::records;
 use super::feedback::{self, GOLD};
 use super::run::Run;
 use super::wave::{Director, Stage};
@@ -108,24 +107,8 @@ pub fn decay(world: &mut World) {
     }
 }
 
-/// Enters a run that has ended in its own table and in the host's, which is of all runs, if it was
-/// fair and has gained since it last was.
-pub fn enter(world: &mut World) {
-    records::enter(world);
-    let points = world.resource::<Tally>().points;
-    let run = world.resource_mut::<Run>();
-    if run.demo || run.cheated || points <= run.entered {
-        return;
-    }
-    run.entered = points;
-    let (wave, ticks) = (world.resource::<Director>().wave, world.resource::<Run>().steps);
-    world.request(Request::Score(Score { points, wave, ticks }));
-}
-
 #[cfg(test)]
 mod tests {
-    use hotshot_world::Sandbox;
-
     use super::*;
     use crate::testing::arena;
 
@@ -181,19 +164,6 @@ mod tests {
         for (points, spares) in [(milestone - 1, 2), (1, 3), (1, 3)] {
             award(&mut world, points, Vec2::ZERO);
             assert_eq!(world.resource::<Run>().spare_ships, spares);
-        }
-    }
-
-    #[test]
-    fn only_a_fair_run_enters_its_score_and_only_once() {
-        for (scene, cheated, entries) in
-            [("arcade", false, 1), ("arcade", true, 0), ("title", false, 0)]
-        {
-            let mut game = Sandbox::scene(scene);
-            game.world().resource_mut::<Tally>().points = 500;
-            game.world().resource_mut::<Run>().cheated = cheated;
-            game.tick(|world| (0..2).for_each(|_| enter(world)));
-            assert_eq!(game.requests().len(), entries);
         }
     }
 }

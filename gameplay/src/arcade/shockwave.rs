@@ -85,7 +85,7 @@ mod tests {
 
     /// Player 1 asks for one.
     fn bomb(world: &mut World) {
-        super::super::player::supply(world);
+        super::super::upgrades::supply(world);
         world.each_mut::<Controls>().next().unwrap().bomb = true;
         drop_bomb(world);
     }

@@ -1,9 +1,8 @@
-//! Ships and pickups bounce off the arena's walls, and bullets that pass them are released.
+//! Ships bounce off the arena's walls, and bullets that pass them are released.
 
 use glam::{Vec2, vec2};
 use hotshot_api::World;
 
-use super::pickups::Pickup;
 use crate::health::Health;
 use crate::physics::Physics;
 use crate::shoot::Bullet;
@@ -42,15 +41,12 @@ impl Area {
     }
 }
 
-/// The share of its speed that a ship keeps when it bounces.
-const BOUNCE: f32 = 0.5;
+/// The share of its speed that a ship or a pickup keeps when it bounces.
+pub const BOUNCE: f32 = 0.5;
 
 pub fn confine(world: &mut World) {
     for (physics, _) in world.each_mut::<(Physics, Health)>() {
         bounce(physics, physics.radius.max(14.0), BOUNCE);
-    }
-    for (physics, _) in world.each_mut::<(Physics, Pickup)>() {
-        bounce(physics, physics.radius, BOUNCE);
     }
 }
 

@@ -3,87 +3,22 @@
 //!
 //! The bosses themselves are data, in `assets/prefabs/bosses.toml`.
 
-pub mod pattern;
+mod pattern;
 
 use std::f32::consts::TAU;
 
 use glam::{Vec2, vec2};
-use hotshot_api::{Component, Data, FIELD, TICK, Text, World, math};
-use pattern::{Muzzles, Pattern};
+use hotshot_api::{FIELD, TICK, World, math};
 
 use super::enemies::well::Well;
 use super::feedback::{self, GOLD};
+use super::foe::boss::{Boss, Movement};
 use super::foe::{self, Foe, face, steer};
 use super::score::{self, Tally};
 use super::{clock, pickups, player, shockwave};
 use crate::health::Health;
 use crate::physics::Physics;
 use crate::{particles, sound, ticks};
-
-/// Seconds for which a boss neither fires nor can be touched, before each phase and its death.
-const REST: f32 = 1.6;
-
-#[derive(Clone, Copy, Data)]
-#[repr(u8)]
-pub enum Movement {
-    /// A figure of eight around a point, so far each way, in so many seconds.
-    Hover {
-        around: Vec2,
-        sway: Vec2,
-        period: f32,
-    },
-    Chase {
-        speed: f32,
-    },
-}
-
-#[derive(Clone, Copy, Data)]
-pub struct Phase {
-    pub name: Text<24>,
-    pub movement: Movement,
-    /// The strength of the boss's `Well`, if it has one.
-    pub pull: f32,
-    pub patterns: [Pattern; 2],
-}
-
-#[derive(Clone, Copy, Component)]
-pub struct Boss {
-    pub name: Text<16>,
-    /// Those with a name are fought, in order.
-    pub phases: [Phase; 4],
-    /// Seconds that a phase may last.
-    pub time_limit: f32,
-    /// Points for breaking a phase unwounded.
-    pub bonus: u32,
-    pub muzzles: Muzzles,
-    /// Degrees a second that it turns to the nearest player; with 0 it keeps its spin.
-    pub turn_rate: f32,
-    /// The phase that it is in. Past the last, it is dying.
-    pub phase: usize,
-    /// Steps since that began, its rest included.
-    pub age: u32,
-    /// The players' wounds when it did.
-    pub wounds_before: u32,
-}
-
-impl Boss {
-    pub fn phase_count(&self) -> usize {
-        self.phases.iter().take_while(|phase| !phase.name.is_empty()).count()
-    }
-
-    pub fn current(&self) -> Option<&Phase> {
-        self.phases[..self.phase_count()].get(self.phase)
-    }
-
-    /// Steps that it has fought in this phase; `None` while it rests.
-    pub fn fought(&self) -> Option<u32> {
-        self.age.checked_sub(ticks(REST))
-    }
-
-    pub fn seconds_left(&self) -> f32 {
-        self.time_limit - self.fought().unwrap_or(0) as f32 * TICK
-    }
-}
 
 pub fn act(world: &mut World) {
     let players = player::places(world);

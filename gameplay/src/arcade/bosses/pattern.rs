@@ -2,70 +2,15 @@
 
 use std::f32::consts::TAU;
 
-use hotshot_api::{Data, PrefabId, TICK, World, math};
+use hotshot_api::{TICK, World, math};
 
 use crate::arcade::feedback::RED;
+use crate::arcade::foe::boss::{Aim, Muzzles, Pattern, Source};
 use crate::arcade::foe::launch;
 use crate::arcade::player;
 use crate::particles::{Particle, Shape};
 use crate::physics::Physics;
 use crate::{sound, ticks};
-
-#[derive(Clone, Copy, Data)]
-#[repr(u8)]
-pub enum Aim {
-    /// At each player in turn, a cycle each.
-    Player,
-    /// Straight out from the boss's centre.
-    Outward,
-    /// Round and round, at so many degrees a second.
-    Turning(f32),
-    /// To and fro across the boss's nose, so many degrees each way, once a cycle.
-    Sweeping(f32),
-}
-
-#[derive(Clone, Copy, PartialEq, Data)]
-#[repr(u8)]
-pub enum Source {
-    Center,
-    EveryMuzzle,
-    /// The next muzzle at each cycle.
-    NextMuzzle,
-}
-
-/// A boss's guns, evenly spaced around its nose.
-#[derive(Clone, Copy, Data)]
-pub struct Muzzles {
-    pub count: u32,
-    /// The degrees that they cover; 360 is all the way round.
-    pub arc: f32,
-    /// From its centre.
-    pub distance: f32,
-}
-
-#[derive(Clone, Copy, Data)]
-pub struct Pattern {
-    /// A bullet or an enemy. With none, the pattern does nothing.
-    pub ammo: PrefabId,
-    pub from: Source,
-    pub aim: Aim,
-    pub speed: f32,
-    /// Shots in each volley.
-    #[default(1)]
-    pub count: u32,
-    /// The degrees that they cover; 360 is a ring.
-    pub arc: f32,
-    /// Volleys in each cycle.
-    #[default(1)]
-    pub volleys: u32,
-    /// Seconds between them.
-    pub gap: f32,
-    /// Seconds from the start of one cycle to the next.
-    #[default(1.0)]
-    pub cycle: f32,
-    /// Seconds before the first.
-    pub delay: f32,
-}
 
 impl Pattern {
     /// Fires whatever is due at this step of the phase.

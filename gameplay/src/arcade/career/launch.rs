@@ -3,9 +3,10 @@
 use hotshot_api::{Data, Entity, Persistent, PrefabId, Request, Rng, World};
 
 use super::feats::Feats;
+use super::records;
+use crate::arcade::difficulty;
 use crate::arcade::player::{Craft, Fighter, crafts};
 use crate::arcade::run::{Mode, Run, SEEDS, Setup};
-use crate::arcade::{difficulty, score};
 use crate::physics::Physics;
 
 /// What the next scene is to do with the setup.
@@ -39,7 +40,7 @@ pub fn choose(world: &mut World, mode: Mode) {
 
 /// Leaves for a new run.
 pub fn play(world: &mut World, setup: Setup) {
-    score::enter(world);
+    records::finish(world);
     let launch = world.resource_mut::<Launch>();
     (launch.setup, launch.order) = (setup, Order::Play);
     world.request(Request::Scene(if setup.mode == Mode::Solo { "arcade" } else { "coop" }.into()));
@@ -115,7 +116,7 @@ mod tests {
     use hotshot_world::Sandbox;
 
     use super::*;
-    use crate::arcade::difficulty::Level;
+    use crate::arcade::run::Level;
     use crate::testing::Stage;
 
     /// A scene, started as the host would start it after `before`.

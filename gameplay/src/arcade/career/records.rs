@@ -1,16 +1,17 @@
 //! Each mode, setting and ship has a table of its best runs, in which a run has at most one line.
 
+use std::cmp::Reverse;
+
 use hotshot_api::{Data, Entity, List, Persistent, PrefabId, Score, World};
 
-use crate::arcade::difficulty::Level;
 use crate::arcade::player::{Fighter, controls};
-use crate::arcade::run::{Mode, Run};
+use crate::arcade::run::{Level, Mode, Run};
 use crate::arcade::score::Tally;
 use crate::arcade::wave::Director;
 
-/// In each table.
+/// Shown of each table.
 const LINES: usize = 8;
-/// In the best of all.
+/// In the best of all. They may all be of one table, so each keeps this many.
 const LINES_OF_ALL: usize = 10;
 
 #[derive(Clone, Copy, PartialEq, Data)]
@@ -32,16 +33,13 @@ pub struct Record {
 #[derive(Clone, Copy, Persistent)]
 #[keep_on_load]
 pub struct Records {
-    /// Of all tables, best first. When it is full, the lowest goes.
+    /// Of all tables. When it is full, the lowest goes. Two games at once may leave it out of order.
     best: List<Record, 256>,
 }
 
 impl Records {
-    pub fn of(&self, table: Table) -> impl Iterator<Item = &Record> {
-        self.best.iter().filter(move |record| record.table == table)
-    }
-
     fn add(&mut self, new: Record) {
+        self.best.sort_unstable_by_key(|old| rank(&old.score));
         let is_same_run = |old: &Record| old.id == new.id && old.table == new.table;
         let place = self.best.partition_point(|old| old.score.points >= new.score.points);
         if self.best[..place].iter().any(is_same_run) || place == self.best.capacity() {
@@ -53,9 +51,22 @@ impl Records {
         let mut lines = 0;
         self.best.retain(|record| {
             lines += usize::from(record.table == new.table);
-            record.table != new.table || lines <= LINES
+            record.table != new.table || lines <= LINES_OF_ALL
         });
     }
+}
+
+/// Of equal scores, the quicker comes first.
+fn rank(score: &Score) -> impl Ord + use<> {
+    (Reverse(score.points), score.ticks, score.wave)
+}
+
+/// A table's lines, best first.
+pub fn of<'w>(world: &World<'w>, table: Table) -> &'w [Record] {
+    let all = world.resource::<Records>().best.iter().copied();
+    let lines = world.collect(all.filter(|record| record.table == table));
+    lines.sort_unstable_by_key(|record| rank(&record.score));
+    &lines[..lines.len().min(LINES)]
 }
 
 /// The tables that this run plays for: one for each ship that a person flies.
@@ -76,12 +87,26 @@ pub fn enter(world: &mut World) {
     }
 }
 
-/// The best of all tables and of the host's, which also has the runs from before there were tables.
+/// Enters a run that has ended, if it has gained since it last did.
+pub fn finish(world: &mut World) {
+    let points = world.resource::<Tally>().points;
+    let run = world.resource_mut::<Run>();
+    if !run.demo && !run.cheated && points > run.entered {
+        run.entered = points;
+        enter(world);
+    }
+}
+
+/// The best of all tables, and of the player's `scores.toml`, which may have runs that no table has.
 pub fn best_of_all<'w>(world: &World<'w>) -> &'w [Score] {
     let own = world.resource::<Records>().best.iter().map(|record| record.score);
-    let all = world.collect(own.chain(world.input().scores).filter(|score| score.points > 0));
-    all.sort_unstable_by_key(|score| std::cmp::Reverse((score.points, score.ticks)));
-    world.collect(all.chunk_by(|a, b| a.points == b.points).map(|same| same[0]).take(LINES_OF_ALL))
+    // A table may have the same run with an earlier time.
+    let is_news =
+        |score: &Score| score.points > 0 && own.clone().all(|it| it.points != score.points);
+    let all = world.collect(own.clone().chain(world.input().scores.into_iter().filter(is_news)));
+    all.sort_unstable_by_key(rank);
+    // A run for two is in two tables.
+    world.collect(all.chunk_by(Score::eq).map(|same| same[0]).take(LINES_OF_ALL))
 }
 
 #[cfg(test)]
@@ -97,7 +122,7 @@ mod tests {
         let run = world.resource_mut::<Run>();
         (run.id, run.setup.level) = (id, level);
         enter(&mut world);
-        world.resource::<Records>().of(tables(&world)[0]).map(|it| it.score.points).collect()
+        of(&world, tables(&world)[0]).iter().map(|it| it.score.points).collect()
     }
 
     #[test]
@@ -110,19 +135,38 @@ mod tests {
         assert_eq!(score(&mut game, 1, Level::Normal, 50), [300, 200]);
         let last = (3..300).map(|id| score(&mut game, id, Level::Normal, id)).last();
         assert_eq!(last.unwrap(), [300, 299, 298, 297, 296, 295, 294, 293]);
+        assert_eq!(best_of_all(&game.world())[9].points, 291);
         game.world().resource_mut::<Run>().cheated = true;
         assert_eq!(score(&mut game, 999, Level::Easy, 9000), [5]);
     }
 
     #[test]
-    fn the_best_of_all_has_the_hosts_scores_too_and_none_twice() {
+    fn the_best_of_all_has_the_stored_scores_too_and_each_once() {
         let (mut game, _) = arena();
-        (game.input_mut().scores[0].points, game.input_mut().scores[1].points) = (700, 100);
+        for (place, (points, ticks)) in [(700, 1), (700, 2), (100, 3)].into_iter().enumerate() {
+            game.input_mut().scores[place] = Score { points, wave: 1, ticks };
+        }
         score(&mut game, 1, Level::Normal, 100);
         score(&mut game, 2, Level::Easy, 400);
+        score(&mut game, 2, Level::Hard, 400);
+        game.world().resource_mut::<Records>().best.reverse();
         game.tick(|world| {
             let points: Vec<_> = best_of_all(world).iter().map(|score| score.points).collect();
-            assert_eq!(points, [700, 400, 100]);
+            assert_eq!(points, [700, 700, 400, 100]);
         });
+    }
+
+    #[test]
+    fn only_a_fair_run_enters_its_score_and_only_once() {
+        for (scene, cheated, entries) in
+            [("arcade", false, 1), ("arcade", true, 0), ("title", false, 0)]
+        {
+            let mut game = Sandbox::scene(scene);
+            game.world().resource_mut::<Tally>().points = 500;
+            game.world().resource_mut::<Run>().cheated = cheated;
+            game.tick(|world| (0..2).for_each(|_| finish(world)));
+            assert_eq!(game.world().resource::<Records>().best.len(), entries);
+            assert!(game.requests().is_empty());
+        }
     }
 }

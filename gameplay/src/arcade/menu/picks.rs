@@ -6,9 +6,8 @@ use hotshot_api::{Text, World};
 use super::Menu;
 use crate::arcade::career::feats::{self, Feats};
 use crate::arcade::career::launch::{self, Launch};
-use crate::arcade::difficulty::Level;
 use crate::arcade::player::{self, Craft};
-use crate::arcade::run::Mode;
+use crate::arcade::run::{Level, Mode};
 use crate::sound;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -124,10 +124,9 @@ fn leaving_a_run_enters_its_score() {
     game.tap("menu", update);
     click(&mut game, "TITLE");
     assert_eq!(records::best_of_all(&game.world())[0].points, 700);
+    game.world().resource_mut::<Tally>().points = 800;
     click(&mut game, "NEW RUN");
-    assert!(
-        game.requests().iter().any(|it| matches!(it, Request::Score(run) if run.points == 700))
-    );
+    assert_eq!(records::best_of_all(&game.world())[0].points, 800);
 }
 
 #[test]

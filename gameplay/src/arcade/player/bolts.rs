@@ -2,10 +2,9 @@
 
 use hotshot_api::{Component, Entity, TICK, World, math};
 
-use super::Fighter;
 use super::guns::Arsenal;
+use super::{Fighter, Loadout};
 use crate::arcade::foe::{self, Prey};
-use crate::arcade::upgrades::Loadout;
 use crate::arcade::walls;
 use crate::particles;
 use crate::physics::Physics;

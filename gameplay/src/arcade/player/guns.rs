@@ -149,7 +149,7 @@ fn ammo(prefab: PrefabId, damage: f32) -> Ammo {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arcade::upgrades::Loadout;
+    use crate::arcade::player::Loadout;
     use crate::shoot::Bullet;
     use crate::testing::{Stage, arena};
 

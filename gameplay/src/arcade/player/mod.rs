@@ -9,11 +9,9 @@ pub mod guns;
 pub mod hull;
 
 use glam::{Vec2, Vec3, vec3};
-use hotshot_api::{Component, PrefabId, Text, Without, World};
+use hotshot_api::{Component, PrefabId, Resource, Text, Without, World};
 
 use super::feedback::CYAN;
-use super::run::Run;
-use super::upgrades::Loadout;
 use super::walls::ARENA;
 use crate::physics::Physics;
 
@@ -39,6 +37,26 @@ pub struct Fighter {
     /// The levels of magnet that it had for each gem since they last mended it.
     pub ore: u32,
     pub loadout: Loadout,
+}
+
+/// The level of each upgrade; 0 is not having it. A ship has its own, and the resource is the least
+/// that every ship has.
+#[derive(Clone, Copy, Resource)]
+pub struct Loadout {
+    pub twin: u8,
+    pub spread: u8,
+    pub rear: u8,
+    pub rapid: u8,
+    pub missile: u8,
+    pub burner: u8,
+    pub pierce: u8,
+    pub ricochet: u8,
+    pub seeker: u8,
+    pub blast: u8,
+    pub chain: u8,
+    pub orbit: u8,
+    pub shield: u8,
+    pub magnet: u8,
 }
 
 /// A ship's character.
@@ -113,16 +131,6 @@ impl Places<'_> {
     }
 }
 
-/// Gives each player the run's bombs and upgrades, which a scene or the inspector can set.
-pub fn supply(world: &mut World) {
-    let (bombs, least) = (world.resource::<Run>().bombs, *world.resource::<Loadout>());
-    world.visit::<Fighter>(|world, fighter| {
-        fighter.bombs = fighter.bombs.saturating_add(bombs);
-        fighter.loadout.raise_to(least);
-        world.resource_mut::<Run>().bombs = 0;
-    });
-}
-
 #[cfg(test)]
 mod tests {
     use glam::vec2;
@@ -140,16 +148,5 @@ mod tests {
         assert_eq!(chosen(&mut game), [left, right]);
         game.tick(|world| hull::wound(world, ships[0], 99));
         assert_eq!(chosen(&mut game), [right, right]);
-    }
-
-    #[test]
-    fn each_player_gets_the_bombs_once_and_at_least_the_upgrades() {
-        let (mut game, ships) = pair();
-        game.world().resource_mut::<Loadout>().rapid = 1;
-        game.edit(ships[1], |fighter: &mut Fighter| fighter.loadout.rapid = 2);
-        game.run(3, supply);
-        let kits =
-            ships.map(|ship| game.read::<Fighter>(ship)).map(|it| (it.bombs, it.loadout.rapid));
-        assert_eq!(kits, [(2, 1), (2, 2)]);
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use hotshot_api::{Text, World};
 
-use super::Loadout;
+use crate::arcade::player::Loadout;
 use crate::arcade::player::fighter::Flight;
 use crate::arcade::player::guns::Arsenal;
 use crate::arcade::player::hull::Survival;

@@ -6,29 +6,9 @@ mod cards;
 pub use cards::{CARDS, Card, Suit};
 use hotshot_api::{Resource, World};
 
-use super::player::{Fighter, controls};
+use super::player::{Fighter, Loadout, controls};
 use super::run::Run;
 use super::wave::Director;
-
-/// The level of each upgrade; 0 is not having it. A ship has its own, and the resource is the least
-/// that every ship has.
-#[derive(Clone, Copy, Resource)]
-pub struct Loadout {
-    pub twin: u8,
-    pub spread: u8,
-    pub rear: u8,
-    pub rapid: u8,
-    pub missile: u8,
-    pub burner: u8,
-    pub pierce: u8,
-    pub ricochet: u8,
-    pub seeker: u8,
-    pub blast: u8,
-    pub chain: u8,
-    pub orbit: u8,
-    pub shield: u8,
-    pub magnet: u8,
-}
 
 impl Loadout {
     pub fn raise_to(&mut self, least: Self) {
@@ -100,6 +80,16 @@ pub fn grant_all(world: &mut World) {
     }
 }
 
+/// Gives each player the run's bombs and upgrades, which a scene or the inspector can set.
+pub fn supply(world: &mut World) {
+    let (bombs, least) = (world.resource::<Run>().bombs, *world.resource::<Loadout>());
+    world.visit::<Fighter>(|world, fighter| {
+        fighter.bombs = fighter.bombs.saturating_add(bombs);
+        fighter.loadout.raise_to(least);
+        world.resource_mut::<Run>().bombs = 0;
+    });
+}
+
 #[cfg(test)]
 mod tests {
     use super::super::run::Mode;
@@ -136,5 +126,16 @@ mod tests {
             assert_eq!(game.world().resource::<Offer>().count, 0);
             assert_eq!(ships.map(|ship| game.read::<Fighter>(ship).loadout.held().count()), [1, 1]);
         }
+    }
+
+    #[test]
+    fn each_player_gets_the_bombs_once_and_at_least_the_upgrades() {
+        let (mut game, ships) = pair();
+        game.world().resource_mut::<Loadout>().rapid = 1;
+        game.edit(ships[1], |fighter: &mut Fighter| fighter.loadout.rapid = 2);
+        game.run(3, supply);
+        let kits =
+            ships.map(|ship| game.read::<Fighter>(ship)).map(|it| (it.bombs, it.loadout.rapid));
+        assert_eq!(kits, [(2, 1), (2, 2)]);
     }
 }

@@ -4,8 +4,8 @@ use glam::vec2;
 use hotshot_api::{Canvas, TICK, World};
 
 use super::style::{self, CYAN, RED, SHADE, WHITE, faded};
-use crate::arcade::bosses::Boss;
 use crate::arcade::director;
+use crate::arcade::foe::Boss;
 use crate::arcade::lens::SCREEN;
 use crate::arcade::wave::{Director, Stage};
 

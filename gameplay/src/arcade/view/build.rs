@@ -6,8 +6,7 @@ use hotshot_api::{Canvas, World};
 use super::hints::Keys;
 use super::style::{self, DIM, FAINT, WHITE, faded};
 use crate::arcade::career::lessons::LESSONS;
-use crate::arcade::player::{Craft, Fighter, controls};
-use crate::arcade::upgrades::Loadout;
+use crate::arcade::player::{Craft, Fighter, Loadout, controls};
 
 /// From one icon to the next.
 pub const ICON_ROOM: f32 = 19.0;

@@ -5,9 +5,8 @@ use hotshot_api::{Camera, Canvas, World};
 
 use super::build;
 use super::style::{self, DIM, FAINT, GOLD, Points, RED, WHITE, faded};
-use crate::arcade::bosses::Boss;
 use crate::arcade::director;
-use crate::arcade::foe::Foe;
+use crate::arcade::foe::{Boss, Foe};
 use crate::arcade::lens::{SCREEN, SIGHT};
 use crate::arcade::player::{self, Craft, Fighter, Wreck};
 use crate::arcade::run::{Mode, Run};

@@ -9,7 +9,7 @@ use super::build;
 use super::style::{self, DIM, GOLD, Points, Time, WHITE};
 use crate::arcade::career::feats::{FEATS, Feats};
 use crate::arcade::career::launch;
-use crate::arcade::career::records::{self, Records, Table};
+use crate::arcade::career::records::{self, Table};
 use crate::arcade::menu::{Menu, Screen};
 use crate::arcade::player::Fighter;
 use crate::arcade::run::Run;
@@ -19,8 +19,7 @@ use crate::arcade::wave::Director;
 pub fn run(world: &World, canvas: &mut Canvas) {
     let (run, tally) = (world.resource::<Run>(), world.resource::<Tally>());
     style::middle(canvas, 0.0, 150.0, 36.0, WHITE, &Points(tally.points));
-    let rank =
-        |table: &Table| world.resource::<Records>().of(*table).position(|it| it.id == run.id);
+    let rank = |table: &Table| records::of(world, *table).iter().position(|it| it.id == run.id);
     match records::tables(world).first().and_then(rank) {
         _ if run.cheated => {
             style::middle(canvas, 0.0, 116.0, 13.0, DIM, &"CHEATS USED: NO SCORE ENTERED")
@@ -63,7 +62,7 @@ pub fn scores(world: &World, canvas: &mut Canvas) {
     table(canvas, -460.0, "BEST OF ALL", world.collect(all));
     let setup = launch::offered(world);
     let picked = Table { mode: setup.mode, level: setup.level, ship: setup.ships[0] };
-    let own = world.resource::<Records>().of(picked).map(|it| (it.score, Some(it.seed)));
+    let own = records::of(world, picked).iter().map(|it| (it.score, Some(it.seed)));
     table(canvas, 10.0, "AS PICKED BELOW", world.collect(own));
 }
 

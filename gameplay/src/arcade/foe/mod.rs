@@ -1,9 +1,11 @@
 //! What all enemies share: how one is sent out, steered and found.
 
+pub mod boss;
+
+pub use boss::Boss;
 use glam::{Vec2, Vec3};
 use hotshot_api::{Component, Entity, PrefabId, TICK, World, math};
 
-use super::bosses::Boss;
 use super::feedback::RED;
 use super::{difficulty, wave};
 use crate::health::{Health, Team};
