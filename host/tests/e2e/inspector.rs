@@ -88,7 +88,7 @@ fn it_edits_spawns_tunes_and_scrubs_and_keeps_its_input_from_the_game() {
 
     // Neither what is typed into the search nor a click restarts or fires.
     desk.click(650, 49);
-    desk.act("key r keydown space mousedown 1");
+    desk.act("key F2 keydown space mousedown 1");
     assert_eq!(desk.host.ok("step 1")["tick"], 101);
     desk.expect("/resources/Counter/fired", 0);
     desk.act("keyup space mouseup 1");

@@ -21,7 +21,7 @@ fn open(project: &Scratch, display: &Display, scene: &str, scale: &str) -> (Host
 fn classic_is_played_paused_edited_and_restarted_with_real_keys() {
     let (project, display) = (Scratch::game(), Display::start());
     let (mut host, _) = open(&project, &display, "classic", "1");
-    display.xdotool("key r keydown w keydown space");
+    display.xdotool("key F2 keydown w keydown space");
     eventually("thrust and fire", || {
         let pools = &host.world()["pools"];
         pools["Bullet"]["peak"].as_u64() > Some(0)
@@ -41,7 +41,7 @@ fn classic_is_played_paused_edited_and_restarted_with_real_keys() {
         "ships and text are bright"
     );
 
-    display.xdotool("key r");
+    display.xdotool("key F2");
     eventually("the restart", || host.world()["tick"] == 0);
     assert!(host.close().success());
 }
