@@ -22,6 +22,7 @@ mod not_faults;
 #[cfg(target_os = "linux")]
 mod previews;
 mod released;
+mod repository;
 mod saves;
 mod shipping;
 #[cfg(target_os = "linux")]
