@@ -19,7 +19,7 @@ impl App {
             // the one that closes the inspector.
             Event::Key { code, down: true, .. }
                 if is_typing && !(KeyCode::F1..=KeyCode::F12).contains(&code) => {}
-            Event::Button { down: true, .. } | Event::Pointer(_) if is_inspecting => {}
+            Event::Button { down: true, .. } | Event::Pointer { .. } if is_inspecting => {}
             Event::Key { code, down, is_chord } => {
                 // The game gets every key, because Ctrl may be its crouch. To the host, Ctrl+R is not R.
                 let key = self.player.controls.change(code.into(), down.into());
@@ -33,7 +33,7 @@ impl App {
                 self.player.controls.set_layout(layout);
                 self.display.needs_frame = true;
             }
-            Event::Pointer(place) => self.player.controls.point(place),
+            Event::Pointer { place, moved } => self.player.controls.point(place, moved),
             Event::Focus(focused) => self.player.controls.focus(focused),
             Event::Hidden(hidden) => self.display.is_hidden = hidden,
             Event::Quality(quality) => self.player.affordable_quality = quality,

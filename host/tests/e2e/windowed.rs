@@ -48,6 +48,25 @@ fn classic_is_played_paused_edited_and_restarted_with_real_keys() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and Mesa"]
+fn a_pointer_at_rest_picks_nothing_whatever_the_window_does() {
+    let (project, display) = (Scratch::game(), Display::start());
+    display.xdotool("mousemove 512 400");
+    let (mut host, window) = open(&project, &display, "title", "1");
+    let selected = |host: &mut Host| host.world()["resources"]["Menu"]["selected"].take();
+    for (y, height) in [(0, 576), (30, 600), (60, 560), (0, 576)] {
+        let change = format!("windowmove {window} 0 {y} windowsize {window} 1024 {height}");
+        display.xdotool(&format!("windowunmap --sync {window} {change} windowmap --sync {window}"));
+        display.focus_game();
+        let tick = host.ok("stats")["tick"].as_u64().unwrap();
+        eventually("some ticks", || host.ok("stats")["tick"].as_u64() > Some(tick + 20));
+        assert_eq!(selected(&mut host), 0);
+    }
+    display.xdotool("mousemove_relative 1 0");
+    eventually("a real move picks the item under it", || selected(&mut host) != 0);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Mesa"]
 fn odd_sizes_and_scales_are_letterboxed_with_the_mouse_where_it_points() {
     let (project, display) = (Scratch::probe(), Display::start());
     for (scale, natural_width, width, height) in

@@ -14,6 +14,7 @@ use winit::event_loop::{ActiveEventLoop, DeviceEvents};
 use winit::window::{Fullscreen, WindowId};
 
 use super::complaint::{panic_message, without_panics};
+use super::cursor::Cursor;
 use super::event::Event;
 use super::handle::{Command, Handle};
 use super::keyboard::Keyboard;
@@ -60,7 +61,7 @@ pub fn run(
         occluded: false,
         hidden: false,
         keyboard: Keyboard::default(),
-        cursor: None,
+        cursor: Cursor::default(),
         governor: Governor::default(),
     };
     let ended = without_panics(|| Ok(event_loop.run_app(&mut app)?));
@@ -95,7 +96,7 @@ struct App {
     hidden: bool,
     keyboard: Keyboard,
     /// Where the mouse last was, in pixels from the top left.
-    cursor: Option<Vec2>,
+    cursor: Cursor,
     governor: Governor,
 }
 
@@ -148,7 +149,7 @@ impl App {
                 self.undrawn = true;
                 surface.window.request_redraw();
                 if has_new_units {
-                    self.tell_pointer();
+                    self.tell_pointer(false);
                 }
             }
             Command::OpenPanels(true) => match surface.open_panels() {
@@ -217,10 +218,10 @@ impl App {
         game.join().map_err(|panic| anyhow!("the host panicked: {}", panic_message(&*panic)))?
     }
 
-    fn tell_pointer(&self) {
+    fn tell_pointer(&self, moved: bool) {
         let field = self.surface.as_ref().and_then(|surface| surface.field(&self.shown));
-        if let Some((field, cursor)) = field.zip(self.cursor) {
-            (self.events)(Event::Pointer(field.to_field(cursor)));
+        if let Some((field, cursor)) = field.zip(self.cursor.place) {
+            (self.events)(Event::Pointer { place: field.to_field(cursor), moved });
         }
     }
 
@@ -255,9 +256,12 @@ impl ApplicationHandler for App {
                 tell(Event::Button { button, down: state.is_pressed() });
             }
             WindowEvent::CursorMoved { position, .. } => {
-                self.cursor = Some(vec2(position.x as f32, position.y as f32));
-                self.tell_pointer();
+                let corner = surface.window.inner_position().unwrap_or_default().cast();
+                let place = vec2(position.x as f32, position.y as f32);
+                let moved = self.cursor.report(place, vec2(corner.x, corner.y));
+                self.tell_pointer(moved);
             }
+            WindowEvent::CursorLeft { .. } => self.cursor.lose(),
             WindowEvent::Focused(focused) => {
                 // The player may have been away to change it.
                 if focused {
@@ -267,6 +271,10 @@ impl ApplicationHandler for App {
             }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => tell(Event::Close),
             WindowEvent::Resized(size) => {
+                // Wayland does not say where a window is, and this may have moved it.
+                if surface.window.inner_position().is_err() {
+                    self.cursor.lose();
+                }
                 surface.resize(uvec2(size.width, size.height));
                 surface.window.request_redraw();
             }

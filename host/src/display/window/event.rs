@@ -17,8 +17,9 @@ pub enum Event {
     Layout(Layout),
     /// A mouse button moved.
     Button { button: MouseButton, down: bool },
-    /// The pointer moved, in the view's units with y up. Over the bars it lies outside the view.
-    Pointer(Vec2),
+    /// Where the pointer is, in the view's units with y up. Over the bars it lies outside the view.
+    /// It has not `moved` if only the window or the view has changed under it.
+    Pointer { place: Vec2, moved: bool },
     /// The same events as egui wants them, while the inspector is open.
     Panels(Box<egui::RawInput>),
     /// The window gained or lost the keyboard.

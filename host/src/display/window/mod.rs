@@ -8,6 +8,7 @@
 
 mod app;
 mod complaint;
+mod cursor;
 mod event;
 mod handle;
 mod keyboard;

@@ -33,7 +33,7 @@ pub struct Controls {
     legends: Legends,
     /// One for each action, in the bindings' order.
     states: Vec<ActionState>,
-    pointer: Option<Vec2>,
+    pointer: Vec2,
     pointer_moved: bool,
     unfocused: bool,
     /// By number, so that the first is anyone.
@@ -167,12 +167,12 @@ impl Controls {
         }
     }
 
-    /// Moves the pointer to a place on the field.
-    pub fn point(&mut self, place: Vec2) {
+    /// Puts the pointer at a place on the field. It has `moved` if the player took it there.
+    pub fn point(&mut self, place: Vec2, moved: bool) {
         // A window of no size maps every place to NaN.
         if place.is_finite() {
-            // The first place is only where the window opened, and must not pick a menu item.
-            self.pointer_moved |= self.pointer.replace(place).is_some_and(|before| before != place);
+            self.pointer = place;
+            self.pointer_moved |= moved;
         }
     }
 
@@ -231,7 +231,7 @@ impl Controls {
                 || self.players[usize::from(player)].scripted;
             *seat = Seat::Used { present, has_pad, actions: self.actions_of(player) };
         }
-        input.pointer = self.pointer.unwrap_or_default();
+        input.pointer = self.pointer;
         input.pointer_moved = self.pointer_moved;
         input.focused = !self.unfocused;
         input.rebinding = self.rebinding.is_some();

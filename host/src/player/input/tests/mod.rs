@@ -109,11 +109,11 @@ fn losing_focus_releases_keys_and_ignores_pads() {
 #[test]
 fn the_pointer_reports_real_moves() {
     let mut controls = controls();
-    controls.point(Vec2::X);
+    controls.point(Vec2::X, false);
     assert!(!tick(&mut controls).pointer_moved);
-    controls.point(Vec2::ONE);
+    controls.point(Vec2::ONE, true);
     assert!(tick(&mut controls).pointer_moved);
-    controls.point(Vec2::NAN);
+    controls.point(Vec2::NAN, true);
     let input = tick(&mut controls);
     assert_eq!((input.pointer, input.pointer_moved), (Vec2::ONE, false));
 }
