@@ -99,8 +99,10 @@ fn play(arguments: &Arguments) -> anyhow::Result<()> {
     let saved_scene = opening.world().map(|(_, state)| &state.blueprint().scene);
     let scene = saved_scene.filter(|scene| project.check_scene(scene).is_ok());
     let game = GameFile::read(&Disk::new(&project.root))?;
-    let scene =
-        scene.or(arguments.scene.as_ref()).cloned().unwrap_or_else(|| project.first_scene(&game));
+    let scene = scene
+        .or(arguments.scene.as_ref())
+        .cloned()
+        .unwrap_or_else(|| game.opening_scene(&Disk::new(&project.root)));
     project.check_scene(&scene)?;
 
     let options = Options {

@@ -8,8 +8,8 @@
 //! app           the loop that wires the rest together, with or without a window
 //! tools         the control protocol, the inspector, trails and hitboxes
 //! build         watching and building        library   the loader and the worker
-//! display       window, GL, sound, overlay   player    controls, options, scores, saves
-//! project       platform                     v1        what the first release assumed
+//! display       window, GL, sound, overlay   player    pads, and where their files are
+//! project       platform             
 //! ```
 
 mod app;
@@ -21,11 +21,10 @@ pub mod library;
 mod logger;
 mod package;
 mod platform;
-pub mod player;
+mod player;
 mod project;
 #[cfg(test)]
 mod testing;
 mod tools;
-mod v1;
 
 pub use launch::main;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use hotshot_world::folder::spellings;
-use hotshot_world::{Catalog, Disk, GameFile, unknown};
+use hotshot_world::{Catalog, Disk, unknown};
 
 /// A folder with `assets/` and `shaders/`, and with `gameplay/` unless the library comes ready-made.
 #[derive(Clone, Debug)]
@@ -25,7 +25,8 @@ impl Project {
                 bail!("{} is not a Hotshot project: it has no {part}/ folder", root.display());
             }
         }
-        let identity = crate::v1::spelling_with_saves(folder).unwrap_or_else(|| root.clone());
+        let identity =
+            crate::player::Folders::spelling_with_saves(folder).unwrap_or_else(|| root.clone());
         Ok(Self { root, identity })
     }
 
@@ -41,14 +42,6 @@ impl Project {
             bail!("{root} has no gameplay/Cargo.toml; restore it, or play with --library");
         }
         Ok(())
-    }
-
-    /// Where the game starts: where it says, or in its only scene.
-    pub fn first_scene(&self, game: &GameFile) -> String {
-        let only = <[_; 1]>::try_from(Catalog::scene_names(&Disk::new(&self.root)))
-            .ok()
-            .map(|[only]| only);
-        game.first_scene.clone().or(only).unwrap_or_else(|| crate::v1::FIRST_SCENE.to_owned())
     }
 
     /// Refuses an unknown scene now, rather than after a build.

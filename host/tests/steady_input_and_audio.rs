@@ -4,12 +4,10 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::path::Path;
 
-use host::player::Profile;
-use host::player::input::pads::{Motion, PadEvent};
-use host::player::input::{Controls, Pad};
 use hotshot_api::Input;
+use hotshot_play::Profile;
+use hotshot_play::input::{Controls, KeyCode, Motion, Pad, PadEvent};
 use hotshot_sound::Audio;
-use winit::keyboard::KeyCode;
 
 thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
 
@@ -34,11 +32,11 @@ static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn a_busy_tick_allocates_nothing() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let root = hotshot_world::Disk::new(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
     let mut controls = Controls::load(&root).unwrap();
-    let mut profile = Profile::open(&root, None, None);
-    profile.take_messages();
-    let (mut audio, _) = Audio::load(&hotshot_world::Disk::new(&root));
+    let mut profile = Profile::default();
+    profile.reload_defaults(&root).unwrap();
+    let (mut audio, _) = Audio::load(&root);
     let sounds: Vec<_> = audio.sound_names().into_iter().map(Into::into).collect();
     let mut input = Input::default();
     audio.play("missing".into(), 1.0, 1.0, 0.0);
@@ -52,7 +50,6 @@ fn a_busy_tick_allocates_nothing() {
         controls.pad(0, PadEvent::Moved(Motion::Button(Pad::South, (tick % 3) as f32)));
         profile.fill(&mut input);
         controls.fill(&mut input);
-        profile.set("volume".into(), input.setting("volume").unwrap());
         audio.set_volumes(1.0, 0.5, 0.5);
         audio.music(sounds[tick % sounds.len()]);
         audio.play("missing".into(), 1.0, 1.0, 0.0);

@@ -86,7 +86,7 @@ fn run(root: &Path, schemas: &[String; 2]) -> [f64; 3] {
         .each_ref()
         .map(read)
         .map(|code| cpu_nanos(|| drop(simulation.swap(code, &Input::default()).unwrap())));
-    assert!(simulation.failing().is_empty() && simulation.generation() == 2);
+    assert!(simulation.engine.failing().is_empty() && simulation.engine.generation() == 2);
     [cpu_nanos(|| drop(read(&schemas[0]))), start, swap]
 }
 

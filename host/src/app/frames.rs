@@ -1,15 +1,15 @@
 //! Frames, for the window and for screenshots: the game, the tools and the overlay.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use hotshot_play::input::HostKey;
 use hotshot_render::{View, text_units};
 use hotshot_world::{Mode, Past};
 
 use super::App;
 use crate::build::Origin;
 use crate::display::overlay::{self, Hints};
-use crate::player::input::HostKey;
 use crate::tools::inspector::Sight;
 use crate::tools::trails::Trails;
 
@@ -19,14 +19,15 @@ const TRAILS_BUDGET: Duration = Duration::from_millis(6);
 impl App {
     /// Gives the window a frame, if it is waiting for one and there is anything new.
     pub(super) fn show(&mut self) {
-        let is_new = self.display.needs_frame || self.is_playing();
-        let Some(mut view) = self.display.wanted_view.take_if(|_| is_new) else { return };
-        self.fill(&mut view, self.clock.blend(Instant::now()), Some(TRAILS_BUDGET));
-        self.player.sight = view.game.list.world_camera().map(|camera| (camera, view.size()));
+        let is_new = self.game.display.needs_frame || self.game.is_playing();
+        let Some(mut view) = self.game.display.wanted_view.take_if(|_| is_new) else { return };
+        self.fill(&mut view, self.clock.blend(super::now()), Some(TRAILS_BUDGET));
+        self.game.session.player.sight =
+            view.game.list.world_camera().map(|camera| (camera, view.size()));
         let inspector_is_busy = self.inspect(&view);
-        self.display.needs_frame =
-            inspector_is_busy || self.tools.shows_trails && self.tools.trails.is_growing();
-        if let Some(window) = self.display.stage.window() {
+        self.game.display.needs_frame = inspector_is_busy
+            || self.game.tools.shows_trails && self.game.tools.trails.is_growing();
+        if let Some(window) = self.game.display.stage.window() {
             window.show(view);
         }
     }
@@ -34,95 +35,107 @@ impl App {
     pub(super) fn screenshot(&mut self, file: &Path) -> anyhow::Result<()> {
         let mut view = View::default();
         self.fill(&mut view, 1.0, None);
-        self.display.stage.screen().screenshot(&view, file)
-    }
-
-    pub(super) fn draw(&mut self, blend: f32) {
-        self.simulation.draw(self.player.gather(), blend, &mut self.display.frame);
-        self.tell_events();
+        self.game.display.stage.screen().screenshot(&view, file)
     }
 
     fn fill(&mut self, view: &mut View, blend: f32, trails_budget: Option<Duration>) {
-        self.draw(blend);
-        view.game.copy_from(&self.display.frame.list, &self.display.frame.quads);
-        let size = self.simulation.view();
-        (view.game.list.view, view.is_pixel_art) = (size, self.game.pixel_art);
+        self.game.draw(blend);
+        view.game.copy_from(&self.game.display.frame.list, &self.game.display.frame.quads);
+        let size =
+            self.game.session.simulation.engine.view_of(self.game.session.simulation.games.shown());
+        (view.game.list.view, view.is_pixel_art) = (size, self.assets.identity.pixel_art);
         view.debug.paint(0, |_| {});
         let zoom = view.game.list.world_camera().map_or(1.0, |camera| camera.zoom);
-        let (simulation, trails) = (&mut self.simulation, &mut self.tools.trails);
-        if simulation.past().is_none() && self.options.watch {
-            view.debug.copy_from(&simulation.debug().list, &simulation.debug().quads);
-        } else if self.tools.shows_trails
-            && simulation.past().is_some()
+        let (simulation, trails) = (&mut self.game.session.simulation, &mut self.game.tools.trails);
+        if simulation.games.past().is_none() && self.game.options.watch {
+            view.debug.copy_from(&simulation.debug.list, &simulation.debug.quads);
+        } else if self.game.tools.shows_trails
+            && simulation.games.past().is_some()
             && trails.trace(simulation, trails_budget).is_ok()
         {
             view.debug.paint(Trails::MAX_QUADS, |canvas| trails.draw(canvas, size / zoom));
         }
         (view.debug.list.view, view.overlay.list.view) = (size, text_units(size));
-        let (run, catalog) = (self.simulation.run(), self.simulation.catalog());
+        let (run, catalog) =
+            (&self.game.session.simulation.run, self.game.session.simulation.engine.catalog());
         let hints = Hints {
             fault: run.fault(),
-            resume_key: self.key_for(HostKey::Pause).filter(|_| run.is_paused()),
-            revert_key: self.key_for(HostKey::Revert).filter(|_| self.simulation.can_revert()),
-            mend_key: self.key_for(HostKey::Mend),
-            stale_files: self
-                .console
-                .status
-                .bad_files
-                .keys()
-                .filter(|it| catalog.is_stale(it))
+            resume_key: self.game.key_for(HostKey::Pause).filter(|_| run.is_paused()),
+            revert_key: self
+                .game
+                .key_for(HostKey::Revert)
+                .filter(|_| self.game.session.simulation.can_revert()),
+            mend_key: self.game.key_for(HostKey::Mend),
+            bad_files: (self.assets.bad.iter())
+                .map(|(file, error)| (file.as_path(), error.as_str(), catalog.is_stale(file)))
                 .collect(),
-            is_watching: self.options.watch,
-            is_starting: self.is_starting() && matches!(self.options.origin, Origin::Cargo(_)),
+            is_watching: self.game.options.watch,
+            is_starting: self.reloads.is_starting()
+                && matches!(self.game.options.origin, Origin::Cargo(_)),
             time: self.time_hint(),
         };
         view.overlay.paint(overlay::MAX_QUADS, |canvas| {
-            overlay::draw(canvas, &self.console.status, &hints)
+            overlay::draw(canvas, &self.game.console.status, &hints)
         });
     }
 
     /// What is unusual about the time, if anything.
     fn time_hint(&self) -> Option<String> {
-        let (tick, speed) = (self.simulation.tick_count(), self.clock.speed());
-        let last = self.simulation.timeline().range().map_or(tick, |range| *range.end());
-        Some(match (self.simulation.past(), self.tools.trails.fault(), self.simulation.mode()) {
-            (Some(Past { today: Err(cause), .. }), ..) => cause.clone(),
-            (Some(_), Some(fault), _) => format!("tick {tick} of {last}; trails end in a {fault}"),
-            (Some(_), ..) => format!("tick {tick} of {last}"),
-            (.., Mode::Loop(stretch)) => {
-                format!("loop: ticks {} to {}", stretch.from(), stretch.to())
-            }
-            (.., Mode::Replay(_)) => format!("replay: tick {tick}"),
-            _ if speed != 1.0 => format!("speed {speed}"),
-            _ => return None,
-        })
+        let (tick, speed) = (self.game.session.simulation.games.shown().tick(), self.clock.speed());
+        let last = self
+            .game
+            .session
+            .simulation
+            .games
+            .timeline()
+            .range()
+            .map_or(tick, |range| *range.end());
+        Some(
+            match (
+                self.game.session.simulation.games.past(),
+                self.game.tools.trails.fault(),
+                self.game.session.simulation.mode(),
+            ) {
+                (Some(Past { today: Err(cause), .. }), ..) => cause.clone(),
+                (Some(_), Some(fault), _) => {
+                    format!("tick {tick} of {last}; trails end in a {fault}")
+                }
+                (Some(_), ..) => format!("tick {tick} of {last}"),
+                (.., Mode::Loop(stretch)) => {
+                    format!("loop: ticks {} to {}", stretch.from(), stretch.to())
+                }
+                (.., Mode::Replay(_)) => format!("replay: tick {tick}"),
+                _ if speed != 1.0 => format!("speed {speed}"),
+                _ => return None,
+            },
+        )
     }
 
     /// Runs one frame of the inspector, if it is open, and obeys it. True if it wants another.
     fn inspect(&mut self, view: &View) -> bool {
         let (is_playing, shows_trails, has_world) =
-            (self.is_playing(), self.tools.shows_trails, self.has_world());
+            (self.game.is_playing(), self.game.tools.shows_trails, self.game.has_world());
         let (Some(inspector), Some(window), true) =
-            (self.tools.inspector(), self.display.stage.window(), has_world)
+            (self.game.tools.inspector(), self.game.display.stage.window(), has_world)
         else {
             return false;
         };
-        let (shown, present, simulation) = self.simulation.worlds();
-        let timings = simulation.timings();
+        let simulation = &self.game.session.simulation;
+        let timings = &simulation.timings;
         let sight = Sight {
             view,
-            shown,
-            present,
-            tweaks: simulation.tweaks(),
-            timeline: simulation.timeline(),
-            in_past: simulation.past().is_some(),
+            shown: simulation.games.shown(),
+            present: simulation.games.present(),
+            tweaks: simulation.engine.tweaks(),
+            timeline: simulation.games.timeline(),
+            in_past: simulation.games.past().is_some(),
             stretch: simulation.mode().stretch(),
             speed: self.clock.speed(),
             is_playing,
             shows_trails,
             millis: [
                 timings.tick.last_millis as f32,
-                simulation.record_millis() as f32,
+                timings.record_millis(simulation.games.timeline()) as f32,
                 timings.draw.last_millis as f32,
                 window.frames().draw_millis,
             ],
@@ -132,7 +145,7 @@ impl App {
         let wants_another = inspector.is_moving() || !wishes.is_empty();
         // The rest may count on one, as playing a loop does on making it.
         if let Err(error) = wishes.into_iter().try_for_each(|wish| self.obey(wish?).map(drop)) {
-            self.console.status.warn(error);
+            self.game.console.status.warn(error);
         }
         wants_another
     }

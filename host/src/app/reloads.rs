@@ -1,177 +1,218 @@
-//! New code: from the end of a build to the simulation.
+//! New code: from a save, through its preview and its build, to the session.
 
+use std::path::Path;
+use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
-use hotshot_world::{Refusal, Swapped};
+use hotshot_world::{Block, Refusal, Swapped};
 
-use super::App;
-use crate::build::{Built, Outcome, Preview};
-use crate::display::status::Code;
-use crate::library::Library;
-use crate::player::Opening;
+use super::{Game, Message, Options, sender};
+use crate::build::{Built, Outcome, Preview, Reloader, Saved, Watch};
+use crate::library::{Isolation, Library, LibraryCopy, RunFolder};
 use crate::tools::control::Event;
 
-impl App {
+pub struct Reloads {
+    pub reloader: Reloader,
+    isolation: Isolation,
+    stage: Stage,
+    /// The number of the last save that was previewed.
+    previewed: Option<u64>,
+    /// Last, so that the compiler has stopped when its files are deleted.
+    folder: RunFolder,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    /// No build has ended yet.
+    Starting,
+    /// None has given a library that runs.
+    Failed,
+    Ready,
+}
+
+/// A library that has taken over.
+pub struct Arrival {
+    pub changes: Vec<String>,
+    saved_at: Instant,
+    steps: Vec<(&'static str, Duration)>,
+}
+
+impl Arrival {
+    /// What a swap has brought about, if that was new code.
+    pub fn of(swapped: Swapped, saved_at: Instant) -> Option<Self> {
+        swapped.new_code.then_some(Self { changes: swapped.changes, saved_at, steps: Vec::new() })
+    }
+}
+
+impl Reloads {
+    /// Starts the first build. Also returns the block that its libraries will be called on.
+    pub fn start(options: &Options, inbox: &Sender<Message>) -> anyhow::Result<(Self, Block)> {
+        let folder = RunFolder::new()?;
+        let (isolation, block) =
+            Isolation::with_block(options.isolate.then_some(options.limits), folder.path())?;
+        let watch = match (options.watch, options.poll) {
+            (false, _) => Watch::Off,
+            (true, false) => Watch::Events,
+            (true, true) => Watch::Poll,
+        };
+        let mut reloader = Reloader::start(
+            &options.project,
+            options.origin.clone(),
+            folder.path(),
+            watch,
+            sender(inbox, Message::Build),
+            sender(inbox, Message::Saved),
+        )?;
+        if options.previews {
+            reloader.start_previews(folder.path(), sender(inbox, Message::Preview));
+        }
+        Ok((Self { reloader, isolation, stage: Stage::Starting, previewed: None, folder }, block))
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Whether a library has ever run.
+    pub fn is_ready(&self) -> bool {
+        self.stage == Stage::Ready
+    }
+
+    /// Whether a build is on its way to giving the game its first world.
+    pub fn is_starting(&self) -> bool {
+        !self.is_ready() && self.reloader.is_busy()
+    }
+
+    pub fn saved(&mut self, game: &mut Game, saved: &Saved) {
+        if self.reloader.saved(saved) {
+            game.console.build_started();
+        }
+        if self.reloader.is_busy() {
+            game.mistakes.locator.outdate();
+        }
+    }
+
+    /// Whether this is the number of the last save.
+    fn is_newest(&self, number: u64) -> bool {
+        self.reloader.previewer().is_some_and(|previewer| previewer.wants(number))
+    }
+
+    fn open(&self, game: &mut Game, copy: LibraryCopy) -> anyhow::Result<Library> {
+        let (block, running) = game.session.simulation.engine.block();
+        Library::open(copy, &self.isolation, block, running)
+    }
+
     /// A preview that cannot be used is dropped without a word: its build is on the way.
-    pub(super) fn preview_finished(&mut self, preview: Preview) {
-        if !self.reloader.previewer().is_some_and(|previewer| previewer.wants(&preview)) {
-            return;
-        }
-        let (block, running) = self.simulation.block();
-        let library = Library::open(preview.library, &self.isolation, block, running);
-        if library.is_ok_and(|it| self.simulation.preview(it.previewing(preview.places)).is_ok()) {
-            self.told_misses.clear();
-            self.console.previewed(preview.saved_at.elapsed().as_millis() as u64);
-            self.draw(1.0);
-        }
-    }
-
-    /// The real build has come to nothing, so its preview must not run on.
-    fn withdraw_preview(&mut self) {
-        if self.simulation.withdraw_preview() {
-            self.console.status.say("the preview is taken back".to_owned());
-            self.draw(1.0);
+    pub fn preview_finished(&mut self, game: &mut Game, preview: Preview) {
+        if self.is_newest(preview.number)
+            && let Ok(library) = self.open(game, preview.library)
+            && game.session.preview(library.previewing(preview.places)).is_ok()
+        {
+            self.previewed = Some(preview.number);
+            game.mistakes.forget_misses();
+            game.console.previewed(preview.saved_at.elapsed().as_millis() as u64);
+            game.draw(1.0);
         }
     }
 
-    pub(super) fn build_finished(&mut self, built: Built) {
-        let Some(saved_at) = self.reloader.finished(&built) else { return };
+    pub fn build_finished(
+        &mut self,
+        game: &mut Game,
+        built: Built,
+    ) -> Result<Option<Arrival>, Refusal> {
+        let is_previewed = game.session.simulation.is_previewing()
+            && self.previewed.is_some_and(|number| self.is_newest(number));
+        let Some(saved_at) = self.reloader.finished(&built) else { return Ok(None) };
         let Built { outcome, diagnostics, mut steps, with_lines, .. } = built;
-        self.locator.follow(with_lines);
+        game.mistakes.locator.follow(with_lines);
         diagnostics.print();
-        let is_first_try = !self.has_world() && self.console.status.code_error.is_none();
-        self.console.status.warnings = diagnostics.warnings;
+        game.console.status.warnings = diagnostics.warnings;
 
         let start = Instant::now();
-        self.simulation.forget_refused();
+        game.session.simulation.forget_refused();
         let library = match outcome {
-            Outcome::Library(copy) => {
-                let (block, running) = self.simulation.block();
-                Library::open(copy, &self.isolation, block, running)
-            }
+            Outcome::Library(copy) => self.open(game, copy),
             Outcome::Unusable(error) => Err(error),
             Outcome::Failed => {
-                self.withdraw_preview();
-                self.console.event(&Event::BuildFailed { diagnostics: &diagnostics.errors });
+                withdraw_preview(game);
+                game.console.event(&Event::BuildFailed { diagnostics: &diagnostics.errors });
                 let rendered = diagnostics.errors.iter().map(|error| error.rendered.as_str());
-                self.console.status.code_failed(rendered.collect());
-                return self.give_up_or_wait("gameplay does not compile");
+                self.fail(game, rendered.collect(), "gameplay does not compile");
+                return Ok(None);
             }
         };
-        let loaded = start.elapsed();
-        let library = library.map_err(|error| Refusal::Code(format!("{error:#}")));
-        match library.and_then(|library| self.simulation.swap(library, self.player.gather())) {
-            Ok(swapped) => {
-                steps.extend([("load", loaded), ("swap", start.elapsed() - loaded)]);
-                self.library_swapped(&swapped, saved_at, &steps);
-            }
-            // A project that was broken before we came is no edit to be survived.
-            Err(refusal @ Refusal::Data(_)) if is_first_try => self.end(Err(refusal.into())),
-            Err(refusal) => {
-                self.withdraw_preview();
-                self.library_refused(refusal);
-            }
+        let (library, loaded) =
+            (library.map_err(|it| Refusal::Code(format!("{it:#}")))?, start.elapsed());
+        let swapped = game.session.swap(library, is_previewed)?;
+        steps.extend([("load", loaded), ("swap", start.elapsed() - loaded)]);
+        match is_previewed {
+            // The save is to be compared with the code before it, and not with its own preview.
+            true => game.tools.trails.drop_newest(),
+            false => game.mistakes.forget_misses(),
         }
+        Ok(Some(Arrival { changes: swapped.changes, saved_at, steps }))
     }
 
-    /// Announces a library that has taken over.
-    pub(super) fn library_swapped(
-        &mut self,
-        swapped: &Swapped,
-        saved_at: Instant,
-        steps: &[(&str, Duration)],
-    ) {
-        let (generation, millis) =
-            (self.simulation.generation(), saved_at.elapsed().as_millis() as u64);
-        match self.console.status.code {
-            // The save is to be compared with the code before it, and not with its own preview.
-            Code::Previewed(_) => self.tools.trails.drop_newest(),
-            _ => self.told_misses.clear(),
-        }
-        let is_first = !std::mem::replace(&mut self.console.is_ready, true);
+    pub fn announce(&mut self, game: &mut Game, Arrival { changes, saved_at, steps }: &Arrival) {
+        let is_first = std::mem::replace(&mut self.stage, Stage::Ready) != Stage::Ready;
+        let millis = saved_at.elapsed().as_millis() as u64;
         if is_first {
-            if let Err(error) = self.open_files() {
-                return self.end(Err(anyhow!(error)));
-            }
-            let hint = if self.options.watch { "; save a file to see it change" } else { "" };
+            let hint = if game.options.watch { "; save a file to see it change" } else { "" };
             log::info!("ready in {millis} ms{hint}");
         }
-        self.console.loaded(is_first, generation, millis, steps, &swapped.changes);
-        if let Some(problem) = self.simulation.trouble_at_next_start() {
-            self.console.status.warn(problem.to_string());
-        }
-        // Every file that is still bad is named again: under the new code it may be for a new reason.
-        let failing: Vec<_> = self.simulation.failing().keys().cloned().collect();
-        self.report_data(&failing, &[]);
-        self.draw(1.0);
-        if let (true, Some(ticks)) = (is_first, self.options.ticks) {
-            self.run_ticks_and_end(ticks);
+        // A script that hears of the build may look for what its preview has stored.
+        game.session.keep_up(super::now());
+        game.session.wait();
+        let engine = &game.session.simulation.engine;
+        game.console.loaded(is_first, engine.generation(), millis, steps, changes);
+        if let Some(problem) = engine.trouble_at_next_start() {
+            game.console.status.warn(problem.to_string());
         }
     }
 
-    /// Does what the command line asked for, once the first library runs.
-    fn open_files(&mut self) -> Result<(), String> {
-        let opening = std::mem::take(&mut self.options.opening);
-        let save = opening.world().filter(|_| !matches!(opening, Opening::Replay(..)));
-        let loaded = save.map_or(Ok(()), |(file, state)| self.load(file, state));
-        let mut resumed = None;
-        match (opening, loaded) {
-            (Opening::NotResumed(cause), _) | (Opening::Autosave(..), Err(cause)) => {
-                self.console
-                    .status
-                    .warn(format!("cannot resume: {cause}; starting the scene afresh"));
-            }
-            (_, Err(cause)) => return Err(cause),
-            (Opening::Autosave(file, _), _) => resumed = Some(file),
-            (Opening::Replay(file, first, replay), _) => {
-                replay.cut().into_iter().for_each(|cut| self.console.status.warn(cut.to_string()));
-                let changes = self.simulation.play(&first, *replay).map_err(|refusal| {
-                    format!(
-                        "{}: today's code and data cannot take this world: {refusal}",
-                        file.display()
-                    )
-                })?;
-                self.console.world_changed(changes);
-            }
-            (Opening::Fresh | Opening::Save(..), _) => {}
-        }
-        self.saves.start(&mut self.simulation, resumed.as_deref());
-        let recording =
-            self.options.record.as_ref().map(|file| self.simulation.start_recording(file));
-        recording.unwrap_or(Ok(())).map_err(|problem| problem.to_string())
-    }
-
-    pub(super) fn library_refused(&mut self, refusal: Refusal) {
-        self.tell_events();
-        let error = match (&refusal, self.saves.stored_progress()) {
-            (Refusal::Migration(cause), Some((_, file))) if !self.has_world() => {
-                format!("{}: {cause}; to start afresh, delete that file", file.display())
-            }
-            _ => refusal.to_string(),
-        };
+    pub fn refused(&mut self, game: &mut Game, refusal: Refusal) {
+        withdraw_preview(game);
+        game.tell_news();
+        let mut error = refusal.to_string();
         let advice = match refusal {
-            Refusal::Fault(_) => {
-                self.console.status.code_failed(String::new());
-                return self.give_up_or_wait("gameplay failed to start");
+            // A project that was broken before we came is no edit to be survived.
+            Refusal::Data(_) if self.stage == Stage::Starting => {
+                return game.end(Err(refusal.into()));
+            }
+            Refusal::Fault(_) => return self.fail(game, String::new(), "gameplay failed to start"),
+            Refusal::Migration(_) if !self.is_ready() => {
+                let file = game.session.progress_file();
+                error = format!("{file}: {error}; to start afresh, delete that file");
+                ""
             }
             Refusal::Migration(_) => {
                 "\nChange the code or the data, or restart the scene to use this code."
             }
             _ => "",
         };
-        self.console.event(&Event::ReloadRejected { error: &error });
-        self.console
-            .status
-            .code_failed(format!("error: the new code cannot be used\n{error}{advice}"));
-        self.give_up_or_wait(&format!("the library was rejected: {error}"));
+        game.console.event(&Event::ReloadRejected { error: &error });
+        let shown = format!("error: the new code cannot be used\n{error}{advice}");
+        self.fail(game, shown, &format!("the library was rejected: {error}"));
     }
 
-    fn give_up_or_wait(&mut self, cause: &str) {
-        match self.has_world() {
-            true => log::error!("{cause}; the old code runs on"),
-            false if self.options.watch => log::error!("{cause}; waiting for a save"),
-            false => self.end(Err(anyhow!("{cause}"))),
+    fn fail(&mut self, game: &mut Game, shown: String, cause: &str) {
+        game.console.status.code_failed(shown);
+        if self.is_ready() {
+            return log::error!("{cause}; the old code runs on");
         }
+        self.stage = Stage::Failed;
+        match game.options.watch {
+            true => log::error!("{cause}; waiting for a save"),
+            false => game.end(Err(anyhow!("{cause}"))),
+        }
+    }
+}
+
+/// The real build has come to nothing, so its preview must not run on.
+fn withdraw_preview(game: &mut Game) {
+    if game.session.simulation.withdraw_preview() {
+        game.console.status.say("the preview is taken back".to_owned());
+        game.draw(1.0);
     }
 }

@@ -35,10 +35,11 @@ use watch::{Inputs, Watcher};
 /// What the host reads for itself.
 const DATA: [&str; 2] = ["assets", "shaders"];
 /// What the host is made of.
-const HOST: [&str; 7] = [
+const HOST: [&str; 8] = [
     "host/src",
     "host/Cargo.toml",
     "host/build.rs",
+    "host/play",
     "host/render",
     "host/sound",
     "host/world/src",

@@ -1,6 +1,6 @@
 //! Draws the host's [`Status`] over the game.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use glam::{Vec2, Vec4, vec2, vec4};
 use hotshot_api::{Align, Canvas, FIELD};
@@ -37,8 +37,9 @@ pub struct Hints<'a> {
     pub revert_key: Option<&'a str>,
     /// The key that mends stale keys.
     pub mend_key: Option<&'a str>,
-    /// The bad files that have such keys.
-    pub stale_files: Vec<&'a PathBuf>,
+    /// The files whose last good version is in use: each with the reason, and whether that is
+    /// only such keys.
+    pub bad_files: Vec<(&'a Path, &'a str, bool)>,
     pub is_watching: bool,
     /// Whether there is no game to show until a build ends.
     pub is_starting: bool,
@@ -126,8 +127,8 @@ fn problems(status: &Status, hints: &Hints) -> Vec<(String, Vec4)> {
     if let Some(error) = &status.code_error {
         add(error, PLAIN);
     }
-    for (file, error) in &status.bad_files {
-        match (hints.stale_files.contains(&file), hints.mend_key) {
+    for &(file, error, is_stale) in &hints.bad_files {
+        match (is_stale, hints.mend_key) {
             (true, Some(key)) => {
                 add(&format!("{} has stale keys; {key} mends them", file.display()), BUSY)
             }

@@ -1,8 +1,9 @@
 //! What the host has to tell the user just now. [`overlay`](super::overlay) draws it.
 
-use std::collections::{BTreeMap, VecDeque};
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use crate::platform::now;
 
 const SHOWN_FOR: Duration = Duration::from_secs(6);
 const MAX_NOTICES: usize = 8;
@@ -13,8 +14,6 @@ pub struct Status {
     /// Why the newest code is not running: rustc's errors, or the host's refusal.
     pub code_error: Option<String>,
     pub warnings: usize,
-    /// The files whose last good version is in use, each with the reason.
-    pub bad_files: BTreeMap<PathBuf, String>,
     /// Oldest first.
     pub notices: VecDeque<Notice>,
 }
@@ -31,7 +30,7 @@ pub enum Code {
     Reloaded {
         millis: u64,
         previewed: Option<u64>,
-        until: Instant,
+        until: Duration,
     },
     Failed,
 }
@@ -40,7 +39,7 @@ pub enum Code {
 pub struct Notice {
     pub text: String,
     pub is_warning: bool,
-    until: Instant,
+    until: Duration,
 }
 
 impl Status {
@@ -60,13 +59,13 @@ impl Status {
         if self.notices.len() == MAX_NOTICES {
             self.notices.pop_front();
         }
-        self.notices.push_back(Notice { text, is_warning, until: Instant::now() + SHOWN_FOR });
+        self.notices.push_back(Notice { text, is_warning, until: now() + SHOWN_FOR });
     }
 
     pub fn reloaded(&mut self, millis: u64) {
         let previewed = if let Code::Previewed(early) = self.code { Some(early) } else { None };
         (self.code, self.code_error) =
-            (Code::Reloaded { millis, previewed, until: Instant::now() + SHOWN_FOR }, None);
+            (Code::Reloaded { millis, previewed, until: now() + SHOWN_FOR }, None);
     }
 
     pub fn code_failed(&mut self, error: String) {
@@ -74,13 +73,13 @@ impl Status {
     }
 
     /// When something will next leave the screen.
-    pub fn next_expiry(&self) -> Option<Instant> {
+    pub fn next_expiry(&self) -> Option<Duration> {
         let mark = if let Code::Reloaded { until, .. } = self.code { Some(until) } else { None };
         self.notices.front().map(|notice| notice.until).into_iter().chain(mark).min()
     }
 
     /// Removes what has been shown long enough. True if there was any.
-    pub fn expire(&mut self, now: Instant) -> bool {
+    pub fn expire(&mut self, now: Duration) -> bool {
         let any = self.next_expiry().is_some_and(|expiry| expiry <= now);
         self.notices.retain(|notice| notice.until > now);
         if matches!(self.code, Code::Reloaded { until, .. } if until <= now) {

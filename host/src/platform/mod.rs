@@ -90,3 +90,12 @@ fn file_on_disk(folder: &Path) -> std::io::Result<(File, PathBuf)> {
     let path = folder.join("block");
     Ok((File::options().read(true).write(true).create_new(true).open(&path)?, path))
 }
+
+/// The time since the first call.
+pub fn now() -> std::time::Duration {
+    use std::sync::LazyLock;
+    use std::time::Instant;
+
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed()
+}

@@ -6,15 +6,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{fs, io};
 
 use hotshot_world::{State, write_atomically};
 
-const PERIOD: Duration = Duration::from_secs(3);
+use super::Folders;
 
-/// For a file that is small, and whose every change matters.
-const PROMPT_PERIOD: Duration = Duration::from_millis(250);
+const PERIOD: Duration = Duration::from_secs(3);
 
 /// How many earlier runs' autosaves are kept, as `autosave-1.save` and so on.
 const EARLIER_RUNS: u32 = 3;
@@ -27,25 +26,15 @@ pub struct Autosave {
     writer: JoinHandle<()>,
     /// The revision of the world that needs no saving.
     saved: u64,
-    due: Instant,
-    period: Duration,
+    due: Duration,
 }
 
 impl Autosave {
     pub const FILE: &str = "autosave.save";
 
-    /// Nothing is written until the world differs from `start`. Unless this run was `resumed` from
-    /// the file, what is there then belongs to another run, and is set aside.
-    pub fn new(file: PathBuf, start: &State, resumed: bool) -> Self {
-        Self::start(file, resumed, start.revision(), PERIOD)
-    }
-
-    /// One that replaces its file, several times a second if need be.
-    pub fn prompt(file: PathBuf) -> Self {
-        Self::start(file, true, 0, PROMPT_PERIOD)
-    }
-
-    fn start(file: PathBuf, is_ours: bool, saved: u64, period: Duration) -> Self {
+    /// Nothing is written until the world differs from `start`. Unless the file `is_ours`, as
+    /// after resuming from it, what is there then belongs to another run, and is set aside.
+    pub fn new(file: PathBuf, start: &State, is_ours: bool, now: Duration) -> Self {
         let (worlds, inbox) = mpsc::sync_channel::<State>(1);
         let (failure, failures) = mpsc::sync_channel(1);
         let mut writer = Writer { file: file.clone(), is_ours };
@@ -64,33 +53,35 @@ impl Autosave {
                 }
             }
         });
-        Self {
-            file,
-            worlds,
-            failures,
-            is_failing,
-            writer,
-            saved,
-            due: Instant::now() + period,
-            period,
-        }
+        let (saved, due) = (start.revision(), now + PERIOD);
+        Self { file, worlds, failures, is_failing, writer, saved, due }
+    }
+
+    /// The one to resume from: that of this kind of run, or else that of the other kind.
+    pub fn last(project: &Path, has_window: bool) -> Result<PathBuf, String> {
+        Folders::of_run(has_window).ok_or(Folders::NO_HOME)?;
+        let folders = [has_window, !has_window].into_iter().filter_map(Folders::of_run);
+        let mut files = folders.map(|it| it.of_project("saves", project).join(Self::FILE));
+        Ok(files.find(|file| file.exists()).ok_or("this project has no autosave yet")?)
     }
 
     pub fn file(&self) -> &Path {
         &self.file
     }
 
-    /// When the next world is due, unless the game `is_at` the revision that was saved last.
-    pub fn due(&self, is_at: impl Fn(u64) -> bool) -> Option<Instant> {
-        (!is_at(self.saved) || self.is_failing.load(Ordering::Relaxed)).then_some(self.due)
+    fn is_behind(&self, state: &State) -> bool {
+        state.revision() != self.saved || self.is_failing.load(Ordering::Relaxed)
     }
 
-    /// Saves the world. Never waits for the disk.
-    pub fn save(&mut self, state: &State, now: Instant) {
-        self.due = now + self.period;
-        if state.try_clone().is_ok_and(|copy| self.worlds.try_send(copy).is_ok()) {
-            self.saved = state.revision();
+    /// Saves the world if that is due, without waiting for the disk. Returns when it will be next.
+    pub fn keep_up(&mut self, state: &State, now: Duration) -> Option<Duration> {
+        if self.is_behind(state) && self.due <= now {
+            self.due = now + PERIOD;
+            if state.try_clone().is_ok_and(|copy| self.worlds.try_send(copy).is_ok()) {
+                self.saved = state.revision();
+            }
         }
+        self.is_behind(state).then_some(self.due)
     }
 
     /// Why an earlier world could not be saved.
@@ -100,7 +91,7 @@ impl Autosave {
 
     /// Saves the last world, and waits until it is on disk.
     pub fn finish(self, state: &State) -> Result<(), String> {
-        if self.due(|saved| saved == state.revision()).is_some() {
+        if self.is_behind(state) {
             self.worlds.send(state.try_clone()?).ok();
         }
         drop(self.worlds);
@@ -142,7 +133,7 @@ mod tests {
     /// A run that ends on this tick.
     fn run(file: &Path, resumed: bool, tick: u64) -> Result<(), String> {
         let mut state = world(4);
-        let autosave = Autosave::new(file.to_owned(), &state, resumed);
+        let autosave = Autosave::new(file.to_owned(), &state, resumed, Duration::ZERO);
         if tick > 0 {
             state.set_tick(tick);
         }
@@ -165,12 +156,11 @@ mod tests {
     fn it_saves_when_due_and_then_rests_until_a_change() {
         let folder = tempfile::tempdir().unwrap();
         let (file, mut state) = (folder.path().join("autosave.save"), world(4));
-        let mut autosave = Autosave::new(file.clone(), &state, false);
+        let mut autosave = Autosave::new(file.clone(), &state, false, Duration::ZERO);
         state.set_tick(7);
-        let is_at = |saved| saved == state.revision();
-        let due = autosave.due(is_at).unwrap();
-        autosave.save(&state, due);
-        assert_eq!((autosave.due(is_at), autosave.due(|_| false)), (None, Some(due + PERIOD)));
+        assert_eq!(autosave.keep_up(&state, Duration::ZERO), Some(PERIOD));
+        assert_eq!(autosave.keep_up(&state, PERIOD), None);
+        assert_eq!(autosave.keep_up(&world(4), PERIOD), Some(2 * PERIOD));
         autosave.finish(&state).unwrap();
         assert_eq!(State::load(&file).unwrap().tick(), 7);
     }

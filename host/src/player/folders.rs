@@ -6,7 +6,6 @@ use std::{fs, io};
 use hotshot_world::{Disk, Files, GameFile};
 
 use crate::platform::Home;
-use crate::v1;
 
 /// A player's folders. They may not exist yet.
 #[derive(Clone, Debug)]
@@ -18,6 +17,8 @@ pub struct Folders {
 }
 
 impl Folders {
+    pub const NO_HOME: &str = "there is no home folder to keep saves in";
+
     /// The platform's folders for this user, unless they have no home. A run with no window has
     /// folders of its own inside those, so that a script costs nobody their game or their scores.
     pub fn of_run(has_window: bool) -> Option<Self> {
@@ -32,6 +33,14 @@ impl Folders {
         Some(Self { config: game_folder(&config, game), data: game_folder(&data, game) })
     }
 
+    /// On Windows the first release kept a project's saves under its path as it was spelt. That
+    /// path, if it has any.
+    pub fn spelling_with_saves(project: &Path) -> Option<PathBuf> {
+        let spelt = std::path::absolute(project).ok().filter(|_| cfg!(windows))?;
+        let mut folders = [true, false].into_iter().filter_map(Self::of_run);
+        folders.any(|folders| folders.of_project("saves", &spelt).is_dir()).then_some(spelt)
+    }
+
     /// The folder for one kind of a project's files. The name is for people, and the hash tells two
     /// projects of one name apart.
     pub fn of_project(&self, kind: &str, project: &Path) -> PathBuf {
@@ -44,7 +53,7 @@ impl Folders {
 
 fn game_folder(base: &Path, game: &GameFile) -> PathBuf {
     let [folder, former] = [game.file_name(), game.former_file_name()].map(|name| {
-        let name = name.filter(|name| *name != v1::NAME.to_lowercase());
+        let name = name.filter(|name| *name != GameFile::NAMELESS.to_lowercase());
         name.map_or(base.to_owned(), |name| base.join("games").join(name))
     });
     // A copy, since `Café` decomposed had the folder that a game named `Cafe` still has.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use hotshot_world::{Cue, Problem, Replay, State};
 
-use super::Saves;
+use super::Autosave;
 
 #[derive(Default)]
 pub enum Opening {
@@ -35,7 +35,7 @@ impl Opening {
     /// It cannot fail, so that `--resume` can stay in a script that restarts the host.
     pub fn autosave(project: &Path, has_window: bool) -> Self {
         let opened =
-            Saves::last_autosave(project, has_window).and_then(|file| match State::load(&file) {
+            Autosave::last(project, has_window).and_then(|file| match State::load(&file) {
                 Ok(state) => Ok(Self::Autosave(file, state)),
                 Err(problem) => Err(problem.to_string()),
             });

@@ -9,9 +9,9 @@ use super::control::Fields;
 use crate::display::Display;
 use crate::library::Library;
 
-pub fn of(simulation: &mut Simulation<Library>, display: &Display) -> Fields {
-    let seed = simulation.present().seed();
-    let (timeline, costs) = (simulation.timeline(), simulation.timings());
+pub fn of(simulation: &Simulation<Library>, display: &Display) -> Fields {
+    let seed = simulation.games.present().seed();
+    let (timeline, costs) = (simulation.games.timeline(), &simulation.timings);
     let mut timings = json!({ "tick_millis": costs.tick.millis, "draw_millis": costs.draw.millis });
     if let Some(frames) = display.stage.window().map(|window| window.frames()) {
         timings["frames"] = frames.count.into();
@@ -24,11 +24,11 @@ pub fn of(simulation: &mut Simulation<Library>, display: &Display) -> Fields {
     let history = json!({
         "from": from,
         "to": to,
-        "in_past": simulation.past().is_some(),
+        "in_past": simulation.games.past().is_some(),
         "off": timeline.why_off(),
         "bytes": timeline.memory(),
         "max_bytes": History::CAP,
-        "record_millis": simulation.record_millis(),
+        "record_millis": costs.record_millis(timeline),
         "seek_millis": costs.seek.millis,
         "marks": timeline.marks().iter().map(mark).collect::<Value>(),
     });
@@ -40,9 +40,9 @@ pub fn of(simulation: &mut Simulation<Library>, display: &Display) -> Fields {
         _ => Value::Null,
     };
     let fields = [
-        ("fault", json!(simulation.run().fault().map(|(fault, _)| fault))),
+        ("fault", json!(simulation.run.fault().map(|(fault, _)| fault))),
         ("seed", seed.into()),
-        ("worker", simulation.code().and_then(Library::worker_id).into()),
+        ("worker", simulation.engine.code().and_then(Library::worker_id).into()),
         ("quads", display.frame.quads.len().into()),
         ("timings", timings),
         ("history", history),

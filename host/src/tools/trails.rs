@@ -69,14 +69,18 @@ impl Trails {
         simulation: &mut Simulation<impl Code>,
         budget: Option<Duration>,
     ) -> Result<(), String> {
-        let past = simulation.past().ok_or("trails start in the past; seek to a tick first")?;
+        let past =
+            simulation.games.past().ok_or("trails start in the past; seek to a tick first")?;
         if self.newest.is_none() {
             let state = past.today.as_ref()?.state.try_clone()?;
             let inputs = simulation.inputs_ahead(Self::TICKS);
-            self.begin(state, if inputs.is_empty() { vec![*simulation.input()] } else { inputs });
+            self.begin(
+                state,
+                if inputs.is_empty() { vec![*simulation.engine.input()] } else { inputs },
+            );
         }
         let deadline = budget.map(|budget| Instant::now() + budget);
-        self.advance(deadline, |state, input| simulation.rehearse(state, input));
+        self.advance(deadline, |state, input| simulation.engine.rehearse(state, input));
         Ok(())
     }
 

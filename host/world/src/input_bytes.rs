@@ -5,6 +5,7 @@ use hotshot_api::{Input, describe};
 use crate::schema::Type;
 
 /// Converts both ways, without allocating.
+#[derive(Clone)]
 pub struct InputBytes {
     pub ty: Type,
     clean: Vec<u8>,

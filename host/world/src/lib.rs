@@ -27,6 +27,7 @@ mod input_bytes;
 mod memory;
 mod migrate;
 mod problem;
+mod progress;
 pub mod schema;
 mod simulation;
 pub mod sprites;
@@ -38,16 +39,18 @@ pub use block::Block;
 pub use blueprint::{Blueprint, PrefabPlan};
 pub use catalog::{Catalog, Failing, GameFile, Tweak};
 #[cfg(not(target_family = "wasm"))]
-pub use disk::{Disk, Sandbox, clear_half_written, write_atomically};
+pub use disk::{Disk, Recorder, Sandbox, clear_half_written, write_atomically};
 pub use files::{Files, Table};
-pub use formats::{Cue, Divergence, Recorder, Replay, Unreadable};
+pub use formats::wire::MAX_BYTES as MAX_STORED_BYTES;
+pub use formats::{Cue, Divergence, Replay, ReplayWriter, Unreadable};
 pub use frame::Frame;
 pub use history::{History, Mark, MarkKind, Recording, Timeline};
 pub use migrate::{Lineage, Migrated, migrate};
 pub use problem::{Problem, unknown};
+pub use progress::Progress;
 pub use simulation::{
-    Average, Code, Event, Fault, FaultKind, Mode, Past, Playback, Refusal, Run, Setup, Simulation,
-    StackFrame, Stretch, Swapped, Timings,
+    Average, Code, Engine, Event, Fault, FaultKind, Games, Loader, Mode, Past, Playback, Refusal,
+    Run, Setup, Simulation, StackFrame, Stretch, Swapped, Timings,
 };
 pub use state::{NonFinite, State};
 pub use toml_file::{Step, TomlFile};

@@ -119,7 +119,7 @@ impl Game {
     }
 
     pub fn state(&mut self) -> &State {
-        self.0.present()
+        self.0.games.present()
     }
 
     pub fn live(&mut self) -> usize {
@@ -135,7 +135,7 @@ impl Game {
         let handles =
             state.blueprint().entity_capacity() * (size_of::<Slot>() + size_of::<Entity>());
         // The world counts whole. Before it, a page of zeros was never written to, and costs nothing.
-        let block = self.0.block().0;
+        let block = self.0.engine.block().0;
         let world = block.world().len();
         let memory = block.memory();
         let pages = memory[..memory.len() - world].chunks(PAGE);

@@ -44,7 +44,8 @@ pub struct Preview {
     pub places: Places,
     /// When it was saved.
     pub saved_at: Instant,
-    number: u64,
+    /// Counts the saves.
+    pub number: u64,
 }
 
 /// What previews need to know of the last real build.
@@ -97,9 +98,9 @@ impl Previewer {
         }
     }
 
-    /// Whether neither a later save nor the real build has overtaken it.
-    pub fn wants(&self, preview: &Preview) -> bool {
-        self.wanted.is(preview.number)
+    /// Whether neither a later save nor the real build has overtaken the preview of this number.
+    pub fn wants(&self, number: u64) -> bool {
+        self.wanted.is(number)
     }
 
     /// Says whether a base or a patch is being made.

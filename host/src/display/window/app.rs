@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
 use glam::{Vec2, uvec2, vec2};
+use hotshot_play::input::Control;
 use hotshot_render::{Art, View, window_size};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
@@ -253,7 +254,9 @@ impl ApplicationHandler for App {
             }
             WindowEvent::ModifiersChanged(held) => self.keyboard.modifiers = held.state(),
             WindowEvent::MouseInput { button, state, .. } => {
-                tell(Event::Button { button, down: state.is_pressed() });
+                if let Ok(Control::Mouse(button)) = format!("Mouse{button:?}").parse() {
+                    tell(Event::Button { button, down: state.is_pressed() });
+                }
             }
             WindowEvent::CursorMoved { position, .. } => {
                 let corner = surface.window.inner_position().unwrap_or_default().cast();

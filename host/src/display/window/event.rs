@@ -1,11 +1,8 @@
 //! What the window tells the game.
 
 use glam::Vec2;
+use hotshot_play::input::{KeyCode, Layout, MouseButton};
 use hotshot_render::View;
-use winit::event::MouseButton;
-use winit::keyboard::KeyCode;
-
-use crate::platform::Layout;
 
 /// Something that happened in the window.
 #[derive(Debug)]

@@ -27,7 +27,8 @@ impl Keyboard {
         let layout = platform::keyboard_layout().unwrap_or_else(|| self.typed.clone());
         if layout != self.told {
             self.told.clone_from(&layout);
-            tell(Event::Layout(layout));
+            let bindable = |(key, letter)| Some((bindable(key)?, letter));
+            tell(Event::Layout(layout.into_iter().filter_map(bindable).collect()));
         }
     }
 
@@ -64,9 +65,14 @@ impl Keyboard {
                 _ => ModifiersState::empty(),
             };
             let is_chord = !(self.modifiers - own - ModifiersState::SHIFT).is_empty();
-            tell(Event::Key { code, down, is_chord });
+            bindable(code).into_iter().for_each(|code| tell(Event::Key { code, down, is_chord }));
         }
     }
+}
+
+/// The key as bindings know it, which is by winit's name.
+fn bindable(key: KeyCode) -> Option<hotshot_play::input::KeyCode> {
+    hotshot_play::input::KeyCode::named(&format!("{key:?}"))
 }
 
 /// The keys that people move about. They count as what they have been made, wherever they are.

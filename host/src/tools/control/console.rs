@@ -1,25 +1,19 @@
 //! Everything that the host says: to a script as events, and to a person on screen and in the terminal.
 
-use std::collections::VecDeque;
 use std::path::Path;
 use std::time::Duration;
 
-use hotshot_world::Catalog;
 use serde::Serialize;
 
 use super::output::Output;
-use super::{Event, Fields, Line};
+use super::{Event, Fields};
 use crate::display::status::{Code, Status};
 
 pub struct Console {
     output: Output,
     pub status: Status,
-    /// Commands that have not been answered; `None` is the end of input.
-    pub lines: VecDeque<Option<Line>>,
     /// What the command that is being answered has done to the world's layout.
     pub changes: Option<Vec<String>>,
-    /// Whether a library has ever run.
-    pub is_ready: bool,
     /// The steps of the last reload, in milliseconds.
     pub reload_steps: Fields,
 }
@@ -27,14 +21,7 @@ pub struct Console {
 impl Console {
     pub fn new(wants_events: bool) -> std::io::Result<Self> {
         let (output, status) = (Output::new(wants_events)?, Status::default());
-        Ok(Self {
-            output,
-            status,
-            lines: VecDeque::new(),
-            changes: None,
-            is_ready: false,
-            reload_steps: Fields::new(),
-        })
+        Ok(Self { output, status, changes: None, reload_steps: Fields::new() })
     }
 
     pub fn event(&mut self, event: &Event) {
@@ -109,14 +96,12 @@ impl Console {
     }
 
     pub fn file_reloaded(&mut self, path: &Path, changes: &[String]) {
-        self.status.bad_files.remove(path);
         log::info!("reloaded {}", path.display());
         self.event(&Event::AssetReloaded { path, changes });
     }
 
     /// Tells a script of a file that nothing reads. The game is none the worse, so it is no error.
     pub fn file_unused(&mut self, problem: &hotshot_world::Problem) {
-        self.status.bad_files.remove(&problem.file);
         self.event(&Event::AssetUnused {
             path: &problem.file,
             error: &problem.to_string(),
@@ -124,18 +109,8 @@ impl Console {
         });
     }
 
-    pub fn file_failed(&mut self, root: &Path, path: &Path, error: &str) {
+    pub fn file_failed(&mut self, path: &Path, error: &str) {
         error.lines().for_each(|line| log::error!("{line}"));
         self.event(&Event::AssetFailed { path, error });
-        // A file that is gone may never come back, so it must not stay on screen for good.
-        if root.join(path).exists() || Catalog::owns(path) {
-            self.status.bad_files.insert(path.to_owned(), error.to_owned());
-        } else {
-            self.status.bad_files.remove(path);
-            self.status.warn(format!(
-                "{} is gone; whatever was loaded from it stays in use",
-                path.display()
-            ));
-        }
     }
 }

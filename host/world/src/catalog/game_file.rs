@@ -36,6 +36,15 @@ impl GameFile {
     /// Its place in a project.
     pub const FILE: &str = "assets/game.toml";
 
+    /// What a game with no name is called. Such games share one folder of options and scores.
+    pub const NAMELESS: &str = "Hotshot";
+
+    /// Where the game starts: where it says, or in its only scene, or else in `title`.
+    pub fn opening_scene(&self, files: &dyn Files) -> String {
+        let only = <[_; 1]>::try_from(super::Catalog::scene_names(files)).ok().map(|[only]| only);
+        self.first_scene.clone().or(only).unwrap_or_else(|| "title".to_owned())
+    }
+
     /// Reads a project's.
     pub fn read(files: &dyn Files) -> Result<Self, Problem> {
         const KEYS: [&str; 4] = ["name", "view", "first_scene", "pixel_art"];

@@ -3,12 +3,14 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is their place")]
 
 mod atomic;
+mod recorder;
 mod sandbox;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 pub use atomic::{clear_half_written, write_atomically};
+pub use recorder::Recorder;
 pub use sandbox::Sandbox;
 
 use crate::folder::{is_left_alone, with_slashes};

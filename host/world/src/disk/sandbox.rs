@@ -249,7 +249,7 @@ impl Sandbox {
         let ticked = self.simulation.tick_by(Some(&mut code), &self.input);
         ticked.unwrap_or_else(|cause| panic!("{cause}"));
         if is_replaying {
-            self.input = *self.simulation.input();
+            self.input = *self.simulation.engine.input();
         }
         for (_, actions) in self.input.all_actions_mut() {
             actions.iter_mut().for_each(|action| action.pressed = false);

@@ -4,5 +4,5 @@ pub(crate) mod replay;
 pub(crate) mod save;
 pub(crate) mod wire;
 
-pub use replay::{Cue, Divergence, Recorder, Replay};
+pub use replay::{Cue, Divergence, Replay, ReplayWriter};
 pub use wire::Unreadable;

@@ -170,10 +170,6 @@ fn stretches(
 }
 
 impl Remnant {
-    pub fn is_persistent(&self) -> bool {
-        self.pool.is_persistent()
-    }
-
     /// How to convert the values, if they are of this pool.
     fn plan_for(&self, pool: &PoolType, lineage: &Lineage) -> Option<PoolPlan> {
         let steps = lineage.since(self.edition)?;

@@ -54,6 +54,13 @@ struct Step {
 #[derive(Clone, Copy)]
 pub struct Steps<'a>(&'a [Arc<Step>]);
 
+impl Default for Lineage {
+    /// That of a project which has no types yet.
+    fn default() -> Self {
+        Self::new(Arc::default())
+    }
+}
+
 impl Lineage {
     /// A lineage that starts with these types.
     pub fn new(schema: Arc<Schema>) -> Self {

@@ -62,14 +62,8 @@ impl Lineage {
         Ok(Migrated { state, changes })
     }
 
-    /// The names of today's pools that `old` has, by whatever name.
-    pub(crate) fn pools_from(&self, old: &State) -> Vec<&str> {
-        let plan = Plan::new(old.schema(), self.schema(), self.place(old).1);
-        let pools = self.schema().pools.iter().zip(plan.pools);
-        pools.filter_map(|(pool, plan)| plan.map(|_| pool.name.as_str())).collect()
-    }
-
-    fn place(&self, old: &State) -> (Option<u64>, Apart<'_>) {
+    /// The edition of a world, and how far that is from today.
+    pub(crate) fn place(&self, old: &State) -> (Option<u64>, Apart<'_>) {
         let edition = self.edition_of(old);
         (edition, edition.and_then(|it| self.since(it)).map_or(Apart::Unknown, Apart::Known))
     }

@@ -1,17 +1,26 @@
 //! What a simulation has to tell whoever drives it.
 
-use hotshot_api::Request;
+use hotshot_api::{Request, Text};
 
 use super::{Fault, Refusal};
-use crate::{Divergence, NonFinite, Problem};
+use crate::{Block, Divergence, NonFinite, Progress, State};
 
 /// Something that happened.
-#[derive(Debug)]
 #[allow(missing_docs, reason = "each variant's line explains its fields")]
 pub enum Event {
     /// Gameplay asks for this. In a loop or a replay only sounds get through: what was played before
     /// may be heard again, but leaves nothing behind.
     Request(Request),
+    /// It asks for this world, which the asking call has left, to be saved in a slot.
+    Save(Text<24>, Result<State, String>),
+    /// All that the player has earned, of which something is new.
+    Earned(Progress),
+    /// A preview has begun. What is asked for from now on may yet be taken back.
+    OnTrial,
+    /// All since then stands.
+    Confirmed,
+    /// None of it does.
+    TakenBack,
     /// Gameplay has stopped, and `tick` is its last good one.
     Fault { fault: Fault, tick: u64 },
     /// A number went wrong by this tick, in an entity of this prefab.
@@ -36,6 +45,17 @@ pub enum Event {
     ReplayEnded { tick: u64, diverged: bool },
     /// It was left before its end.
     ReplayStopped,
-    /// The recording cannot be written, and has ended.
-    RecordingFailed(Problem),
+    /// Something went wrong that stops nothing.
+    Trouble(String),
+}
+
+impl Event {
+    /// What the call that has left this world asked for, but for a scene.
+    pub(super) fn asked(block: &Block, world: &State) -> impl Iterator<Item = Self> {
+        block.requests().filter_map(|request| match request {
+            Request::Scene(_) => None,
+            Request::Save(slot) => Some(Self::Save(slot, world.try_clone())),
+            request => Some(Self::Request(request)),
+        })
+    }
 }

@@ -1,4 +1,4 @@
-//! The ways in which a call can fail.
+//! The ways in which a call can fail, and a change be refused.
 
 use std::fmt;
 use std::sync::Arc;
@@ -8,8 +8,8 @@ use hotshot_api::abi::Call;
 use serde::Serialize;
 
 use super::Code;
-use super::present::call_on;
-use crate::{Block, State};
+use super::call::call_on;
+use crate::{Block, Problem, State};
 
 /// A call that did not end well.
 #[derive(Clone, Debug, Serialize, thiserror::Error)]
@@ -57,6 +57,23 @@ pub enum FaultKind {
     /// It did not return.
     #[error("hang")]
     Hang,
+}
+
+/// Why a change did not go through. Everything is as it was.
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    /// There is no code that could be used.
+    #[error("{0}")]
+    Code(String),
+    /// The world cannot be migrated.
+    #[error("{0}")]
+    Migration(String),
+    /// The data files do not make a scene.
+    #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))]
+    Data(Vec<Problem>),
+    /// Gameplay's `start` failed.
+    #[error(transparent)]
+    Fault(Fault),
 }
 
 impl Fault {

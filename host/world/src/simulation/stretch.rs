@@ -66,12 +66,11 @@ impl Stretch {
         &self.start
     }
 
-    /// An edit at the start holds for every lap.
-    pub(super) fn edited(&mut self, state: &State) {
+    /// An edit at the start holds for every lap. True if it was one.
+    pub(super) fn edited(&mut self, state: &State) -> bool {
         self.forget_laps();
-        if let (true, Ok(copy)) = (state.tick() == self.from(), state.try_clone()) {
-            self.start = copy;
-        }
+        let copy = state.try_clone().ok().filter(|copy| copy.tick() == self.from());
+        copy.map(|copy| self.start = copy).is_some()
     }
 
     /// This lap and the next have a reason to go another way than the last.

@@ -9,7 +9,7 @@ pub struct Timings {
     /// Gameplay's `draw`.
     pub draw: Average,
     /// Putting a tick into the history.
-    pub record: Average,
+    pub(super) record: Average,
     /// Getting one out.
     pub seek: Average,
     stopwatch: fn() -> Duration,
@@ -19,6 +19,11 @@ impl Timings {
     pub(super) fn new(stopwatch: fn() -> Duration) -> Self {
         let [tick, draw, record, seek] = Default::default();
         Self { tick, draw, record, seek, stopwatch }
+    }
+
+    /// What it costs to put a tick into this timeline.
+    pub fn record_millis(&self, timeline: &crate::Timeline) -> f64 {
+        if timeline.why_off().is_some() { 0.0 } else { self.record.millis }
     }
 
     pub(super) fn now(&self) -> Duration {

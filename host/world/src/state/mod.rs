@@ -7,7 +7,6 @@ pub(crate) mod hash;
 mod inspect;
 mod json;
 mod layout;
-mod persistent;
 mod sparse;
 
 use std::ops::Range;

@@ -14,12 +14,14 @@ use crate::state::hash::{Floats, mix, mix_entity, mix_value};
 const OTHERS: [&str; 2] = ["the set of entities", "the random generator"];
 
 /// The fields that a schema's worlds keep from tick to tick.
+#[derive(Clone)]
 pub struct Fields {
     pub schema: Arc<Schema>,
     pub floats: Floats,
     fields: Vec<Field>,
 }
 
+#[derive(Clone)]
 struct Field {
     /// `Physics.velocity`.
     name: String,

@@ -6,7 +6,7 @@ mod player;
 mod recorder;
 
 pub use player::{Cue, Divergence, Replay};
-pub use recorder::Recorder;
+pub use recorder::ReplayWriter;
 
 use crate::schema::{Kind, PoolType, Schema, Type};
 

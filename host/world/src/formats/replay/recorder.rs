@@ -1,39 +1,27 @@
 //! Writes a replay while the game is played.
 
-use std::fs::File;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
 
 use hotshot_api::Input;
 
 use super::chunk::{self, Chain};
 use super::hashes::Fields;
 use super::input_schema;
+use crate::State;
 use crate::formats::save::blueprint::{Marks, write_schema};
 use crate::formats::wire::{Format, MAX_BYTES, Sink};
 use crate::input_bytes::InputBytes;
-use crate::{Problem, State, write_atomically};
 
 // A change to the input gives its place as a `u16` count of words.
 const _: () = assert!(InputBytes::LEN / 4 <= u16::MAX as usize);
 
-/// A replay that is being written. Each tick goes to the file at once, so a game that is killed
-/// loses nothing. After an error, drop the recorder: the file plays up to there.
-///
-/// ```no_run
-/// # use hotshot_world::{Problem, Recorder, State};
-/// # fn play(state: &mut State, input: &hotshot_api::Input, tick: fn(&mut State)) -> Result<(), Problem> {
-/// let mut recorder = Recorder::create("bug.replay".as_ref(), state)?;
-/// for _ in 0..600 {
-///     recorder.before_tick(state)?;
-///     tick(state);
-///     recorder.after_tick(state, input)?;
-/// }
-/// recorder.finish(state)
-/// # }
-/// ```
-pub struct Recorder {
-    out: Output,
+/// A replay that is being made, in memory until it is [drained](Self::drain_into).
+#[derive(Clone)]
+pub struct ReplayWriter {
+    chain: Chain,
+    /// What has not been drained, and how many bytes have.
+    pending: Vec<u8>,
+    drained: usize,
     /// The revision and the tick of the world that playback has at this point.
     reached: (u64, u64),
     fields: Fields,
@@ -44,29 +32,13 @@ pub struct Recorder {
     body: Vec<u8>,
 }
 
-struct Output {
-    path: PathBuf,
-    file: File,
-    chain: Chain,
-    pending: Vec<u8>,
-    written: usize,
-}
-
-impl Recorder {
-    /// Starts a replay at `state`, in place of any file at `path`.
-    pub fn create(path: &Path, state: &State) -> Result<Self, Problem> {
-        // All at once, so that a full disk leaves whatever was there.
-        let file = write_atomically(path, &Format::Replay.start(Format::Replay.newest()))
-            .and_then(|()| File::options().append(true).open(path))
-            .map_err(|error| unwritable(path, error))?;
+impl ReplayWriter {
+    /// Starts a replay at `state`.
+    pub fn new(state: &State) -> Self {
         let mut recorder = Self {
-            out: Output {
-                path: path.to_owned(),
-                file,
-                chain: Chain::default(),
-                pending: Vec::new(),
-                written: Format::Replay.start(Format::Replay.newest()).len(),
-            },
+            chain: Chain::default(),
+            pending: Format::Replay.start(Format::Replay.newest()),
+            drained: 0,
             reached: (state.revision(), state.tick()),
             fields: Fields::of(&state.blueprint().schema),
             hashes: Vec::new(),
@@ -80,20 +52,22 @@ impl Recorder {
             Marks::default(),
             &mut recorder.body,
         );
-        recorder.out.write(chunk::INPUT, &recorder.body)?;
-        recorder.embed(state)?;
-        Ok(recorder)
+        recorder.chain.write(chunk::INPUT, &recorder.body, &mut recorder.pending);
+        recorder.embed(state);
+        recorder
     }
 
     /// Call this with the world that a tick is about to run on. If anything but a recorded tick has
     /// changed or replaced it (a spawn, a seek, a migration), a save of it goes into the replay.
-    pub fn before_tick(&mut self, state: &State) -> Result<(), Problem> {
-        if state.revision() == self.reached.0 { Ok(()) } else { self.embed(state) }
+    pub fn before_tick(&mut self, state: &State) {
+        if state.revision() != self.reached.0 {
+            self.embed(state);
+        }
     }
 
     /// Call this with the world that a tick has left and the input that it had, before anything
     /// else changes that world. For a tick that faulted, do not call it.
-    pub fn after_tick(&mut self, state: &State, input: &Input) -> Result<(), Problem> {
+    pub fn after_tick(&mut self, state: &State, input: &Input) {
         let same_schema = std::sync::Arc::ptr_eq(&self.fields.schema, &state.blueprint().schema);
         if state.tick() != self.reached.1 + 1 || !same_schema {
             // This world does not follow from the last one, so playback has to jump to it.
@@ -103,21 +77,29 @@ impl Recorder {
         self.body.clear();
         self.put_input(input);
         self.put_hashes(state);
-        self.out.write(chunk::TICK, &self.body)
+        self.chain.write(chunk::TICK, &self.body, &mut self.pending);
     }
 
     /// Ends the replay at `state`. Without this, playback says that the replay was cut.
-    pub fn finish(mut self, state: &State) -> Result<(), Problem> {
-        self.before_tick(state)?;
-        self.out.write(chunk::END, &[])?;
-        self.out.file.sync_all().map_err(|error| unwritable(&self.out.path, error))
+    pub fn finish(&mut self, state: &State) {
+        self.before_tick(state);
+        self.chain.write(chunk::END, &[], &mut self.pending);
     }
 
-    fn embed(&mut self, state: &State) -> Result<(), Problem> {
+    /// Hands over what is new. After an error, drop the writer: the replay plays up to there.
+    pub fn drain_into(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.drained += self.pending.len();
+        if self.drained > MAX_BYTES {
+            return Err(io::Error::other(format!("a replay's limit is {} MiB", MAX_BYTES >> 20)));
+        }
+        out.write_all(&self.pending).map(|()| self.pending.clear())
+    }
+
+    fn embed(&mut self, state: &State) {
         self.reached = (state.revision(), state.tick());
         self.fields = Fields::of(&state.blueprint().schema);
         self.last_hashes = vec![0; self.fields.count()];
-        self.out.write(chunk::WORLD, &state.to_save())
+        self.chain.write(chunk::WORLD, &state.to_save(), &mut self.pending);
     }
 
     /// A count, then the place and the bytes of each word that changed.
@@ -148,22 +130,4 @@ impl Recorder {
             }
         }
     }
-}
-
-impl Output {
-    fn write(&mut self, kind: u8, body: &[u8]) -> Result<(), Problem> {
-        self.chain.write(kind, body, &mut self.pending);
-        self.written += self.pending.len();
-        let outcome = if self.written > MAX_BYTES {
-            Err(unwritable(&self.path, format!("a replay's limit is {} MiB", MAX_BYTES >> 20)))
-        } else {
-            self.file.write_all(&self.pending).map_err(|error| unwritable(&self.path, error))
-        };
-        self.pending.clear();
-        outcome
-    }
-}
-
-fn unwritable(path: &Path, cause: impl std::fmt::Display) -> Problem {
-    Problem::new(path, format!("cannot be written: {cause}"))
 }

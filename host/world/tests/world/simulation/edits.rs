@@ -37,7 +37,7 @@ fn a_rename_and_a_later_retype_are_followed_by_a_seek_a_load_and_the_next_run() 
 
     game.run_again(today).unwrap();
     assert_eq!(game.row("Health")["life"], 100.0);
-    game.simulation.load(&save, "").unwrap();
+    game.simulation.load(&save, "", hotshot_world::Loader::Developer).unwrap();
     assert_eq!(game.row("Health"), json!({"life": 41.0, "regen": 20.5}));
 }
 
@@ -69,7 +69,7 @@ fn names_that_have_changed_places_take_their_values_along() {
     game.swap(build!(Component Pair { c: u8, a: u8 }));
     game.swap(build!(Component Pair { b: u8, a: u8 }));
     game.swap(first());
-    game.simulation.load(&save, "").unwrap();
+    game.simulation.load(&save, "", hotshot_world::Loader::Developer).unwrap();
     assert_eq!(game.row("Pair"), json!({"a": 2, "b": 1}));
 }
 
@@ -82,12 +82,12 @@ fn a_save_that_no_record_covers_names_each_guess_and_each_loss() {
     );
     other.swap(build!(Component Health { hp: i32, mend: f32 }));
     assert_says(
-        other.simulation.load(&save, "").unwrap().join("\n"),
+        other.simulation.load(&save, "", hotshot_world::Loader::Developer).unwrap().join("\n"),
         "renamed regen to mend (a guess",
     );
     other.swap(build!(Component Health { hp: i32 }));
     assert_says(
-        other.simulation.load(&save, "").unwrap().join("\n"),
+        other.simulation.load(&save, "", hotshot_world::Loader::Developer).unwrap().join("\n"),
         "removed regen, and its values",
     );
 }
@@ -224,7 +224,7 @@ fn a_tuned_value_follows_its_field() {
     assert_eq!(game.world()["tuning"]["Air"], json!({"pace": 3.0, "kind": "Stormy"}));
     assert_says(game.swap(build!(Tuning Air { pace: f64 })), "Air.kind: dropped the tuned value");
     game.simulation.tune("Air", "pace", &json!(3)).unwrap();
-    assert_eq!(game.simulation.tweaks(), []);
+    assert_eq!(game.simulation.engine.tweaks(), []);
 }
 
 #[test]
@@ -243,7 +243,7 @@ fn one_variant_or_prefab_replaced_by_two_is_refused() {
 
     game.write("assets/scenes/duel.toml", "prefabs = [\"all\"]");
     game.write(PREFABS, "[a]\ncapacity = 3\nBrain = {}\n[b]\ncapacity = 3\nBrain = {}\n");
-    assert_says(&game.simulation.failing().values().next().unwrap()[0], "`ship` is gone");
+    assert_says(&game.simulation.engine.failing().values().next().unwrap()[0], "`ship` is gone");
 }
 
 #[test]
@@ -259,7 +259,7 @@ fn a_renamed_prefab_is_followed_through_later_edits() {
 #[test]
 fn a_capacity_that_was_huge_leaves_nothing_behind_and_revives_no_handle() {
     let mut game = wounded();
-    let (small, text) = (game.simulation.present().bytes().len(), game.read(PREFABS));
+    let (small, text) = (game.simulation.games.present().bytes().len(), game.read(PREFABS));
     game.write(PREFABS, &text.replace("= 3", "= 1000000"));
     let spawn =
         |game: &mut Game| game.simulation.edit("", |state| state.spawn("ship", None)).unwrap();
@@ -269,11 +269,11 @@ fn a_capacity_that_was_huge_leaves_nothing_behind_and_revives_no_handle() {
     assert_says(game.simulation.seek(Some(6)).unwrap_err(), "too large");
 
     game.write(PREFABS, &text);
-    assert_eq!(game.simulation.present().bytes().len(), small);
+    assert_eq!(game.simulation.games.present().bytes().len(), small);
     game.step(2);
     game.simulation.seek(Some(6)).unwrap();
     let save = game.save();
-    game.simulation.load(&save, "").unwrap();
+    game.simulation.load(&save, "", hotshot_world::Loader::Developer).unwrap();
     game.write(PREFABS, &text.replace("= 3", "= 4"));
     assert_eq!(spawn(&mut game), Entity::new(stale.index(), stale.generation() + 1));
 }

@@ -53,8 +53,8 @@ fn work(count: usize) -> [u64; 2] {
         assert!(paths.iter().all(|file| Catalog::stray(&*files, file).is_none()));
         simulation.reload_data(&paths, &Input::default()).unwrap();
     });
-    assert_eq!(Vec::from_iter(simulation.failing().keys()), ["assets/prefabs/f7.toml"]);
-    assert_eq!(simulation.shown().blueprint().prefabs.len(), 1);
+    assert_eq!(Vec::from_iter(simulation.engine.failing().keys()), ["assets/prefabs/f7.toml"]);
+    assert_eq!(simulation.games.shown().blueprint().prefabs.len(), 1);
     [files.1.load(Relaxed) as u64, allocations.count_total]
 }
 

@@ -1,7 +1,7 @@
 //! The rules of time and of reloading, with a closure as the library.
 
 mod edits;
-mod lasting;
+mod files;
 mod many_files;
 mod model;
 mod players;
@@ -16,7 +16,7 @@ use hotshot_api::abi::Call;
 use hotshot_api::{Input, World};
 use hotshot_world::schema::{Kind, PoolType, Schema};
 use hotshot_world::{Block, Catalog, Code, Disk, Event, Fault, Lineage, Recording, Refusal};
-use hotshot_world::{Setup, Simulation, State};
+use hotshot_world::{Replay, ReplayWriter, Setup, Simulation, State};
 use serde_json::Value;
 
 use crate::game::{Project, Tally, pool, schema};
@@ -105,35 +105,27 @@ impl Game {
             "prefabs = [\"all\"]\n[[entities]]\nprefab = \"ship\"\n",
         );
         project.write("assets/tuning/rules.toml", "");
-        let simulation = Self::launch(&project, Lineage::new(Arc::default()), None, build).unwrap();
+        let simulation = Self::launch(&project, Lineage::default(), build).unwrap();
         Self { project, simulation }
     }
 
     fn launch(
         project: &Project,
         lineage: Lineage,
-        persistent: Option<State>,
         build: Build,
     ) -> Result<Simulation<Build>, Refusal> {
-        let setup = Setup {
-            scene: "duel".into(),
-            persistent,
-            recording: Recording::Auto,
-            ..Setup::default()
-        };
+        let setup = Setup { scene: "duel".into(), recording: Recording::Auto, ..Setup::default() };
         let catalog = Catalog::after(Arc::new(Disk::new(project.root())), lineage);
         let mut simulation = Simulation::new(catalog, Block::new(None).unwrap(), &setup);
-        simulation.pause();
+        simulation.run.pause();
         simulation.swap(build, &Input::default()).map(|_| simulation)
     }
 
-    /// Quits, and starts again with only the record of edits and the persistent resources.
+    /// Quits, and starts again with only the record of edits.
     fn run_again(&mut self, build: Build) -> Result<(), Refusal> {
-        let record = self.simulation.catalog().lineage().to_json();
-        let stored = self.simulation.present().persistent_part("", 0).unwrap().to_save();
-        let stored = State::from_save(&stored).ok();
+        let record = self.simulation.engine.catalog().lineage().to_json();
         self.simulation =
-            Self::launch(&self.project, Lineage::parse(record.as_bytes()).unwrap(), stored, build)?;
+            Self::launch(&self.project, Lineage::parse(record.as_bytes()).unwrap(), build)?;
         Ok(())
     }
 
@@ -166,7 +158,7 @@ impl Game {
     }
 
     fn world(&mut self) -> Value {
-        self.simulation.shown().to_json(true).into()
+        self.simulation.games.shown().to_json(true).into()
     }
 
     /// The first ship's component.
@@ -177,14 +169,26 @@ impl Game {
     /// The tick, and what `Tally` has counted.
     fn count(&mut self) -> (u64, u64) {
         (
-            self.simulation.tick_count(),
+            self.simulation.games.shown().tick(),
             self.world()["resources"]["Tally"]["shots"].as_u64().unwrap(),
         )
     }
 
     /// The world as a file would give it back.
     fn save(&mut self) -> State {
-        State::from_save(&self.simulation.shown().to_save()).unwrap()
+        State::from_save(&self.simulation.games.shown().to_save()).unwrap()
+    }
+
+    fn record(&mut self) {
+        self.simulation.writer = Some(ReplayWriter::new(self.simulation.games.present()));
+    }
+
+    /// Ends the recording.
+    fn recorded(&mut self) -> Replay {
+        let (mut writer, mut file) = (self.simulation.writer.take().unwrap(), Vec::new());
+        writer.finish(self.simulation.games.present());
+        writer.drain_into(&mut file).unwrap();
+        Replay::from_bytes("a.replay".as_ref(), file).unwrap()
     }
 
     fn events(&mut self) -> Vec<Event> {

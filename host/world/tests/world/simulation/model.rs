@@ -163,7 +163,7 @@ impl Model {
     }
 
     fn some_tick(&mut self) -> u64 {
-        let range = self.game.simulation.timeline().range().unwrap();
+        let range = self.game.simulation.games.timeline().range().unwrap();
         range.start() + self.pick(range.clone().count()) as u64
     }
 
@@ -172,7 +172,7 @@ impl Model {
             0..=4 => self.tick(),
             5..=9 => self.edit_code(),
             10..=12 if self.past.is_none() && self.has_values() => {
-                let ships = self.game.simulation.present().entities(0).to_vec();
+                let ships = self.game.simulation.games.present().entities(0).to_vec();
                 let Some(&ship) = ships.get(self.pick(ships.len())) else { return };
                 let (place, value) = (self.pick(self.fields.len()), 1 + self.rng.below(999));
                 let Source { id, name, .. } = self.fields[place];
@@ -214,7 +214,10 @@ impl Model {
                     self.game.run_again(self.build()).unwrap();
                 }
                 let save = self.pick(self.saves.len());
-                self.game.simulation.load(&self.saves[save].0, "").unwrap();
+                self.game
+                    .simulation
+                    .load(&self.saves[save].0, "", hotshot_world::Loader::Developer)
+                    .unwrap();
                 (self.present, self.past, self.stretch) = (self.saves[save].1.clone(), None, None);
                 // The ticks before it may be those of another line of play, that met this one.
                 self.game.simulation.set_recording(hotshot_world::Recording::Off);
@@ -237,8 +240,9 @@ impl Model {
     /// Returns how many values other than 0 it has found where they belong.
     fn check(&mut self) -> usize {
         let expected = self.past.as_ref().unwrap_or(&self.present);
-        let (_, present, simulation) = self.game.simulation.worlds();
-        let state = simulation.past().map_or(present, |past| &past.today.as_ref().unwrap().state);
+        let (present, simulation) = (self.game.simulation.games.present(), &self.game.simulation);
+        let state =
+            simulation.games.past().map_or(present, |past| &past.today.as_ref().unwrap().state);
         let world = Value::from(state.to_json(true));
         assert_eq!(
             (state.tick(), &world["resources"]["Tally"]["shots"]),

@@ -28,27 +28,25 @@ fn players_are_rewound_looped_and_replayed() {
         Ok(())
     });
     let mut game = Game::new("", build.clone());
-    let file = game.project.root().join("two.replay");
     game.simulation.set_recording(hotshot_world::Recording::On);
-    game.simulation.start_recording(&file).unwrap();
+    game.record();
     (0..20).for_each(|tick| _ = game.simulation.tick(&input(tick)).unwrap());
-    game.simulation.finish_recording().unwrap();
-    let end = game.simulation.present().hash();
+    let mut replay = game.recorded();
+    let end = game.simulation.games.present().hash();
 
     game.simulation.seek(Some(5)).unwrap();
     assert_eq!(game.simulation.inputs_ahead(15), (5..20).map(input).collect::<Vec<_>>());
     game.simulation.start_loop(5, 20).unwrap();
     game.step(30);
-    assert_eq!(game.simulation.present().hash(), end);
+    assert_eq!(game.simulation.games.present().hash(), end);
 
     let [mut replayed, mut idle] = [(); 2].map(|()| Game::new("", build.clone()));
-    let mut replay = Replay::open(&file).unwrap();
     let Ok(Some(Cue::World(first))) = replay.next_cue() else { panic!("expected a world") };
     replayed.simulation.play(&first, replay).unwrap();
     replayed.step(20);
     idle.step(20);
-    assert_eq!(replayed.simulation.present().hash(), end);
-    assert_ne!(idle.simulation.present().hash(), end);
+    assert_eq!(replayed.simulation.games.present().hash(), end);
+    assert_ne!(idle.simulation.games.present().hash(), end);
 }
 
 #[test]

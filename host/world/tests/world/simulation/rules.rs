@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use hotshot_api::{Input, Request};
-use hotshot_world::{Cue, Event, Fault, MarkKind, Mode, Recording, Replay, Run};
+use hotshot_world::{Cue, Event, Fault, MarkKind, Mode, Recording, Run};
 use serde_json::json;
 
 use super::{Build, Game, PREFABS, build};
@@ -33,38 +33,40 @@ fn a_fault_costs_nothing_and_its_fix_leaves_a_pause_as_it_was() {
         }
         game.swap(faulting_on(3, &good));
         game.step(9);
-        assert_eq!((game.count(), game.simulation.run().fault().unwrap().1), ((3, 3), 3));
+        assert_eq!((game.count(), game.simulation.run.fault().unwrap().1), ((3, 3), 3));
         game.swap(good);
         assert!(matches!(
-            (game.simulation.run(), is_paused),
+            (game.simulation.run, is_paused),
             (Run::Paused, true) | (Run::Playing, false)
         ));
     }
 }
 
 #[test]
-fn so_it_is_in_a_large_world_whose_ticks_are_not_copied() {
+fn so_it_is_in_a_large_world_even_if_its_ticks_cannot_be_repeated() {
     let (mut game, good) = game();
     game.write(PREFABS, "[ship]\ncapacity = 100000\nHealth = {}");
     game.simulation.resume().unwrap();
-    game.swap(faulting_on(47, &good));
-    let revision = game.simulation.present().revision();
-    game.step(1);
-    assert!(!game.simulation.is_at(revision));
-    game.step(50);
+    let (faulting, calls) = (faulting_on(47, &good).update, Cell::new(0));
+    game.swap(good.updating(move |world| {
+        // As a `static` would, this tells a tick that is run again.
+        world.resource_mut::<Tally>().shots += 100 * u32::from(calls.replace(calls.get() + 1) > 47);
+        faulting(world)
+    }));
+    game.step(48);
     assert_eq!(game.count(), (47, 47));
     assert_says(game.simulation.seek(Some(46)).unwrap_err(), "MB would slow it");
 
     game.swap(good.counting(2));
     game.step(3);
     game.swap(good.counting(10));
-    game.simulation.pause();
+    game.simulation.run.pause();
     game.step(2);
-    assert_eq!((game.count(), game.simulation.timeline().range()), ((52, 73), Some(51..=52)));
+    assert_eq!((game.count(), game.simulation.games.timeline().range()), ((52, 73), Some(51..=52)));
     game.simulation.set_recording(Recording::On);
     game.simulation.resume().unwrap();
     game.step(1);
-    assert_eq!(game.simulation.timeline().range(), Some(51..=53));
+    assert_eq!(game.simulation.games.timeline().range(), Some(51..=53));
 }
 
 #[test]
@@ -102,7 +104,9 @@ fn start_can_ask_for_a_scene_but_not_for_ever() {
         assert_eq!(game.world()["scene"], scene);
         let told = game.events().into_iter().find(|event| matches!(event, Event::SceneRefused(_)));
         assert_eq!(told.is_some(), refusal.is_some());
-        assert_says(format!("{told:?}"), refusal.unwrap_or_default());
+        if let Some(Event::SceneRefused(told)) = told {
+            assert_says(told, refusal.unwrap());
+        }
     }
 }
 
@@ -116,7 +120,7 @@ fn a_scene_that_faults_undoes_the_tick_that_asked_for_it() {
     game.step(2);
     game.swap(asking.starting(|_| Err(Fault::crash("on purpose"))));
     game.step(1);
-    assert_eq!((game.count(), game.simulation.run().fault().is_some()), ((2, 2), true));
+    assert_eq!((game.count(), game.simulation.run.fault().is_some()), ((2, 2), true));
     game.swap(asking);
     game.step(1);
     assert_eq!(game.count(), (3, 0));
@@ -137,14 +141,14 @@ fn restarts_and_loads_are_undone_with_their_history_however_often_the_key_was_hi
 
     // A load keeps the ticks that led to it, and no others.
     let save = game.save();
-    game.simulation.load(&save, "").unwrap();
+    game.simulation.load(&save, "", hotshot_world::Loader::Developer).unwrap();
     game.simulation.undo().unwrap();
     assert_eq!(game.count(), (50, 50));
     game.step(1);
     let save = game.save();
     game.step(3);
-    game.simulation.load(&save, "").unwrap();
-    assert_eq!(game.simulation.timeline().range(), Some(50..=51));
+    game.simulation.load(&save, "", hotshot_world::Loader::Developer).unwrap();
+    assert_eq!(game.simulation.games.timeline().range(), Some(50..=51));
 }
 
 #[test]
@@ -155,17 +159,15 @@ fn a_drag_leaves_one_mark() {
         game.set("Health", "hp", json!(hp));
     }
     let marks: Vec<_> =
-        game.simulation.timeline().marks().iter().map(|it| (it.tick, it.kind)).collect();
+        game.simulation.games.timeline().marks().iter().map(|it| (it.tick, it.kind)).collect();
     assert_eq!(marks, [(0, MarkKind::Scene), (1, MarkKind::Edit)]);
 }
 
 /// Records ten ticks, and starts to play them again.
 fn replaying(game: &mut Game) {
-    let file = game.project.root().join("a.replay");
-    game.simulation.start_recording(&file).unwrap();
+    game.record();
     game.step(10);
-    game.simulation.finish_recording().unwrap();
-    let mut replay = Replay::open(&file).unwrap();
+    let mut replay = game.recorded();
     let Ok(Some(Cue::World(first))) = replay.next_cue() else { panic!("no world") };
     game.simulation.play(&first, replay).unwrap();
 }
@@ -246,8 +248,8 @@ fn a_preview_ends_in_its_build_or_leaves_no_trace() {
         game.step(2);
     }
     assert!(game.simulation.withdraw_preview() && !game.simulation.withdraw_preview());
-    assert_eq!((game.count(), game.simulation.timeline().range()), ((5, 5), Some(0..=5)));
-    assert!(game.simulation.run().fault().is_none());
+    assert_eq!((game.count(), game.simulation.games.timeline().range()), ((5, 5), Some(0..=5)));
+    assert!(game.simulation.run.fault().is_none());
 
     game.simulation.preview(real.counting(100)).unwrap();
     game.step(1);
@@ -255,6 +257,6 @@ fn a_preview_ends_in_its_build_or_leaves_no_trace() {
     assert!(!game.simulation.withdraw_preview());
     game.simulation.revert().unwrap();
     game.step(1);
-    assert_eq!((game.count(), game.simulation.generation()), ((7, 106), 3));
+    assert_eq!((game.count(), game.simulation.engine.generation()), ((7, 106), 3));
     assert!(game.simulation.preview(build!()).is_err());
 }

@@ -32,7 +32,7 @@ fn renamed() -> Build {
 }
 
 fn problems(game: &Game) -> Vec<String> {
-    game.simulation.failing().values().flatten().map(ToString::to_string).collect()
+    game.simulation.engine.failing().values().flatten().map(ToString::to_string).collect()
 }
 
 #[test]
@@ -54,7 +54,10 @@ fn they_are_read_named_and_mended_in_place_even_if_the_edit_was_made_between_run
     assert_eq!(problems(&game).len(), 5);
 
     assert_eq!(
-        Disk::new(game.project.root()).rewrite(game.simulation.catalog().mend()).unwrap().len(),
+        Disk::new(game.project.root())
+            .rewrite(game.simulation.engine.catalog().mend())
+            .unwrap()
+            .len(),
         2
     );
     assert_eq!(
@@ -78,7 +81,7 @@ fn a_removed_key_becomes_a_comment_and_a_moved_one_moves() {
     game.swap(nested());
     game.run_again(nested()).unwrap();
     assert_eq!(game.row("Health"), json!({"stats": {"hp": 9}}));
-    Disk::new(game.project.root()).rewrite(game.simulation.catalog().mend()).unwrap();
+    Disk::new(game.project.root()).rewrite(game.simulation.engine.catalog().mend()).unwrap();
     let mended =
         "[ship.Health]\nstats.hp = 9 # lives\n# Slow.\n# ship.Health.regen = 2 # a second\n";
     assert_eq!(game.read(PREFABS), format!("[ship]\ncapacity = 3\n{mended}"));
@@ -116,7 +119,7 @@ fn they_are_found_inside_lists_and_tuples_and_what_an_item_lost_comes_back() {
     game.run_again(renamed()).unwrap();
     assert_eq!(game.row("Health")["bag"], json!([{"left": 1, "worn": false}]));
     assert_eq!(game.row("Health")["hand"]["1"]["left"], 2);
-    Disk::new(game.project.root()).rewrite(game.simulation.catalog().mend()).unwrap();
+    Disk::new(game.project.root()).rewrite(game.simulation.engine.catalog().mend()).unwrap();
     assert_eq!(game.read(PREFABS), before.replace("count", "left"));
 
     let bag = json!([{"left": 3, "worn": true}, {"left": 4, "worn": true}]);

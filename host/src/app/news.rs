@@ -1,0 +1,94 @@
+//! Passes on what happens in the session.
+
+use anyhow::anyhow;
+use hotshot_api::Request;
+use hotshot_play::News;
+use hotshot_world::Event as Happened;
+
+use super::Game;
+use crate::tools::control::Event;
+
+impl Game {
+    pub fn tell_news(&mut self) {
+        while let Some(news) = self.session.next_news() {
+            match news {
+                News::Happened(event) => self.tell(event),
+                News::Settings => self.apply_settings(),
+                News::Quit => self.end(Ok(())),
+                News::Remark(text) => log::info!("{text}"),
+                News::Warning(text) => self.console.status.warn(text),
+                News::RecordingFailed(error) => {
+                    let file = self.options.record.clone().unwrap_or_default();
+                    let file = file.display();
+                    self.complain(format!("the recording has stopped: {file}: {error}"));
+                }
+            }
+        }
+        self.mistakes.tell_misses(&mut self.session, &mut self.console.status);
+    }
+
+    fn tell(&mut self, event: Happened) {
+        let console = &mut self.console;
+        match event {
+            Happened::Request(Request::Sound { sound, volume, pitch, pan }) => {
+                self.display.audio.play(sound, volume, pitch, pan)
+            }
+            Happened::Request(Request::Music(music)) => self.display.audio.music(music),
+            Happened::Fault { fault, tick } => self.faulted(fault, tick),
+            Happened::NonFinite { found, prefab, tick } => {
+                let (field, value) = (&found.field, found.value.to_string());
+                let owner = prefab
+                    .zip(found.entity)
+                    .map(|(prefab, entity)| format!(" of {prefab} {entity}"));
+                let message =
+                    format!("{field}{} became {value} on tick {tick}", owner.unwrap_or_default());
+                let entity = found.entity.map(|entity| entity.to_string());
+                console.event(&Event::NonFinite { entity, field, value, tick, message: &message });
+                console.status.warn(message);
+            }
+            Happened::SceneStarted => self.has_started_scene = true,
+            Happened::SceneRefused(refusal) => {
+                console.status.warn(format!("cannot change the scene: {refusal}"))
+            }
+            Happened::Moved => self.tools.trails.clear(),
+            Happened::Changed => self.tools.trails.outdate(),
+            Happened::LeftPast(changes) => console.world_changed(changes),
+            Happened::Looped { from, to, hash } => {
+                console.event(&Event::Looped { from, to, hash: format!("{hash:016x}") })
+            }
+            Happened::Drifted { tick, field } => {
+                let message = format!(
+                    "gameplay is not deterministic: on tick {tick} the same world and input gave another \
+                     {field}, so loops and replays drift; use `world.rng()` and `world.tick()`, not a \
+                     clock, a static or another generator"
+                );
+                console.event(&Event::NotDeterministic { tick, field: &field, message: &message });
+                console.status.warn(message);
+            }
+            Happened::ReplayDiverged(divergence) => {
+                console.event(&Event::ReplayDiverged {
+                    tick: divergence.tick,
+                    fields: &divergence.fields,
+                });
+                self.complain(divergence.to_string());
+            }
+            Happened::ReplayEnded { tick, diverged } => {
+                console.event(&Event::ReplayEnded { tick, diverged });
+                console.status.say(format!("the replay has ended on tick {tick}"));
+            }
+            Happened::ReplayStopped => {
+                console.status.say("the replay has stopped; the controls are yours".to_owned())
+            }
+            // The session has dealt with the rest.
+            _ => {}
+        }
+    }
+
+    /// A warning for someone who is watching, and the end of a run that nobody is.
+    fn complain(&mut self, message: String) {
+        match self.options.ticks {
+            None if self.ending.is_none() => self.console.status.warn(message),
+            _ => self.end(Err(anyhow!(message))),
+        }
+    }
+}
