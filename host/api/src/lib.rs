@@ -57,7 +57,7 @@ pub mod store;
 mod world;
 
 pub use abi::drawing::{Camera, DrawList, Label, Picture, Quad, Sheet};
-pub use abi::input::{Action, ActionId, Input, Score, Seat, Setting, SettingId};
+pub use abi::input::{Action, ActionId, Input, Local, Score, Seat, Setting, SettingId};
 pub use abi::request::Request;
 pub use abi::world::{Entity, Rng};
 pub use data::list::{List, ListFull, ListItems};
@@ -81,3 +81,14 @@ pub const TICK: f32 = 1.0 / TICK_RATE as f32;
 
 /// The [view](World::view) of a game that names none. Its origin is bottom left, and y is up.
 pub const FIELD: glam::Vec2 = glam::Vec2::new(800.0, 600.0);
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_fingerprint_covers_every_file_of_the_boundary() {
+        for file in std::fs::read_dir("src/abi").unwrap() {
+            let line = format!("include_str!({:?})", file.unwrap().file_name());
+            assert!(include_str!("abi/mod.rs").contains(&line), "it lacks {line}");
+        }
+    }
+}

@@ -5,6 +5,7 @@
 mod assets;
 #[cfg(target_os = "linux")]
 mod backtraces;
+mod boundary;
 mod command_line;
 #[cfg(unix)]
 mod differential;

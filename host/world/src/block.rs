@@ -87,7 +87,8 @@ impl Block {
 
     /// Gets ready for a call: writes the input, and clears what the last call left.
     pub fn begin(&mut self, input: &Input, blend: f32) {
-        let mut exchange = Exchange { blend, view: self.view_of(&self.scene), ..self.exchange };
+        let (view, local_reads) = (self.view_of(&self.scene), !self.unread());
+        let mut exchange = Exchange { blend, view, local_reads, ..self.exchange };
         self.answers.lend(&mut exchange);
         *bytes::one_mut(&mut self.memory, 0) = exchange;
         for drawing in [exchange.frame, exchange.debug] {
@@ -166,6 +167,11 @@ impl Block {
     /// The schema that a library has just given.
     pub fn take_schema(&mut self) -> String {
         self.answers.take_questions(Ask::Schema).pop().unwrap_or_default()
+    }
+
+    /// What to set [`Input::unread`] to, in the input of a tick that has just run.
+    pub fn unread(&self) -> u32 {
+        !bytes::one::<Exchange>(&self.memory, 0).local_reads
     }
 
     /// Whether the library that has just given its schema wants to be told of reloads.

@@ -19,9 +19,9 @@ impl InputBytes {
         Self { ty: Type::of::<Input>(), clean: vec![0; Self::LEN] }
     }
 
-    /// Equal inputs have equal bytes, whatever was in their padding.
+    /// The shared part. Equal inputs have equal bytes, whatever was in their padding.
     pub fn of(&mut self, input: &Input) -> &[u8] {
-        describe::copy_bytes(input, &mut self.clean);
+        describe::copy_bytes(&input.shared(), &mut self.clean);
         &self.clean
     }
 

@@ -20,6 +20,8 @@ pub struct Exchange {
     pub callback: u64,
     /// What to pass to it first.
     pub context: u64,
+    /// Set with the schema: 1 if [`Call::Reloaded`](super::Call::Reloaded) does anything.
+    pub has_hook: u64,
     /// The offset of the world's [`Header`](super::Header).
     pub world: u32,
     /// The offset of this tick's [`Input`](crate::Input).
@@ -38,11 +40,9 @@ pub struct Exchange {
     pub debug: Drawing,
     /// Bytes that a call may use and that nobody keeps.
     pub scratch: Span,
-    /// Set with the schema: 1 if [`Call::Reloaded`](super::Call::Reloaded) does anything.
-    pub has_hook: u32,
     /// The size of the view, as the data files give it for this scene.
     pub view: glam::Vec2,
-    /// Unused.
+    /// The [`Local`](crate::Local) parts of the input that have ever reached the world, as bits.
     pub local_reads: u32,
 }
 

@@ -39,14 +39,25 @@ pub struct Input {
     #[default(1.0)]
     pub quality: f32,
     /// The player's options; unused places come last, and have no name.
-    pub settings: [Setting; 16],
+    pub settings: Local<[Setting; 16]>,
     /// The best runs, best first; unused places have no points.
     pub scores: [Score; 10],
     /// Where the mouse points in the world: `pointer`, through the camera of the frame on screen.
     pub world_pointer: Vec2,
     /// Players 1 to 4. [`Input::player`] reads them.
     pub seats: [Seat; Input::PLAYERS as usize],
+    /// The [`Local`] parts that no tick has read, and that a recording leaves out: a bit for each
+    /// place in `settings`, and then one for all key names.
+    #[doc(hidden)]
+    pub unread: u32,
 }
+
+/// A part of the [`Input`] that differs from one machine to the next, and is mostly just shown.
+/// Use it as the value inside. History, loops and replays leave it out until a tick reads it, so
+/// they lead to the same world with any options and bindings.
+#[derive(Clone, Copy, Default)]
+#[repr(transparent)]
+pub struct Local<T>(pub(crate) T);
 
 /// A place for a player. It is an enum so that history and replays pass over an unused one.
 #[derive(Clone, Copy, Debug, PartialEq, Data)]
@@ -77,7 +88,7 @@ pub struct Action {
     /// Whether it went down since the last tick, however briefly.
     pub pressed: bool,
     /// Its keys, as the player would read them: "W / Up".
-    pub keys: Text<24>,
+    pub keys: Local<Text<24>>,
 }
 
 /// An option. A switch is 0 or 1.

@@ -1,9 +1,11 @@
 //! Reading the [`Input`], and setting it in tests.
 
+mod local;
 mod players;
 
 use crate::abi::report_miss;
 use crate::{Action, Input, SettingId};
+pub(crate) use local::local_reads;
 pub use players::PlayerInput;
 
 impl Input {
@@ -44,12 +46,11 @@ impl Input {
 
     /// The option of this name, if there is one.
     pub fn setting(&self, name: &str) -> Option<f32> {
-        let id = SettingId::try_new(name);
-        let found = id.and_then(|id| self.settings.iter().find(|setting| setting.name == id));
+        let found = SettingId::try_new(name).and_then(|id| self.find_setting(id));
         if found.is_none() {
             report_miss("setting", &name);
         }
-        found.map(|setting| setting.value)
+        found
     }
 
     /// The option of this name, added if it is new. `None` if the name is too long or there is no room.

@@ -2,6 +2,7 @@
 
 use super::World;
 use crate::abi::{Ask, Call, Exchange};
+use crate::input::local_reads;
 use crate::{Canvas, describe};
 
 /// What [`export!`](crate::export) is given.
@@ -23,7 +24,8 @@ impl Functions {
             match call {
                 Call::Identify => {}
                 Call::Describe => {
-                    let (exchange, schema) = (&mut *block.cast::<Exchange>(), describe::schema());
+                    let (exchange, mut schema) = (&mut *block.cast::<Exchange>(), String::new());
+                    exchange.local_reads |= local_reads(|| schema = describe::schema());
                     assert!(schema.len() <= 32 << 20, "the schema is past its limit of 32 MiB");
                     exchange.has_hook = self.reloaded.is_some().into();
                     exchange.ask(Ask::Schema, schema.as_bytes());
@@ -41,15 +43,20 @@ impl World<'_> {
     /// Runs `update` as one tick: releases what it despawned, and counts it.
     #[doc(hidden)]
     pub fn run_tick(mut self, update: &mut dyn FnMut(&mut World)) {
-        update(&mut self);
+        self.change(update);
         self.store.header_mut().tick += 1;
-        self.store.release_doomed();
     }
 
     /// Runs `start`, and releases what it despawned.
     #[doc(hidden)]
     pub fn run_start(mut self, start: &mut dyn FnMut(&mut World)) {
-        start(&mut self);
+        self.change(start);
+    }
+
+    fn change(&mut self, function: &mut dyn FnMut(&mut World)) {
+        let reads = local_reads(|| function(self));
+        // SAFETY: the block starts with it, and gameplay has returned.
+        unsafe { (*self.block.cast::<Exchange>()).local_reads |= reads };
         self.store.release_doomed();
     }
 

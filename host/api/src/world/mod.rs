@@ -201,8 +201,12 @@ impl<'w> World<'w> {
         EachMut::acquire(&mut self.store, prefab, count)
     }
 
-    /// Removes an entity when the tick ends. Until then [`each`](Self::each) and [`get`](Self::get)
-    /// still find it, and [`is_alive`](Self::is_alive) and [`entities`](Self::entities) do not.
+    /// Ends an entity's life at once, and frees its rows when the tick ends.
+    ///
+    /// | what goes by | until then | is |
+    /// |---|---|---|
+    /// | life | passes over it | `is_alive`, `entities`, `visit`, `insert` |
+    /// | rows | finds it | `each`, `get`, `fetch` and all the rest, counts too |
     #[cfg_attr(not(debug_assertions), inline)]
     pub fn despawn(&mut self, entity: Entity) {
         self.store.doom(entity);

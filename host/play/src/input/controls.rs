@@ -253,7 +253,7 @@ impl Controls {
                     .map(value)
                     .fold(state.held_by_script.into(), f32::max),
                 pressed: state.pressed || state.pressed_by_script,
-                keys: state.label,
+                keys: state.label.into(),
             };
         }
         actions

@@ -79,7 +79,7 @@ impl<C: Code> Simulation<C> {
         if let Mode::Loop(stretch) = &self.mode {
             inputs.extend(stretch.inputs_after(tick).iter().take(count).skip(inputs.len()));
         }
-        inputs
+        inputs.iter().map(|input| input.completed_by(&self.engine.input)).collect()
     }
 
     pub(super) fn go_live(&mut self) {
@@ -110,7 +110,7 @@ impl<C: Code> Simulation<C> {
                 recorded.as_ref()
             }
         };
-        Ok(next.map(|next| self.engine.input = *next).is_some())
+        Ok(next.map(|next| self.engine.input = next.completed_by(player)).is_some())
     }
 
     fn replay_input(&mut self) -> Result<Option<Input>, String> {

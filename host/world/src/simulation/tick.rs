@@ -88,6 +88,7 @@ impl<C: Code> Simulation<C> {
 
     fn after_tick(&mut self, ticked: Ticked) -> Result<(), String> {
         self.engine.code.judge(Record::Good);
+        self.engine.input.unread = self.engine.block.unread();
         let (start, game) = (self.timings.now(), &mut self.games.now);
         let (state, timeline) = (&game.state, &mut game.timeline);
         if timeline.wants(state, !self.run.is_paused()) {

@@ -22,6 +22,48 @@ fn a_visit_reads_resources_and_writes_other_entities_of_the_same_type() {
     assert_eq!([first, second, gone].map(|it| world.get::<Health>(it).unwrap().hp), [22, 20, 9]);
 }
 
+/// Released games and their replays depend on every line of this.
+#[test]
+fn a_despawned_entity_is_dead_at_once_and_keeps_its_rows_until_the_tick_ends() {
+    fn finds<Q: hotshot_api::Query>(world: &mut World) -> ([bool; 2], [bool; 4]) {
+        let (mut visited, mut offered, mut folded) = (false, false, false);
+        world.visit::<Q>(|_, _| visited = true);
+        world.despawn_where::<Q>(|_| {
+            offered = true;
+            false
+        });
+        world.each::<Q>().for_each(|_| folded = true);
+        let read = world.each::<Q>().next().is_some();
+        let lent = world.each_mut::<Q>().next().is_some();
+        ([visited, world.entities::<Q>().count() == 1], [offered, folded, read, lent])
+    }
+    for (is_despawned, has_ended) in [(false, false), (true, false), (true, true)] {
+        let mut game = camp();
+        let torch = game.world().spawn("torch").unwrap();
+        if is_despawned {
+            game.world().despawn(torch);
+        }
+        game.run(has_ended.into(), |_| {});
+        let (world, lives, has_rows) = (&mut game.world(), !is_despawned, !has_ended);
+        for loops in [finds::<Health>, finds::<Burning>, finds::<(Entity, Without<Stunned>)>] {
+            assert_eq!(loops(world), ([lives; 2], [has_rows; 4]));
+        }
+        assert_eq!([world.is_alive(torch), world.insert(torch, Stunned).is_ok()], [lives; 2]);
+        let by_rows = [
+            world.get::<Health>(torch).is_some(),
+            world.get_mut::<Burning>(torch).is_some(),
+            world.has::<Burning>(torch),
+            world.fetch::<(Health, Burning)>(torch).is_some(),
+            world.fetch_mut::<(Health, Burning)>(torch).is_some(),
+            world.prefab_of(torch).is_some(),
+            world.occupancy("torch").live == 1,
+            world.occupancy_of::<Burning>().live == 1,
+            world.remove::<Burning>(torch),
+        ];
+        assert_eq!(by_rows, [has_rows; 9]);
+    }
+}
+
 #[test]
 fn a_row_that_a_visit_gives_away_is_not_written_back() {
     let mut game = camp();
