@@ -152,11 +152,14 @@ impl Audio {
 
     fn find(&mut self, sound: SoundId) -> Option<Arc<Clip>> {
         let respelt = |name: &String| self.clips.get(&SoundId(Text::try_new(name)?));
-        let clip = self
-            .clips
-            .get(&sound)
-            .or_else(|| spellings(sound.as_str()).iter().find_map(respelt))
-            .cloned();
+        let clip = match self.clips.get(&sound) {
+            // Spelling it anew allocates, and ASCII has only one spelling.
+            None if !sound.as_str().is_ascii() => {
+                spellings(sound.as_str()).iter().find_map(respelt)
+            }
+            found => found,
+        };
+        let clip = clip.cloned();
         let missing = clip.is_none() && !sound.is_empty();
         if missing && self.reported.len() < MAX_REPORTED && self.reported.insert(sound) {
             log::warn!(
