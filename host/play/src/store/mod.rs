@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use hotshot_world::folder::spellings;
 use hotshot_world::{Lineage, Progress, State};
 
 use document::{Kept, not_kept};
@@ -153,14 +154,20 @@ impl Shelf {
 
 /// The file of the slot that gameplay calls this.
 pub fn slot_file(name: &str) -> Result<String, String> {
-    if name.is_empty() || !name.chars().all(|it| it.is_alphanumeric() || " -_".contains(it)) {
-        return Err(format!(
-            "{name:?} is no name for a slot; use letters, digits, spaces, - and _"
-        ));
-    }
-    Ok(format!("slot-{name}.save"))
+    let is_plain = |it: char| it.is_alphanumeric() || " -_".contains(it);
+    // An accent on its own is no letter, so such a name goes by its composed spelling.
+    let plain = spellings(name).into_iter().find(|it| !it.is_empty() && it.chars().all(is_plain));
+    plain.map(|name| format!("slot-{name}.save")).ok_or_else(|| {
+        format!("{name:?} is no name for a slot; use letters, digits, spaces, - and _")
+    })
 }
 
 fn locked(shelf: &Mutex<Shelf>) -> MutexGuard<'_, Shelf> {
     shelf.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[test]
+fn a_slots_name_may_be_decomposed() {
+    assert_eq!(slot_file("Zoe\u{308}").unwrap(), "slot-Zoë.save");
+    assert!(slot_file("../a").is_err() && slot_file("").is_err());
 }
