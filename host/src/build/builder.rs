@@ -157,7 +157,10 @@ impl Bench {
         let progress = |line: &str| (self.news)(News::Progress(line.to_owned()));
         let report = Report::of(command, &self.job, reading, diagnostics, progress)?;
         let notes = self.wrapper.take_notes();
-        self.recipe = notes.recipe.map(Arc::new);
+        self.recipe = notes.recipe.map(|mut recipe| {
+            recipe.foreign_sources = sources::of_foreign_crates(&self.root, &report, &recipe);
+            Arc::new(recipe)
+        });
         self.needs = needs(&report, self.recipe.as_deref());
         sources::of_cargo(reading, &self.root, &report, self.recipe.as_deref());
 

@@ -3,6 +3,8 @@
 use std::fs;
 #[cfg(unix)]
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::PathBuf;
+use std::process::Command;
 
 use crate::editing::{stride, with_stride};
 use crate::harness::{Host, Scratch, assert_says, eventually, finish};
@@ -26,6 +28,26 @@ fn rules(n: &str) -> String {
     format!("#[inline(never)] pub fn n() -> u32 {{ {n} }}")
 }
 
+/// Where cargo builds under its coming layout, apart from the target folder.
+pub fn other_build_folder() -> PathBuf {
+    Scratch::target().with_file_name("new-layout")
+}
+
+pub fn with_new_layout(host: &mut Command) -> &mut Command {
+    host.env("RUSTC_BOOTSTRAP", "1").env("CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT", "true");
+    host.env("CARGO_BUILD_BUILD_DIR", other_build_folder())
+}
+
+/// Runs a test under each layout of cargo's build folder. It is given the way to start a host.
+fn under_both_layouts(test: impl Fn(&dyn Fn(&Scratch) -> Host)) {
+    // Cargo's own path to libraries would hide a fault in finding a `dylib`.
+    fn plain(host: &mut Command) -> &mut Command {
+        host.args(FLAGS).env_remove("LD_LIBRARY_PATH")
+    }
+    test(&|project| Host::start(&project.root, plain));
+    test(&|project| Host::start(&project.root, |host| with_new_layout(plain(host))));
+}
+
 #[track_caller]
 fn reloads_to(host: &mut Host, wanted: u64) {
     host.skip_to("reloaded");
@@ -46,26 +68,28 @@ fn a_renamed_library_of_several_types_runs_each_save_at_once() {
 
 #[test]
 fn a_dependency_is_followed_as_it_comes_goes_and_is_restored_with_old_dates() {
-    let project = needing_rules();
-    let mut host = project.host(&FLAGS);
-    host.event("build_failed");
-    project.write(RULES_MANIFEST.0, RULES_MANIFEST.1);
-    host.event("build_failed");
-    project.write(RULES, rules("include_bytes!(\"../../n.bin\")[0].into()"));
-    host.event("build_failed");
-    project.write("crates/n.bin", [2]);
-    host.event("ready");
-    project.restore("crates/n.bin", [3]);
-    reloads_to(&mut host, 3);
+    under_both_layouts(|start| {
+        let project = needing_rules();
+        let mut host = start(&project);
+        host.event("build_failed");
+        project.write(RULES_MANIFEST.0, RULES_MANIFEST.1);
+        host.event("build_failed");
+        project.write(RULES, rules("include_bytes!(\"../../n.bin\")[0].into()"));
+        host.event("build_failed");
+        project.write("crates/n.bin", [2]);
+        host.event("ready");
+        project.restore("crates/n.bin", [3]);
+        reloads_to(&mut host, 3);
 
-    fs::remove_dir_all(project.root.join("crates")).unwrap();
-    host.event("build_failed");
-    project.restore(RULES, rules("4"));
-    project.restore(RULES_MANIFEST.0, RULES_MANIFEST.1);
-    reloads_to(&mut host, 4);
-    drop(host);
-    project.restore(RULES, rules("5"));
-    assert_eq!(stride(&mut project.play("probe")), 5);
+        fs::remove_dir_all(project.root.join("crates")).unwrap();
+        host.event("build_failed");
+        project.restore(RULES, rules("4"));
+        project.restore(RULES_MANIFEST.0, RULES_MANIFEST.1);
+        reloads_to(&mut host, 4);
+        drop(host);
+        project.restore(RULES, rules("5"));
+        assert_eq!(stride(&mut start(&project)), 5);
+    });
 }
 
 #[cfg(unix)]
@@ -110,25 +134,52 @@ fn a_build_script_that_writes_among_the_sources_is_not_taken_for_the_user() {
 }
 
 #[test]
-fn a_dylib_dependency_loads_and_each_library_keeps_its_own_even_if_the_cache_is_cleared() {
-    let project = needing_rules();
-    project.write(RULES_MANIFEST.0, format!("{}[lib]\ncrate-type = [\"dylib\"]", RULES_MANIFEST.1));
-    project.write(RULES, rules("2"));
-    // Cargo's own path to libraries would hide a fault here.
-    let mut host = Host::start(&project.root, |it| it.args(FLAGS).env_remove("LD_LIBRARY_PATH"));
-    assert_eq!(stride(&mut host), 2);
-    project.write(RULES, rules("3"));
-    reloads_to(&mut host, 3);
+fn what_a_build_script_names_is_followed_when_restored_and_its_products_are_not_inputs() {
+    under_both_layouts(|start| {
+        let project = Scratch::probe();
+        project.save_probe(&[("u32 = 1", "u32 = include!(concat!(env!(\"OUT_DIR\"), \"/n\"))")]);
+        project.write("notes/n.txt", "2");
+        project.write(
+            "gameplay/build.rs",
+            r#"fn main() {
+                println!("cargo::rerun-if-changed=../notes/n.txt");
+                std::fs::copy("../notes/n.txt", std::env::var("OUT_DIR").unwrap() + "/n").unwrap();
+            }"#,
+        );
+        let mut host = start(&project);
+        assert_eq!(stride(&mut host), 2);
+        project.restore("notes/n.txt", "3");
+        reloads_to(&mut host, 3);
+        project.edit(Scratch::CODE, &[("u32 = include", "u32 = 1 + include")]);
+        assert!(host.skip_to("reloaded")["steps"]["rustc"].is_number());
+        assert_eq!(stride(&mut host), 4);
+    });
+}
 
-    // Windows lets nobody delete a library that is loaded.
-    let cache = host.home.path().join("cache");
-    let clear_cache = || cfg!(unix).then(|| fs::remove_dir_all(&cache).unwrap());
-    clear_cache();
-    host.ok("revert");
-    reloads_to(&mut host, 2);
-    clear_cache();
-    project.edit(Scratch::CODE, &[("u32 = 0", "u32 = 10")]);
-    reloads_to(&mut host, 13);
+#[test]
+fn a_dylib_dependency_loads_and_each_library_keeps_its_own_even_if_the_cache_is_cleared() {
+    under_both_layouts(|start| {
+        let project = needing_rules();
+        project.write(
+            RULES_MANIFEST.0,
+            format!("{}[lib]\ncrate-type = [\"dylib\"]", RULES_MANIFEST.1),
+        );
+        project.write(RULES, rules("2"));
+        let mut host = start(&project);
+        assert_eq!(stride(&mut host), 2);
+        project.restore(RULES, rules("3"));
+        reloads_to(&mut host, 3);
+
+        // Windows lets nobody delete a library that is loaded.
+        let cache = host.home.path().join("cache");
+        let clear_cache = || cfg!(unix).then(|| fs::remove_dir_all(&cache).unwrap());
+        clear_cache();
+        host.ok("revert");
+        reloads_to(&mut host, 2);
+        clear_cache();
+        project.edit(Scratch::CODE, &[("u32 = 0", "u32 = 10")]);
+        reloads_to(&mut host, 13);
+    });
 }
 
 #[cfg(unix)]

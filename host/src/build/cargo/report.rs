@@ -57,6 +57,8 @@ pub struct Report {
     pub scripts: BTreeMap<PackageId, (PathBuf, Vec<PathBuf>)>,
     /// Dependencies that were built as Rust `dylib`s.
     pub dylibs: Vec<PathBuf>,
+    /// The libraries, local or not, but for those that come with the api crate.
+    pub foreign: Vec<Artifact>,
     /// A file of each crate, local or not.
     made: Vec<PathBuf>,
     /// Cargo's own errors.
@@ -140,6 +142,9 @@ impl Report {
             self.gameplay = Some(artifact);
             return;
         }
+        if !artifact.target.is_custom_build() && !comes_with_the_api(&artifact) {
+            self.foreign.push(artifact.clone());
+        }
         if artifact.target.is_dylib() {
             self.dylibs.extend(shared_library(&artifact).map(Path::to_owned));
         }
@@ -147,6 +152,16 @@ impl Report {
             self.scripts.entry(artifact.package_id.clone()).or_default().0 = folder.into();
         }
         self.local.extend(is_local.then_some(artifact));
+    }
+}
+
+/// Without its `libm` feature, glam calls the system's maths.
+fn comes_with_the_api(artifact: &Artifact) -> bool {
+    let ours = "hotshot_api hotshot_derive bytemuck inventory libm log proc_macro2 quote syn \
+                unicode_ident";
+    match artifact.target.name.as_str() {
+        "glam" => artifact.features.iter().any(|feature| feature == "libm"),
+        name => ours.split(' ').any(|it| it == name),
     }
 }
 

@@ -16,8 +16,7 @@ pub fn of_cargo(reading: &mut Reading, root: &Path, report: &Report, recipe: Opt
         reading.note(Reader::Cargo, settings::of_package(package));
     }
 
-    let (workspace, deps) = (settings::workspace(root), recipe.map(Recipe::out_folder));
-    let compiled = |artifact| Unit::compiled(artifact, workspace, deps);
+    let compiled = |artifact| Unit::compiled(artifact, settings::workspace(root), recipe);
     let runs = report.scripts.values().flat_map(|(package, out_dirs)| {
         out_dirs.iter().map(|out_dir| Unit::script_run(package, out_dir))
     });
@@ -34,9 +33,17 @@ pub fn of_cargo(reading: &mut Reading, root: &Path, report: &Report, recipe: Opt
     // Gameplay needs no seal, since it is compiled every time.
     if let Some(recipe) = recipe {
         of_rustc(reading, recipe);
-    } else if let Some(gameplay) = report.gameplay.as_ref().and_then(compiled) {
-        reading.note(Reader::Gameplay, gameplay.sources);
+    } else if let Some(library) = report.library() {
+        // Cargo leaves a list of its own beside what it was asked for.
+        let listed = unit::read_by_cargo(&library.with_extension("d"));
+        reading.note(Reader::Gameplay, listed.unwrap_or_else(|| vec![root.join("gameplay")]));
     }
+}
+
+/// The code of the dependencies that a user has added.
+pub fn of_foreign_crates(root: &Path, report: &Report, recipe: &Recipe) -> Vec<PathBuf> {
+    let compiled = |artifact| Unit::compiled(artifact, settings::workspace(root), Some(recipe));
+    report.foreign.iter().filter_map(compiled).flat_map(|unit| unit.sources).collect()
 }
 
 /// What rustc read for gameplay.

@@ -12,6 +12,7 @@ use std::time::SystemTime;
 use cargo_metadata::Artifact;
 use serde::{Deserialize, Serialize};
 
+use crate::build::rustc::{Recipe, build_folder};
 use crate::build::watch::{Reader, Reading, digest_of};
 
 /// A compiled crate, or a run of a build script.
@@ -35,22 +36,28 @@ struct Seal {
 }
 
 impl Unit {
-    /// `deps` is where cargo has rustc write, for a file that cargo has since linked elsewhere.
-    pub fn compiled(artifact: &Artifact, workspace: &Path, deps: Option<&Path>) -> Option<Self> {
-        let file = artifact.filenames.first()?;
-        let (folder, is_script) = (file.parent()?, artifact.target.is_custom_build());
-        // As in `deps/librules-HASH.rlib`, or `build/rules-HASH/build-script-build`.
-        let hashed = if is_script { folder.file_name()? } else { file.file_stem()? };
-        let hash = hashed.rfind('-').map_or("", |dash| &hashed[dash..]);
-        let folder = match deps {
-            _ if is_script || folder.ends_with("deps") => folder.into(),
-            Some(deps) => deps.to_owned(),
-            None => folder.join("deps").into(),
+    /// Cargo names a `dylib` by a link that it has made elsewhere. The recipe says where to look.
+    pub fn compiled(
+        artifact: &Artifact,
+        workspace: &Path,
+        recipe: Option<&Recipe>,
+    ) -> Option<Self> {
+        let (file, target) = (artifact.filenames.first()?, &artifact.target);
+        let (name, beside) = (target.name.replace('-', "_"), file.parent()?.as_std_path());
+        let list = if target.is_custom_build() {
+            // A script has a folder to itself.
+            let mut files = fs::read_dir(beside).ok()?.flatten().map(|entry| entry.path());
+            files.find(|file| file.extension().is_some_and(|kind| kind == "d"))?
+        } else {
+            // As in `librules-HASH.rlib`.
+            let hash = file.file_stem()?.split_once('-').map(|(_, hash)| format!("-{hash}"));
+            let mut folders = recipe.into_iter().flat_map(Recipe::dependency_folders);
+            let real = file.file_name().and_then(|it| folders.find(|at| at.join(it).exists()));
+            real.unwrap_or(beside).join(format!("{name}{}.d", hash.unwrap_or_default()))
         };
-        let list = folder.join(format!("{}{hash}.d", artifact.target.name.replace('-', "_")));
         let names = artifact.filenames.iter().filter_map(|file| file.file_name());
-        let mut outputs: Vec<_> = names.map(|name| folder.join(name)).collect();
-        outputs.extend(is_script.then(|| list.with_extension(EXE_EXTENSION)));
+        let mut outputs: Vec<_> = names.map(|name| list.with_file_name(name)).collect();
+        outputs.extend(target.is_custom_build().then(|| list.with_extension(EXE_EXTENSION)));
         let package = artifact.manifest_path.parent()?;
         let sources = read_by_rustc(&list, workspace).unwrap_or_else(|| vec![package.into()]);
         Some(Self { sources, list, outputs, is_fresh: Some(artifact.fresh) })
@@ -58,7 +65,9 @@ impl Unit {
 
     /// The run of `package`'s build script that was given this `OUT_DIR`.
     pub fn script_run(package: &Path, out_dir: &Path) -> Self {
-        let list = out_dir.with_file_name("output");
+        // No message repeats what it printed. Cargo keeps that in one of two places, by its layout.
+        let [old, new] = ["output", "run/stdout"].map(|file| out_dir.with_file_name(file));
+        let list = if new.parent().is_some_and(Path::is_dir) { new } else { old };
         let printed = String::from_utf8_lossy(&fs::read(&list).unwrap_or_default()).into_owned();
         let mut sources = read_by_script(&printed, package);
         // Cargo's own rule for a script that names nothing.
@@ -112,6 +121,13 @@ pub fn read_by_rustc(list: &Path, folder: &Path) -> Option<Vec<PathBuf>> {
     Some(without_products(files.map(|file| folder.join(file.replace("\\ ", " "))).collect(), list))
 }
 
+/// The files in one of cargo's lists, which is one line: `product: source source`.
+pub fn read_by_cargo(list: &Path) -> Option<Vec<PathBuf>> {
+    let text = fs::read_to_string(list).ok()?.replace("\\ ", "\0");
+    let files = text.lines().next()?.split(' ').skip(1).map(|file| file.replace('\0', " ").into());
+    Some(without_products(files.collect(), list))
+}
+
 /// The paths that a build script has named in what it printed.
 pub fn read_by_script(printed: &str, package: &Path) -> Vec<PathBuf> {
     let orders = printed.lines().filter_map(|line| line.trim().strip_prefix("cargo:"));
@@ -122,7 +138,7 @@ pub fn read_by_script(printed: &str, package: &Path) -> Vec<PathBuf> {
 
 /// Leaves out what lies in the same build folder as `list`, such as a build script's output.
 fn without_products(mut paths: Vec<PathBuf>, list: &Path) -> Vec<PathBuf> {
-    if let Some(build) = list.ancestors().find(|folder| folder.join(".fingerprint").is_dir()) {
+    if let Some(build) = build_folder(list) {
         paths.retain(|path| !path.starts_with(build));
     }
     paths

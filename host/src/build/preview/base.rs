@@ -9,8 +9,8 @@ use tempfile::TempDir;
 
 use super::original::Original;
 use super::source::Source;
-use super::toolchain::{Toolchain, write_files};
-use crate::build::rustc::{Job, Patience};
+use super::toolchain::{Toolchain, tells_of_addresses, write_files};
+use crate::build::rustc::{Job, Patience, build_folder};
 use crate::build::watch::{Inputs, Reader};
 use crate::platform;
 
@@ -52,7 +52,7 @@ impl Base {
         let (original, files) = Original::open_up(source);
 
         // One folder for every run, because rustc's incremental cache is of no use in another.
-        let bench = toolchain.recipe.out_folder().with_file_name("preview");
+        let bench = build_folder(toolchain.recipe.out_folder())?.join("preview");
         let (sources, outputs) = (bench.join("source"), bench.join("output"));
         fs::create_dir_all(&bench).ok()?;
         let turn = File::create(bench.join("lock")).ok()?;
@@ -80,7 +80,9 @@ impl Base {
         // Its calls to itself are bound now, and not each time that it is loaded.
         rustc.arg("-Clink-arg=-Wl,-Bsymbolic");
         platform::end_with_this_thread(&mut rustc);
-        job.run(rustc, Patience::Cancel, |_| {}).ok()?.then_some(())?;
+        let mut is_sound = true;
+        let read = |line: &str| is_sound &= !tells_of_addresses(line);
+        (job.run(rustc, Patience::Cancel, read).ok()? && is_sound).then_some(())?;
 
         let library = folder.path().join(&name);
         fs::copy(outputs.join(name), &library).ok()?;

@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::source::{Item, Mentions, Module, Role, Source};
+use super::source::{Item, Mentions, Module, Role, Source, is_foreign_macro};
 
 /// An item for a patch to compile.
 pub struct Copied<'a> {
@@ -26,6 +26,10 @@ pub fn between<'a>(old: &'a Source, new: &'a Source) -> Option<Copies<'a>> {
         after: by_key(new.items_apart_from(old))?,
         copies: Copies::new(),
         replaced: Vec::new(),
+        is_opaque: new
+            .items()
+            .flat_map(|it| &it.mentions.macros)
+            .any(|it| is_foreign_macro(it, new)),
     };
     for (key, old) in change.before.clone() {
         match change.after.get(key).copied() {
@@ -71,6 +75,8 @@ struct Change<'a> {
     copies: Copies<'a>,
     /// Items whose names mean something new, and whose users are still to be found.
     replaced: Vec<&'a Item>,
+    /// Whether the crate calls another's macro, which may use an item without a word of it here.
+    is_opaque: bool,
 }
 
 impl<'a> Change<'a> {
@@ -89,7 +95,9 @@ impl<'a> Change<'a> {
             let is_in_the_way = item.owner.as_ref().is_some_and(|owner| {
                 owner.of_trait.is_some() || original.is_some_and(|it| !it.is_withheld())
             });
-            (!is_in_the_way).then_some(())?;
+            // To rustc, a letter with an accent is the same however it is spelt.
+            let may_be_missed = !item.name().is_ascii() || original.is_some() && self.is_opaque;
+            (!is_in_the_way && !may_be_missed).then_some(())?;
             self.replaced.push(item);
         }
         self.copies.insert(key, Copied { item, slot });
@@ -101,7 +109,7 @@ impl<'a> Change<'a> {
             owner.of_trait.is_some() || !item.is_withheld() && !users(item, self.source).is_empty()
         });
         self.replaced.push(item);
-        (item.is_portable && !is_still_reached).then_some(())
+        (item.is_portable && !is_still_reached && !self.is_opaque).then_some(())
     }
 
     /// They have not changed, so the base goes on using its own.

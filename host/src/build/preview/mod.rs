@@ -16,7 +16,10 @@ mod patch;
 mod patcher;
 mod pipeline;
 mod places;
+mod pointers;
 mod source;
+#[cfg(test)]
+mod tests;
 mod toolchain;
 
 use std::path::{Path, PathBuf};

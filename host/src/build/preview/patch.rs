@@ -15,6 +15,7 @@ use std::path::Path;
 
 use super::change::{self, Copied, Copies};
 use super::original::{Files, Original};
+use super::pointers;
 use super::source::{File, Item, Module, Owner, Role, Source};
 
 /// The files of a patch, or `None` if only the real build will do.
@@ -22,6 +23,7 @@ pub fn write(original: &Original, source: &Source) -> Option<Files> {
     let mut copies = change::between(&original.source, source)?;
     copies.retain(|_, copy| matches!(copy.item.role, Role::Function(_) | Role::Value(_)));
     copies.values().all(|copy| original.can_serve(copy.item)).then_some(())?;
+    pointers::stay_the_same(copies.values().map(|copy| copy.item), source).then_some(())?;
     let homes = source.files.iter().map(|(path, file)| (&file.module, (path.as_path(), &**file)));
     let mut patch = Patch {
         homes: homes.collect(),

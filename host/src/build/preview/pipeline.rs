@@ -4,6 +4,7 @@
 //! given a crate that includes its own standard input, and gets as far as that while nobody waits.
 
 use std::ffi::OsString;
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 use std::process::{Child, ChildStdin, Stdio};
@@ -13,12 +14,13 @@ use tempfile::TempDir;
 
 use super::base::Base;
 use super::original::Files;
-use super::toolchain::write_files;
+use super::toolchain::{tells_of_addresses, write_files};
 use crate::library::LibraryCopy;
 
 /// It does not compile if its input turns out to be empty.
 const STUB: &str = r#"extern crate __base as _; include!("/dev/stdin"); const _: () = __READ;"#;
 const LIBRARY: &str = "patch.so";
+const MESSAGES: &str = "messages";
 
 pub struct Pipeline {
     input: ChildStdin,
@@ -41,12 +43,8 @@ impl Pipeline {
         rustc.args(["--crate-type=cdylib", "--emit=obj=-"]);
         rustc.args(["-Ccodegen-units=1", "--extern"]);
         rustc.arg(OsString::from_iter(["__base=".as_ref(), library.as_os_str()]));
-        let mut rustc = rustc
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .ok()?;
+        rustc.stderr(File::create(here.join(MESSAGES)).ok()?);
+        let mut rustc = rustc.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().ok()?;
         let (input, object) = (rustc.stdin.take()?, rustc.stdout.take()?);
         let rustc = Arc::new(Process(rustc.into()));
 
@@ -67,6 +65,8 @@ impl Pipeline {
         drop(input);
         // Once lld has ended so has rustc, and waiting for it keeps nobody from killing it.
         (lld.succeeds() && rustc.succeeds()).then_some(())?;
+        let messages = fs::read_to_string(folder.path().join(MESSAGES)).ok()?;
+        (!messages.lines().any(tells_of_addresses)).then_some(())?;
         LibraryCopy::renamed(&folder.path().join(LIBRARY), folder.path().parent()?).ok()
     }
 }

@@ -6,18 +6,24 @@ use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
+use cargo_metadata::diagnostic::Diagnostic;
+
+use super::source::is_steady_dependency;
 use crate::build::rustc::{Recipe, Shortcuts, standard_library};
 
 /// The recipe's options that say what to make and where to put it.
-const OUTPUTS: [&str; 7] = [
-    "--crate-type",
-    "--emit",
-    "--out-dir",
-    "--error-format",
-    "--json",
-    "incremental",
-    "extra-filename",
-];
+const OUTPUTS: &str =
+    "--crate-name --crate-type --emit --out-dir --error-format --json incremental extra-filename";
+
+/// rustc's lints for code that looks at a function's address, which in a preview may be another.
+const ADDRESS_LINTS: [&str; 2] =
+    ["unpredictable_function_pointer_comparisons", "function_casts_as_integer"];
+
+/// Whether a line from [`Toolchain::rustc`] is one of those.
+pub fn tells_of_addresses(line: &str) -> bool {
+    let code = serde_json::from_str(line).ok().and_then(|found: Diagnostic| found.code);
+    code.is_some_and(|code| ADDRESS_LINTS.contains(&&*code.code))
+}
 
 pub struct Toolchain {
     pub recipe: Arc<Recipe>,
@@ -30,29 +36,15 @@ pub struct Toolchain {
 
 impl Toolchain {
     pub fn of(recipe: Arc<Recipe>) -> Option<Self> {
-        let (mut root, mut crate_name, mut options) = (None, None, Vec::new());
-        let mut arguments = recipe.arguments.iter().map(|argument| argument.to_str());
-        while let Some(argument) = arguments.next() {
-            let option = match argument? {
-                flag @ ("-C" | "--crate-name" | "--crate-type" | "--out-dir") => {
-                    vec![flag, arguments.next()??]
-                }
-                word => vec![word],
-            };
-            let is_output = |word: &&str| OUTPUTS.contains(&word.split('=').next().unwrap_or(word));
-            match option[..] {
-                ["--crate-name", name] => crate_name = Some(name.to_owned()),
-                [file] if file.ends_with(".rs") && root.is_none() => {
-                    root = Some(PathBuf::from(file))
-                }
-                _ if option.iter().any(is_output) => {}
-                _ => options.extend(option.into_iter().map(OsString::from)),
-            }
-        }
+        let is_steady = |bytes: Vec<u8>| str::from_utf8(&bytes).map_or(true, is_steady_dependency);
+        recipe.foreign_sources.iter().all(|it| fs::read(it).is_ok_and(is_steady)).then_some(())?;
+        let mut options = recipe.arguments_without(&OUTPUTS.split(' ').collect::<Vec<_>>());
+        let root = options.extract_if(.., |it| it.as_encoded_bytes().ends_with(b".rs")).next();
+        let crate_name = recipe.crate_name().to_str()?.to_owned();
         let stays_inside =
             |path: &PathBuf| path.components().all(|it| matches!(it, Component::Normal(_)));
         let lld = standard_library(&recipe)?.parent()?.join("bin/rust-lld");
-        let (root, crate_name) = (root.filter(stays_inside)?, crate_name?);
+        let root = root.map(PathBuf::from).filter(stays_inside)?;
         lld.is_file().then_some(Self { recipe, root, crate_name, lld, options })
     }
 
@@ -72,6 +64,8 @@ impl Toolchain {
     pub fn rustc(&self, folder: &Path, known_as: &str) -> Command {
         let mut rustc = self.recipe.compiler();
         Shortcuts { linker: Vec::new() }.apply(&mut rustc);
+        rustc.args(ADDRESS_LINTS.map(|lint| format!("--force-warn={lint}")));
+        rustc.arg("--error-format=json");
         rustc.args(&self.options).arg("--cap-lints=allow").arg("--remap-path-prefix");
         rustc.arg(OsString::from_iter([folder.as_os_str(), "=".as_ref(), known_as.as_ref()]));
         rustc

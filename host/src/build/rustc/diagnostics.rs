@@ -40,10 +40,11 @@ impl Diagnostics {
         let rendered = found.rendered.as_ref().unwrap_or(&found.message).clone();
         let files = found.spans.iter().map(|span| &span.file_name);
         let rendered = &files.fold(rendered, |text, file| text.replace(file, &name_of(file)));
+        // A summary, which counts the errors before it, has nothing but its headline.
+        let is_bare = place.is_none() && found.code.is_none() && found.children.is_empty();
         match found.level {
-            // Summaries such as "aborting due to 2 previous errors" add nothing.
             DiagnosticLevel::Warning if place.is_none() => return,
-            DiagnosticLevel::Error if found.message.starts_with("aborting due to") => return,
+            DiagnosticLevel::Error if is_bare && !self.errors.is_empty() => return,
             DiagnosticLevel::Warning => self.warnings += 1,
             DiagnosticLevel::Error | DiagnosticLevel::Ice => {
                 // A note may be the linker's whole command, and is left out.

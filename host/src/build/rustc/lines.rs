@@ -38,27 +38,15 @@ impl LineBuild {
     /// Of two values for an option, rustc takes the later.
     fn command(&self) -> Command {
         let mut rustc = self.recipe.compiler();
-        let arguments = &self.recipe.arguments;
         // Unoptimised code would otherwise get assertions that the running code does not have.
-        if arguments.iter().any(|argument| name_of(argument) == "opt-level") {
+        if self.recipe.has_option("opt-level") {
             rustc.arg("-Cdebug-assertions=off");
         }
-        let mut arguments = arguments.iter();
-        while let Some(argument) = arguments.next() {
-            let value = (argument == "-C" || argument == "--out-dir").then(|| arguments.next());
-            let option = [Some(argument), value.flatten()].into_iter().flatten();
-            if !option.clone().any(|word| LEFT_OUT.contains(&name_of(word))) {
-                rustc.args(option);
-            }
-        }
+        rustc.args(self.recipe.arguments_without(&LEFT_OUT));
         // Unoptimised, every function keeps its frame, and the build is several times as quick.
         rustc.args(["-Copt-level=0", "-Cdebuginfo=limited", "-Cstrip=none", "-Ccodegen-units=4"]);
         let project = self.recipe.folder().as_os_str();
         rustc.arg("--remap-path-prefix").arg(OsString::from_iter([project, "=".as_ref()]));
         rustc
     }
-}
-
-fn name_of(option: &OsString) -> &str {
-    option.to_str().and_then(|option| option.split('=').next()).unwrap_or_default()
 }

@@ -9,5 +9,5 @@ mod shortcuts;
 pub use diagnostics::{Diagnostic, Diagnostics};
 pub use lines::LineBuild;
 pub use process::{Job, Patience};
-pub use recipe::Recipe;
+pub use recipe::{Recipe, build_folder};
 pub use shortcuts::{Shortcuts, standard_library};

@@ -9,15 +9,26 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
+/// What cargo locks while it builds. Which of them it makes depends on its version and settings.
+const LOCKS: [&str; 2] = [".cargo-lock", ".cargo-build-lock"];
+
+/// The folder of cargo's products for one profile, from any path within it.
+pub fn build_folder(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| LOCKS.iter().any(|lock| folder.join(lock).is_file()))
+}
+
 /// A command, whole.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Recipe {
     /// The user's `RUSTC_WORKSPACE_WRAPPER`, through which the program is started.
     wrapper: Option<OsString>,
     program: OsString,
-    pub arguments: Vec<OsString>,
+    arguments: Vec<OsString>,
     variables: Vec<(OsString, OsString)>,
     folder: OsString,
+    /// The source files of the dependencies that do not come with the api crate.
+    #[serde(skip)]
+    pub foreign_sources: Vec<PathBuf>,
     /// The dates of [`Self::ingredients`] when cargo last ran.
     #[serde(skip)]
     dates: Vec<Option<SystemTime>>,
@@ -34,6 +45,7 @@ impl Recipe {
             // Cargo's job server will be gone when the command runs again.
             variables: env::vars_os().filter(|(name, _)| name != "CARGO_MAKEFLAGS").collect(),
             folder: env::current_dir().ok()?.into(),
+            foreign_sources: Vec::new(),
             dates: Vec::new(),
         })
     }
@@ -74,12 +86,33 @@ impl Recipe {
         rustc
     }
 
-    /// Waits for cargo's own lock on that folder.
-    pub fn lock(&self) -> Option<File> {
-        let open =
-            |folder: &Path| File::options().write(true).open(folder.join(".cargo-lock")).ok();
-        let lock = self.out_folder().ancestors().find_map(open)?;
-        lock.lock().ok().map(|()| lock)
+    /// The arguments, without the options of these names.
+    pub fn arguments_without(&self, names: &[&str]) -> Vec<OsString> {
+        let (mut kept, mut arguments) = (Vec::new(), self.arguments.iter());
+        while let Some(argument) = arguments.next() {
+            let value = ["-C", "--crate-name", "--crate-type", "--out-dir"]
+                .contains(&argument.to_str().unwrap_or_default())
+                .then(|| arguments.next());
+            let option = [Some(argument), value.flatten()].into_iter().flatten();
+            if !option.clone().any(|word| names.contains(&name_of(word))) {
+                kept.extend(option.cloned());
+            }
+        }
+        kept
+    }
+
+    pub fn has_option(&self, name: &str) -> bool {
+        self.arguments.iter().any(|argument| name_of(argument) == name)
+    }
+
+    /// Waits for cargo's own locks on that folder. Only the first is waited for, so that no order
+    /// in which cargo takes them can leave each side waiting for the other.
+    pub fn lock(&self) -> Option<Vec<File>> {
+        let folder = build_folder(self.out_folder())?;
+        let open = |name: &&str| File::options().write(true).open(folder.join(name)).ok();
+        let locks: Vec<_> = LOCKS.iter().filter_map(open).collect();
+        let (first, others) = locks.split_first()?;
+        (first.lock().is_ok() && others.iter().all(|it| it.try_lock().is_ok())).then_some(locks)
     }
 
     /// Deletes the object files and temporary folders that a killed compiler leaves.
@@ -124,7 +157,12 @@ impl Recipe {
         Path::new(self.options("--out-dir").next().unwrap_or_default())
     }
 
-    fn crate_name(&self) -> &OsStr {
+    /// Where cargo says that the dependencies were written.
+    pub fn dependency_folders(&self) -> impl Iterator<Item = &Path> {
+        self.options("-L").filter_map(|it| it.to_str()?.strip_prefix("dependency=")).map(Path::new)
+    }
+
+    pub fn crate_name(&self) -> &OsStr {
         self.options("--crate-name").next().unwrap_or_default()
     }
 
@@ -159,4 +197,8 @@ impl Recipe {
     fn variable(&self, name: &str) -> Option<&OsStr> {
         self.variables.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_os_str())
     }
+}
+
+fn name_of(option: &OsString) -> &str {
+    option.to_str().and_then(|option| option.split('=').next()).unwrap_or_default()
 }

@@ -9,6 +9,7 @@ use std::fmt::Debug;
 
 use crate::editing::stride;
 use crate::harness::{Host, Scratch, assert_says};
+use crate::inputs::{other_build_folder, with_new_layout};
 use crate::time_travel::play_a_burst;
 
 /// A paused host with previews on.
@@ -148,6 +149,39 @@ fn to_the_past_trails_a_loop_and_a_recording_a_preview_is_a_reload() {
         (past, trails, laps, end, std::fs::read(&file).unwrap())
     });
     assert_eq!(early, late);
+}
+
+#[test]
+fn under_cargos_new_layout_a_save_is_previewed_and_its_build_waits_for_cargos_lock() {
+    let project = Scratch::probe();
+    let mut host = Host::previewing(&project.root, |command| {
+        with_new_layout(command).args(["--headless", "--paused", "--scene", "probe"])
+    });
+    host.event("ready");
+    host.await_previews();
+    let lock = std::fs::File::open(other_build_folder().join("edit/.cargo-lock")).unwrap();
+    lock.lock().unwrap();
+    project.save_probe(&[("= 1", "= 5")]);
+    host.event("previewed");
+    assert_eq!((stride(&mut host), host.remaining_events()), (5, vec![]));
+    drop(lock);
+    assert!(host.event("reloaded")["steps"]["rustc"].is_number());
+}
+
+#[test]
+fn a_dependency_is_previewed_with_until_it_calls_the_systems_maths() {
+    let project = Scratch::probe();
+    let dependency = "[dependencies]\ncurves.path = \"../curves\"";
+    project.edit("gameplay/Cargo.toml", &[("[dependencies]", dependency)]);
+    project.write("curves/Cargo.toml", "[package]\nname = \"curves\"\nedition = \"2024\"\n");
+    for (formula, is_previewed) in [("x * x", true), ("x.powi(7)", false)] {
+        let code = format!("#[inline] pub fn grow(x: f32) -> f32 {{ {formula} }}");
+        project.write("curves/src/lib.rs", code);
+        project.save_probe(&[]);
+        let mut host = previewing(&project, "probe");
+        let save = || project.save_probe(&[("+= STRIDE", "+= curves::grow(1.1).to_bits() % 999")]);
+        assert_eq!(compare(&mut host, save, stride).early.is_some(), is_previewed, "{formula}");
+    }
 }
 
 #[test]

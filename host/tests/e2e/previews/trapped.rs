@@ -1,6 +1,6 @@
 //! A game of nothing but what could make a preview differ from its build. `traps.rs` edits it.
 
-#![allow(dead_code, non_upper_case_globals, unused_imports, unused_variables)]
+#![allow(dead_code, non_upper_case_globals, unused_imports, unused_macros, unused_variables)]
 
 use hotshot_api::{Canvas, Resource, World};
 
@@ -103,7 +103,16 @@ mod macros {
     }
 
     pub fn value() -> u32 {
-        by_macro() + format!("{CAPTURED}").len() as u32
+        by_macro() + format!("{CAPTURED}{:0DIGITS$}", 1).len() as u32 + by_the_later()
+    }
+
+    const DIGITS: usize = 6;
+
+    macro_rules! namesake(() => { 3002 });
+    macro_rules! namesake(() => { 3003 });
+
+    fn by_the_later() -> u32 {
+        namesake!()
     }
 }
 

@@ -1,9 +1,10 @@
 //! What previews need to know about one item of the source.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
-use super::tokens::{Mentions, unraw};
+use super::mentions::Mentions;
+use super::tokens::unraw;
+use crate::build::watch::digest_of;
 
 /// A module's path from the crate's root, as in `::arcade::menu`. The root's is empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -131,7 +132,7 @@ impl Item {
     /// Whether it is a call of a macro that may bring a trait into scope.
     pub fn may_import(&self) -> bool {
         let is_known = |name: &String| ["export", "thread_local"].contains(&name.as_str());
-        !self.mentions.plain.contains("macro_rules") && !self.mentions.macros.iter().any(is_known)
+        self.mentions.defined.is_empty() && !self.mentions.macros.iter().any(is_known)
     }
 
     /// Whether it has a `use` inside it, or is a macro. Then any name may mean anything.
@@ -154,9 +155,7 @@ impl Item {
     /// In a base, the name of the pointer by which a patch takes this function over.
     pub fn slot(&self) -> Option<String> {
         self.function().filter(|function| self.is_portable && function.arguments.is_some())?;
-        let mut hasher = DefaultHasher::new();
-        self.key.hash(&mut hasher);
-        Some(format!("__slots::S{:X}", hasher.finish()))
+        Some(format!("__slots::S{:X}", digest_of(&self.key)))
     }
 
     /// Whether this is a member that a base keeps to itself, so that a patch needs a copy to use it.

@@ -1,6 +1,7 @@
 //! The gameplay crate as previews see it: files, items, and the names that each item mentions.
 
 mod item;
+mod mentions;
 mod outline;
 mod rules;
 mod tokens;
@@ -10,7 +11,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use item::{Item, Module, Owner, Role};
-pub use tokens::{Mentions, Tokens, unraw};
+pub use mentions::Mentions;
+pub use rules::{is_foreign_macro, is_steady_dependency};
+pub use tokens::{Tokens, unraw};
 
 /// One version of the crate. Versions share the files in which they agree.
 #[derive(Clone, Default)]

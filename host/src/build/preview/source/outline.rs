@@ -6,8 +6,10 @@ use syn::spanned::Spanned;
 use syn::{AttrStyle, Attribute, FnArg, GenericParam, ImplItem, Pat, UseTree};
 
 use super::item::{Function, Item, Module, Owner, Role, Visibility};
+use super::mentions::Mentions;
 use super::rules;
-use super::tokens::{Mentions, Token, Tokens};
+use super::tokens::{Token, Tokens};
+use crate::build::watch::digest_of;
 
 /// The items of a module's file, in order, without those for tests. `None` if it is not understood.
 pub fn items(text: &str, module: &Module) -> Option<Vec<Item>> {
@@ -18,7 +20,8 @@ pub fn items(text: &str, module: &Module) -> Option<Vec<Item>> {
         file.attrs.iter().all(rules::is_harmless).then_some(())?;
         file.items.iter().try_for_each(|item| reader.read(item, module))?;
     }
-    reader.items.iter().all(rules::allows_previews).then_some(reader.items)
+    let allows = |item: &Item| rules::allows_previews(item, reader.tokens.within(&item.bytes));
+    reader.items.iter().all(allows).then_some(reader.items)
 }
 
 struct Reader<'a> {
@@ -104,6 +107,12 @@ impl Reader<'_> {
                 self.text[..bytes.start].matches('\n').count(),
                 &self.text[bytes.clone()]
             );
+        }
+        if !mentions.defined.is_empty() || mentions.plain.contains("macro_use") {
+            // A macro holds from where it stands, until the next of its name.
+            let is_module = |item: &Item| matches!(item.role, Role::Module { .. });
+            let before = self.items.iter().filter(|it| !it.is_portable || is_module(it));
+            code += &format!(" {}", digest_of(before.map(|it| &it.key).collect::<Vec<_>>()));
         }
         let is_portable = attributes.iter().all(rules::is_harmless)
             && !calls_strange_macro

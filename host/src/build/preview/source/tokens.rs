@@ -1,6 +1,5 @@
-//! A file as a flat list of tokens, and the names that a run of them mentions.
+//! A file as a flat list of tokens.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
@@ -98,79 +97,7 @@ impl<'a> Tokens<'a> {
     }
 }
 
-/// Every name that some code may refer to. It errs toward too many: a local variable counts, and so
-/// does each word in a string, which a format string may capture.
-#[derive(Clone, Default)]
-pub struct Mentions {
-    /// `name`
-    pub plain: BTreeSet<String>,
-    /// `qualifier::name`, with the name first.
-    pub qualified: BTreeSet<(String, String)>,
-    /// `.name`
-    pub dotted: BTreeSet<String>,
-    /// `name!(..)`
-    pub macros: BTreeSet<String>,
-}
-
-impl Mentions {
-    pub fn add(&mut self, tokens: &[Token]) {
-        let text = |index: usize| tokens.get(index).map_or("", |token| token.text);
-        for (index, token) in tokens.iter().enumerate() {
-            let (before, after) = (text(index.wrapping_sub(1)), text(index + 1));
-            // These declare a name, or give a field its value.
-            if before == "fn" || after == ":" || token.text.starts_with('\'') {
-                continue;
-            }
-            let is_keyword = ["if", "while", "match", "return", "break"].contains(&token.text);
-            let is_macro = after == "!" && ["(", "[", "{"].contains(&text(index + 2));
-            for word in words(token.text).map(str::to_owned) {
-                if is_macro && !is_keyword {
-                    self.macros.insert(word.clone());
-                }
-                match before {
-                    "." => self.dotted.insert(word),
-                    "::" => {
-                        self.qualified.insert((word, unraw(text(index.wrapping_sub(2))).into()))
-                    }
-                    _ => self.plain.insert(word),
-                };
-            }
-        }
-    }
-
-    pub fn extend(&mut self, other: &Self) {
-        self.plain.extend(other.plain.iter().cloned());
-        self.qualified.extend(other.qualified.iter().cloned());
-    }
-
-    /// What comes before `::name`, each time.
-    pub fn qualifiers<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
-        let pairs = self.qualified.range((name.to_owned(), String::new())..);
-        pairs.take_while(move |pair| pair.0 == name).map(|pair| pair.1.as_str())
-    }
-
-    /// Whether they may refer to an item of a module by this name.
-    pub fn has_item(&self, name: &str) -> bool {
-        self.plain.contains(name) || self.qualifiers(name).next().is_some()
-    }
-
-    /// Whether they may refer to a field, a method or an associated constant by this name.
-    pub fn has_member(&self, name: &str) -> bool {
-        self.dotted.contains(name) || self.qualifiers(name).next().is_some()
-    }
-
-    /// Every name for which [`Self::has_item`] holds.
-    pub fn items(&self) -> impl Iterator<Item = &str> {
-        self.plain.iter().chain(self.qualified.iter().map(|pair| &pair.0)).map(String::as_str)
-    }
-}
-
 /// `type`, for `r#type`.
 pub fn unraw(name: &str) -> &str {
     name.strip_prefix("r#").unwrap_or(name)
-}
-
-fn words(token: &str) -> impl Iterator<Item = &str> {
-    let is_gap = |letter: char| letter.is_ascii() && !letter.is_alphanumeric() && letter != '_';
-    unraw(token).split(is_gap).filter(|word| !word.is_empty())
 }

@@ -1,0 +1,114 @@
+//! The names that a run of tokens mentions.
+
+use std::collections::BTreeSet;
+
+use super::rules::{self, KNOWN_CRATES};
+use super::tokens::{Token, unraw};
+
+/// Every name that some code may refer to. It errs toward too many: a local variable counts, and so
+/// does each word in a string, which a format string may capture.
+#[derive(Clone, Default)]
+pub struct Mentions {
+    /// `name`
+    pub plain: BTreeSet<String>,
+    /// `qualifier::name`, with the name first.
+    pub qualified: BTreeSet<(String, String)>,
+    /// `.name`
+    pub dotted: BTreeSet<String>,
+    /// `name!(..)`. One from a crate that is not known has its qualifier too.
+    pub macros: BTreeSet<String>,
+    /// `macro_rules! name`
+    pub defined: BTreeSet<String>,
+    /// The last names of paths that are not called: `name` in `.map(Self::name)`.
+    pub uncalled: BTreeSet<String>,
+    /// `*const T`, `&raw const` or `{:p}`
+    pub has_raw_addresses: bool,
+    /// `fn(..)`
+    pub has_fn_pointers: bool,
+}
+
+impl Mentions {
+    pub fn add(&mut self, tokens: &[Token]) {
+        let text = |index: usize| tokens.get(index).map_or("", |token| token.text);
+        let around = |index: usize| [-2, -1, 0, 1, 2].map(|by| text(index.wrapping_add_signed(by)));
+        for index in 0..tokens.len() {
+            match around(index) {
+                ["macro_rules", "!", name, ..] => drop(self.defined.insert(unraw(name).into())),
+                [_, _, "if" | "while" | "match" | "return" | "break", ..] => {}
+                [from, "::", name, "!", "(" | "[" | "{"] if !rules::has(KNOWN_CRATES, from) => {
+                    self.macros.insert(format!("{from}::{name}"));
+                }
+                [_, _, name, "!", "(" | "[" | "{"] => self.macros.extend(words(name)),
+                [_, "*" | "raw", "const", ..] => self.has_raw_addresses = true,
+                [_, _, "fn", "(", _] => self.has_fn_pointers = true,
+                [_, _, token, ..] => self.has_raw_addresses |= token.contains(":p}"),
+            }
+        }
+        let is_loose = self.may_mean_anything();
+        for index in 0..tokens.len() {
+            let [from, before, token, after, next] = around(index);
+            // These declare a name, or give a field its value.
+            if (before == "fn" || after == ":") && !is_loose || token.starts_with('\'') {
+                continue;
+            }
+            let goes_on = ["(", "::", "!", "."].contains(&after) && next != "<";
+            for word in words(token) {
+                // A macro may put anything before a name, and a derive may read a string as a path.
+                if is_loose || token.contains("::") {
+                    self.qualified.insert((word.clone(), "crate".into()));
+                    self.plain.insert(word.clone());
+                }
+                if before != "." && !goes_on && !token.contains('"') {
+                    self.uncalled.insert(word.clone());
+                }
+                match before {
+                    "." => self.dotted.insert(word),
+                    "::" => self.qualified.insert((word, unraw(from).into())),
+                    _ => self.plain.insert(word),
+                };
+            }
+        }
+    }
+
+    /// Whether some of it is for a macro to read, and need not be Rust.
+    pub fn may_mean_anything(&self) -> bool {
+        !self.defined.is_empty() || !self.macros.iter().all(|name| rules::is_known_macro(name))
+    }
+
+    pub fn extend(&mut self, other: &Self) {
+        self.plain.extend(other.plain.iter().cloned());
+        self.qualified.extend(other.qualified.iter().cloned());
+    }
+
+    /// What comes before `::name`, each time.
+    pub fn qualifiers<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        let pairs = self.qualified.range((name.to_owned(), String::new())..);
+        pairs.take_while(move |pair| pair.0 == name).map(|pair| pair.1.as_str())
+    }
+
+    /// Whether they may refer to an item of a module by this name.
+    pub fn has_item(&self, name: &str) -> bool {
+        self.plain.contains(name) || self.qualifiers(name).next().is_some()
+    }
+
+    /// Whether they may refer to a field, a method or an associated constant by this name.
+    pub fn has_member(&self, name: &str) -> bool {
+        self.dotted.contains(name) || self.qualifiers(name).next().is_some()
+    }
+
+    /// Every name for which [`Self::has_item`] holds.
+    pub fn items(&self) -> impl Iterator<Item = &str> {
+        self.plain.iter().chain(self.qualified.iter().map(|pair| &pair.0)).map(String::as_str)
+    }
+}
+
+/// The names in a token. In a string, that is whatever a format string could capture.
+fn words(token: &str) -> Vec<String> {
+    let string = token.contains('\\').then(|| syn::parse_str::<syn::LitStr>(token).ok()).flatten();
+    let text = string.map_or_else(|| unraw(token).to_owned(), |string| string.value());
+    let is_gap =
+        |it: char| it.is_whitespace() || it.is_ascii() && !it.is_alphanumeric() && it != '_';
+    // As in `{score:0DIGITS$}`.
+    let names = text.split(is_gap).map(|word| word.trim_start_matches('0'));
+    names.filter(|name| !name.is_empty()).map(str::to_owned).collect()
+}
