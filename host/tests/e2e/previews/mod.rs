@@ -2,6 +2,7 @@
 //!
 //! To look at a preview in peace, these tests hold cargo's lock, for which the real build waits.
 
+mod mutant;
 mod mutations;
 mod traps;
 
