@@ -1,5 +1,4 @@
-//! What a world keeps of the edits that it has been through, so that commenting something out and
-//! bringing it back costs nothing.
+//! Puts aside what an edit drops, so that commenting something out and bringing it back costs nothing.
 
 use std::sync::Arc;
 
@@ -10,42 +9,13 @@ use super::mover::agree;
 use super::{Lineage, Plan, PoolPlan};
 use crate::State;
 use crate::schema::{Kind, Leaf, PoolType, Shape};
+use crate::state::heritage::{Heritage, Remnant};
 
 /// Past either limit the oldest remnants go, though never those of the last edit.
 const MAX_REMNANTS: usize = 256;
 const MAX_REMNANT_BYTES: usize = 64 << 20;
 
-/// The part of a world that gameplay never sees.
-#[derive(Clone, Default)]
-pub struct Heritage {
-    /// The [`Lineage::edition`] that the world was made under, or 0.
-    pub edition: u64,
-    /// The highest generation of any slot that it has given up. New slots count on from there, so
-    /// that a stale handle stays stale.
-    pub spent_generation: u32,
-    /// Which version of the code and data gameplay has last seen the world under, in this run.
-    pub rules: u64,
-    /// Oldest first.
-    pub remnants: Vec<Arc<Remnant>>,
-}
-
-/// Values of one pool, as they were before an edit dropped all or part of each.
-pub struct Remnant {
-    edition: u64,
-    pool: PoolType,
-    /// Who had each value; for a resource, one default handle.
-    owners: Vec<Entity>,
-    values: Vec<u8>,
-    /// Whether the edit took a sparse pool away, so that the owners gain it again when it is back.
-    ended_sparse: bool,
-}
-
 impl Heritage {
-    /// That of a world with no past.
-    pub fn new(edition: u64) -> Self {
-        Self { edition, ..Self::default() }
-    }
-
     /// Keeps those values of `old`, a world of this edition, that are not whole in `new`.
     pub(super) fn keep_lost(&mut self, old: &State, edition: u64, new: &State, plan: &Plan) {
         let earlier = self.remnants.len();

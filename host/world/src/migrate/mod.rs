@@ -19,10 +19,10 @@ use std::sync::Arc;
 
 use hotshot_api::abi::{Header, Slot};
 
+pub(crate) use crate::state::heritage::Heritage;
 use crate::{Blueprint, PrefabPlan, State};
 use convert::Tally;
 pub(crate) use differences::Apart;
-pub(crate) use heritage::Heritage;
 pub use lineage::Lineage;
 use lineage::PREFABS;
 use mover::Mover;

@@ -4,6 +4,7 @@ pub(crate) mod bytes;
 mod commit;
 mod edit;
 pub(crate) mod hash;
+pub(crate) mod heritage;
 mod inspect;
 mod json;
 mod layout;
@@ -13,13 +14,13 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use heritage::Heritage;
 use hotshot_api::abi::{Column, Header, NO_SLOT, Occupancy, Prefab, Slot, Span};
 use hotshot_api::store::Store;
 use hotshot_api::{Entity, Rng};
 
 use crate::Blueprint;
 use crate::memory::{self, Memory};
-use crate::migrate::Heritage;
 use crate::schema::{Kind, Schema};
 pub use inspect::NonFinite;
 use layout::Layout;
