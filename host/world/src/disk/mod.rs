@@ -76,10 +76,6 @@ impl Files for Disk {
     fn contents(&self, file: &Path) -> io::Result<Vec<u8>> {
         fs::read(self.root.join(file))
     }
-
-    fn root(&self) -> Option<&Path> {
-        Some(&self.root)
-    }
 }
 
 impl State {

@@ -23,11 +23,6 @@ pub trait Files: Send + Sync {
     /// A file's contents, whatever its length. See [`read`](Self::read).
     fn contents(&self, file: &Path) -> io::Result<Vec<u8>>;
 
-    /// The folder that holds them, if another process could read them there.
-    fn root(&self) -> Option<&Path> {
-        None
-    }
-
     /// Whether nothing at all is there, not even something that cannot be read.
     fn lacks(&self, file: &Path) -> bool {
         let kind = self.size(file).map_err(|error| error.kind());
