@@ -18,7 +18,7 @@ use super::score::{self, Tally};
 use super::{clock, pickups, player, shockwave};
 use crate::health::Health;
 use crate::physics::Physics;
-use crate::{particles, sound, ticks};
+use crate::{particles, sound};
 
 pub fn act(world: &mut World) {
     let players = player::places(world);
@@ -117,9 +117,9 @@ mod tests {
     use hotshot_world::Sandbox;
 
     use super::*;
-    use crate::health;
     use crate::shoot::Bullet;
     use crate::testing::{Stage, arena};
+    use crate::{health, ticks};
 
     fn fight(world: &mut World) {
         act(world);
