@@ -88,6 +88,8 @@ impl Mutant {
             }
         };
         let found: Vec<&str> = match kind {
+            // Every file has a place for a comment, which would crowd the other kinds out.
+            0 if rng.chance(0.75) => return None,
             0 => vec![&code[code.find("\n\n")?..][..1]],
             1..=4 => code.matches(old).collect(),
             5 | 6 => code.lines().filter(is_statement).collect(),

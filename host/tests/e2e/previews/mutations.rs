@@ -92,7 +92,7 @@ impl Subject {
         host.event("ready");
 
         let (mut last, mut undo) = (self.play(&mut host), Vec::<(&String, String)>::new());
-        let mut must_undo = false;
+        let (mut must_undo, mut was_ordinary) = (false, true);
         for _ in 0..edits {
             // Edits pile up. One that is taken back goes in the same save as the next.
             let undone = undo.pop_if(|_| must_undo || rng.chance(0.3));
@@ -122,9 +122,11 @@ impl Subject {
             println!("mutation {verdict} {name}");
             let is_broken = late.as_ref().is_none_or(|late| late.picture.is_none());
             must_undo = is_broken || !mutant.is_ordinary;
+            // Taking a doubtful edit back may have to wait too.
+            let counts = std::mem::replace(&mut was_ordinary, mutant.is_ordinary) && was_ordinary;
             let Some(late) = late else { continue };
-            tally.ordinary += u64::from(mutant.is_ordinary);
-            tally.previewed += u64::from(mutant.is_ordinary && early.is_some());
+            tally.ordinary += u64::from(counts);
+            tally.previewed += u64::from(counts && early.is_some());
             tally.telling += u64::from(early.is_some() && shows);
             last = late;
         }
