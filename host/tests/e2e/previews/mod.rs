@@ -140,12 +140,16 @@ fn to_the_past_trails_a_loop_and_a_recording_a_preview_is_a_reload() {
 
         host.ok("loop 5 30");
         host.ok("step 10");
-        let _hold = save(&mut host, "+= wind + 2.0");
+        let hold = save(&mut host, "+= wind + 2.0");
         host.ok("step 40");
         let laps = [host.event("looped"), host.event("looped")];
         host.ok("loop off");
         host.ok("step 5");
         let end = host.world();
+        // What a preview has played is recorded only once its build has vouched for it.
+        if hold.map(drop).is_some() {
+            host.event("reloaded");
+        }
         assert!(host.close().success());
         (past, trails, laps, end, std::fs::read(&file).unwrap())
     });
