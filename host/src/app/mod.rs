@@ -128,6 +128,7 @@ impl App {
             Ok(None) => {}
             Err(refusal) => self.reloads.refused(&mut self.game, refusal),
         }
+        self.tell_news();
     }
 
     fn arrived(&mut self, arrival: &Arrival) {
