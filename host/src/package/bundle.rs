@@ -52,6 +52,8 @@ pub fn bundle(project: &Project, out: Option<&Path>) -> anyhow::Result<()> {
         }
     }
 
+    layout.seal()?;
+
     // A machine with no GL can still make a bundle.
     let gl = Offscreen::check_gl();
     for scene in Catalog::scene_names(&Disk::new(&layout.game)) {

@@ -2,6 +2,7 @@
 
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::Context;
 use object::Object;
@@ -18,6 +19,8 @@ pub struct Layout {
     pub program: PathBuf,
     /// The folder with the library, `assets/` and `shaders/`.
     pub game: PathBuf,
+    /// The `.app` that holds both, on macOS.
+    app: Option<PathBuf>,
 }
 
 impl Layout {
@@ -31,7 +34,7 @@ impl Layout {
             (Format::Zip, "macos") => return Self::app(stage, name),
             _ => format!("hotshot{EXE_SUFFIX}"),
         };
-        Ok(Self { program: stage.join(&start), start, game: stage.to_owned() })
+        Ok(Self { program: stage.join(&start), start, game: stage.to_owned(), app: None })
     }
 
     fn app(stage: &Path, name: &str) -> anyhow::Result<Self> {
@@ -40,10 +43,28 @@ impl Layout {
         let key = format!("{:08x}", hotshot_api::describe::key(name) as u32);
         put(&contents.join("Info.plist"), INFO.replace("{name}", name).replace("{key}", &key))?;
         Ok(Self {
+            app: Some(stage.join(&start)),
             start,
             program: contents.join("MacOS/hotshot"),
             game: contents.join("Resources"),
         })
+    }
+
+    /// Seals a finished `.app` with an ad-hoc signature. The linker's covers the program alone, and
+    /// macOS calls a downloaded app damaged if that is all it has.
+    pub fn seal(&self) -> anyhow::Result<()> {
+        let Some(app) = &self.app else { return Ok(()) };
+        let mut codesign = Command::new("/usr/bin/codesign");
+        let signed = codesign.args(["--force", "--sign", "-"]).arg(app).output();
+        let signed = signed.context("cannot run codesign")?;
+        let complaint = String::from_utf8_lossy(&signed.stderr);
+        anyhow::ensure!(
+            signed.status.success(),
+            "cannot sign {}: {}",
+            self.start,
+            complaint.trim()
+        );
+        Ok(())
     }
 
     /// The folders in which a program may find the game that it was bundled with.
@@ -88,6 +109,7 @@ mod tests {
         ] {
             let layout = Layout::begin(stage.path(), name, system, format).unwrap();
             assert_eq!(layout.start, start);
+            assert_eq!(layout.app, start.ends_with(".app").then(|| stage.path().join(start)));
             assert!(layout.program.starts_with(stage.path().join(start)));
             assert!(Layout::games_near(&layout.program).any(|folder| folder == layout.game));
         }

@@ -1,6 +1,8 @@
 //! Listens to game pads as they come and go.
 
 #[cfg(target_os = "linux")]
+mod layout;
+#[cfg(target_os = "linux")]
 mod linux;
 #[cfg(not(target_os = "linux"))]
 mod portable;
