@@ -1,6 +1,9 @@
 //! The system's sound output, through miniaudio, which finds it at run time.
 
-use std::sync::mpsc::{Sender, channel};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::time::Duration;
 
 use hotshot_sound::{RATE, SharedMixer};
 use maudio::MaResult;
@@ -22,7 +25,10 @@ const BACKENDS: [Backend; 8] = [
     Backend::Oss,
 ];
 
-/// Plays until it is dropped.
+/// A device that pulls no samples for this long is gone. With none, it is the time between tries.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// Plays until it is dropped, on whatever device there is.
 pub struct Speaker {
     _stop: Sender<()>,
 }
@@ -30,15 +36,16 @@ pub struct Speaker {
 impl Speaker {
     /// Opens the output on a thread of its own, because a sound server can take seconds to answer.
     pub fn open(mixer: SharedMixer) -> Self {
-        let (stop, stopped) = channel();
+        let (stop, stopped) = channel::<()>();
         let play = move || {
             #[cfg(target_os = "linux")]
             silence_alsa();
-            let mut backends = BACKENDS.into_iter().filter(|kind| kind.possible_on_this_target());
-            match backends.find_map(|backend| start(backend, mixer.clone()).ok()) {
-                Some(_playing) => stopped.recv().unwrap_or_default(),
-                None => log::warn!("no audio device was found, so the game is silent"),
-            }
+            let open = |has_pulled: &Arc<AtomicBool>| {
+                let mut backends =
+                    BACKENDS.into_iter().filter(|kind| kind.possible_on_this_target());
+                backends.find_map(|backend| start(backend, mixer.clone(), has_pulled.clone()).ok())
+            };
+            keep_open(open, || stopped.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout));
         };
         if let Err(error) = std::thread::Builder::new().name("audio".to_owned()).spawn(play) {
             log::warn!("the audio thread did not start, so the game is silent: {error}");
@@ -47,7 +54,35 @@ impl Speaker {
     }
 }
 
-fn start(backend: Backend, mixer: SharedMixer) -> MaResult<maudio::device::Device<f32>> {
+/// Opens a device, and another whenever that stops setting its flag, until `wait` returns false.
+/// Back ends differ in whether they report a lost device, but none goes on pulling samples.
+fn keep_open<D>(
+    mut open: impl FnMut(&Arc<AtomicBool>) -> Option<D>,
+    mut wait: impl FnMut() -> bool,
+) {
+    let (has_pulled, mut device, mut is_silent) = (Arc::new(AtomicBool::new(false)), None, false);
+    loop {
+        if !has_pulled.swap(false, Relaxed) {
+            // First, because a device may have only one user.
+            drop(device.take());
+            device = open(&has_pulled);
+            match (std::mem::replace(&mut is_silent, device.is_none()), device.is_none()) {
+                (false, true) => log::warn!("no audio device was found, so the game is silent"),
+                (true, false) => log::info!("an audio device was found"),
+                _ => {}
+            }
+        }
+        if !wait() {
+            return;
+        }
+    }
+}
+
+fn start(
+    backend: Backend,
+    mixer: SharedMixer,
+    has_pulled: Arc<AtomicBool>,
+) -> MaResult<maudio::device::Device<f32>> {
     const { assert!(RATE == 48_000) };
     let context = ContextBuilder::new().preferred_backends([backend]).build()?;
     let playing = mixer.clone();
@@ -56,7 +91,10 @@ fn start(backend: Backend, mixer: SharedMixer) -> MaResult<maudio::device::Devic
         .context(&context)
         .playback_channels(2)
         .sample_rate(SampleRate::Sr48000)
-        .with_callback(move |_, out| playing.lock().render(out.as_chunks_mut().0))?;
+        .with_callback(move |_, out| {
+            has_pulled.store(true, Relaxed);
+            playing.lock().render(out.as_chunks_mut().0);
+        })?;
     // What was asked for while the device opened would come late, and all at once.
     mixer.lock().stop_sounds();
     device.device_start()?;
@@ -83,4 +121,28 @@ fn silence_alsa() {
     }
     // Unloading it would forget the handler.
     std::mem::forget(alsa);
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::{Cell, RefCell};
+
+    use super::*;
+
+    #[test]
+    fn a_device_is_opened_when_it_comes_and_again_when_it_comes_back() {
+        let plugged = [false, true, true, true, false, false, true, true];
+        let (now, flag, mut opened) = (Cell::new(0), RefCell::new(None), Vec::new());
+        let open = |has_pulled: &Arc<AtomicBool>| {
+            flag.replace(plugged[now.get()].then(|| has_pulled.clone()));
+            plugged[now.get()].then(|| opened.push(now.get()))
+        };
+        keep_open(open, || {
+            now.set(now.get() + 1);
+            let is_plugged = plugged.get(now.get());
+            flag.borrow().iter().for_each(|it| it.store(is_plugged == Some(&true), Relaxed));
+            is_plugged.is_some()
+        });
+        assert_eq!(opened, [1, 6]);
+    }
 }
