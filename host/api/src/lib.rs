@@ -53,12 +53,14 @@ mod logger;
 pub mod math;
 mod query;
 mod rng;
+mod sound;
 pub mod store;
+pub mod ui;
 mod world;
 
 pub use abi::drawing::{Camera, DrawList, Label, Picture, Quad, Sheet};
-pub use abi::input::{Action, ActionId, Input, Local, Score, Seat, Setting, SettingId};
-pub use abi::request::Request;
+pub use abi::input::{Action, ActionId, Edit, Input, Local, Score, Seat, Setting, SettingId};
+pub use abi::request::{Request, Voice};
 pub use abi::world::{Entity, Rng};
 pub use data::list::{List, ListFull, ListItems};
 pub use data::text::{PrefabId, SceneId, SoundId, SpriteId, Text};

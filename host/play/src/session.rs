@@ -6,8 +6,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use hotshot_api::{Input, Request, SoundId};
-use hotshot_world::{Block, Catalog, Code, Event, Files, Lineage, Loader, Problem, Refusal};
-use hotshot_world::{ReplayWriter, Setup, Simulation, State, Swapped};
+use hotshot_world::{
+    Audible, Block, Catalog, Code, Event, Files, Lineage, Loader, Problem, Refusal,
+};
+use hotshot_world::{Mode, ReplayWriter, Run, Setup, Simulation, State, Swapped};
 
 use crate::outbox::{Before, Lasting, Outbox};
 use crate::store::{Entry, Store, slot_file};
@@ -30,6 +32,8 @@ pub struct Session<C> {
     /// Where the replay goes.
     replay: Option<Box<dyn Write>>,
     music: SoundId,
+    /// Whether the last tick asked for a voice, and whether this one has.
+    has_voices: [bool; 2],
     /// When progress may next be written, and a failed write be tried again.
     due: [Duration; 2],
     news: VecDeque<News>,
@@ -39,8 +43,10 @@ pub struct Session<C> {
 
 /// What a session has to tell whoever drives it.
 pub enum News {
-    /// What the session does not deal with itself. Of requests, those are sounds and music.
+    /// What the session does not deal with itself.
     Happened(Event),
+    /// Something to hear.
+    Sound(Audible),
     /// A setting has changed.
     Settings,
     /// Gameplay has quit.
@@ -77,6 +83,7 @@ impl<C: Code> Session<C> {
             edits: stored.edits,
             replay: None,
             music: SoundId::default(),
+            has_voices: [false; 2],
             due: Default::default(),
             news: bad_defaults.map(|it| News::Warning(it.to_string())).into_iter().collect(),
             said: Vec::new(),
@@ -88,6 +95,13 @@ impl<C: Code> Session<C> {
         let goes_on = self.simulation.tick(self.player.gather());
         if self.simulation.run.fault().is_none() {
             self.player.controls.end_tick();
+            self.player.controls.typing.is_wanted = matches!(self.simulation.mode(), Mode::Live)
+                && self.simulation.engine.block().0.wants_text();
+            self.serve_all();
+            if self.has_voices != [false; 2] {
+                self.has_voices = [self.has_voices[1], false];
+                self.news.push_back(News::Sound(Audible::Ticked));
+            }
         }
         goes_on
     }
@@ -181,6 +195,7 @@ impl<C: Code> Session<C> {
     }
 
     fn serve_all(&mut self) {
+        self.player.controls.typing.is_paused = !matches!(self.simulation.run, Run::Playing);
         if let Some(bindings) = self.player.controls.take_changed_overrides() {
             self.player.profile.options.bindings.clone_from(bindings);
             self.keep(Entry::Options(self.player.profile.options.clone()));
@@ -248,10 +263,12 @@ impl<C: Code> Session<C> {
                 Err(why) => self.news.push_back(News::Warning(why)),
             },
             _ => {
-                if let Request::Music(music) = request {
-                    self.music = music;
+                match request {
+                    Request::Music(music) => self.music = music,
+                    Request::Voice(_) => self.has_voices[1] = true,
+                    _ => {}
                 }
-                self.news.push_back(News::Happened(Event::Request(request)));
+                self.news.push_back(News::Sound(Audible::Request(request)));
             }
         }
     }

@@ -17,9 +17,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use hotshot_api::{SoundId, Text};
+use hotshot_api::{Request, SoundId, Text, Voice};
 use hotshot_world::folder::{is_left_alone, spellings};
-use hotshot_world::{Files, Problem, unknown};
+use hotshot_world::{Audible, Files, Problem, unknown};
 
 use self::clip::Clip;
 pub use self::mixer::Mixer;
@@ -91,7 +91,9 @@ impl Audio {
         let clip = Clip::read(&files.read(file, MAX_FILE_BYTES)?);
         let clip = Arc::new(clip.map_err(|why| Problem::new(file, why))?);
         let flaw = "the file is cut short or damaged; export it again";
-        let outcome = if clip.is_whole { Ok(()) } else { Err(Problem::new(file, flaw)) };
+        let bad_lap = "its loop tags name no part of it, so all of it repeats; they count samples";
+        let flaw = (!clip.is_whole).then_some(flaw).or(clip.has_bad_lap.then_some(bad_lap));
+        let outcome = flaw.map_or(Ok(()), |flaw| Err(Problem::new(file, flaw)));
         if !clip.is_whole && self.clips.get(&id).is_some_and(|last| last.is_whole) {
             return outcome;
         }
@@ -115,6 +117,27 @@ impl Audio {
         let mut names: Vec<&str> = self.clips.keys().map(|id| id.as_str()).collect();
         names.sort_unstable();
         names
+    }
+
+    /// Takes whatever a session passes on.
+    pub fn hear(&mut self, audible: Audible) {
+        match audible {
+            Audible::Request(Request::Sound { sound, volume, pitch, pan }) => {
+                self.play(sound, volume, pitch, pan);
+            }
+            Audible::Request(Request::Music(music)) => self.music(music),
+            Audible::Request(Request::Voice(voice)) => self.keep(voice),
+            Audible::Request(_) => {}
+            Audible::Ticked => self.mixer.lock().end_tick(),
+        }
+    }
+
+    fn keep(&mut self, voice: Voice) {
+        let Some(clip) = self.find(voice.sound) else { return };
+        if !self.mixer.lock().keep(voice, &clip) {
+            let source = Source::new(&clip, voice.is_once == 0);
+            self.mixer.lock().begin(voice, source);
+        }
     }
 
     /// Plays a sound once. `volume` is kept within 0 to 4, `pitch` within 1/8 to 8 and `pan`

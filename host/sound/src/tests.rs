@@ -265,7 +265,7 @@ fn every_kind_of_file_plays_and_loops_whether_it_is_held_or_streamed() {
             (Studio::default(), Studio::default(), SoundId::new("a/b"));
         held.save(name, bytes).unwrap();
         let content = Content::File(decode::Encoded::survey(bytes).unwrap().file);
-        let clip = Clip { content, ..*held.audio.clips[&sound] };
+        let clip = Clip { content, lap: 0..usize::MAX, ..*held.audio.clips[&sound] };
         assert_eq!(clip.frames, if bytes == OPUS { 9600 } else { 4410 }, "{name}");
         streamed.audio.clips.insert(sound, Arc::new(clip));
         let [held, streamed] = [held, streamed].map(|mut studio| {
@@ -335,4 +335,72 @@ fn a_file_that_nothing_plays_is_named_and_a_namesake_takes_over() {
     studio.audio.reload(&studio.files, wav).unwrap();
     studio.audio.play(theme, 1.0, 1.0, 0.0);
     assert!(studio.left(0.2).level(400.0) > 0.2 && Audio::strays(&studio.files).len() == 1);
+}
+
+impl Studio {
+    /// Runs ticks that each ask for these voices.
+    fn keep(&mut self, ticks: u32, voices: &[Voice]) -> [Signal; 2] {
+        let tick = |_| {
+            voices.iter().for_each(|it| self.audio.hear(Audible::Request(Request::Voice(*it))));
+            self.audio.hear(Audible::Ticked);
+            self.record(1.0 / 60.0)
+        };
+        let join = |[a, b]: [Signal; 2], [c, d]: [Signal; 2]| [a.then(c), b.then(d)];
+        (0..ticks).map(tick).reduce(join).unwrap()
+    }
+}
+
+#[test]
+fn a_voice_loops_follows_its_ticks_and_stops_all_without_a_click() {
+    let mut studio = Studio::default();
+    let hum = Voice::new(studio.tone("hum", 100.0, 0.1));
+    let [start, _] = studio.keep(1, &[hum]);
+    let [looping, _] = studio.keep(18, &[hum]);
+    assert_near(looping.level(100.0), 0.25);
+    let changed = [hum.volume(0.5).pitch(2.0).pan(-1.0)];
+    let ([change, _], [left, right]) = (studio.keep(4, &changed), studio.keep(6, &changed));
+    assert_near(left.level(200.0), 0.125 * 2.0_f32.sqrt());
+    assert_near(right.peak(), 0.0);
+    let [end, _] = studio.keep(1, &[]);
+    assert!(start.then(looping).then(change).then(left).then(end).steepest() < 0.007);
+    assert_eq!(studio.keep(1, &[hum.pitch(f32::NAN)])[0].peak(), 0.0);
+}
+
+#[test]
+fn a_voice_follows_its_file_and_has_others_beside_it_by_number() {
+    let mut studio = Studio::default();
+    let hum = Voice::new(studio.tone("hum", 100.0, 0.1));
+    let pair = [hum, hum.number(1).pitch(3.0)];
+    studio.keep(1, &pair);
+    studio.tone("hum", 200.0, 0.1);
+    studio.keep(1, &pair);
+    let [mix, _] = studio.keep(6, &pair);
+    for (hertz, level) in [(100.0, 0.0), (200.0, 0.25), (300.0, 0.0), (600.0, 0.25)] {
+        assert_near(mix.level(hertz), level);
+    }
+}
+
+#[test]
+fn a_line_is_said_once_and_again_only_after_a_break() {
+    let mut studio = Studio::default();
+    let line = [Voice::new(studio.tone("line", 400.0, 0.1)).once()];
+    for _ in 0..2 {
+        assert!(studio.keep(7, &line)[0].peak() > 0.2);
+        assert_eq!(studio.keep(12, &line)[0].peak(), 0.0);
+        studio.keep(1, &[]);
+    }
+}
+
+#[test]
+fn music_cross_fades_for_as_long_as_it_is_told_to() {
+    let mut studio = Studio::default();
+    let [town, cave] = [("town", 100.0), ("cave", 300.0)]
+        .map(|(name, hertz)| Voice::music(studio.tone(name, hertz, 0.1)));
+    studio.audio.set_volumes(1.0, 0.8, 0.0);
+    studio.keep(31, &[town]);
+    studio.keep(1, &[town.fade(2.0)]);
+    studio.keep(27, &[cave.fade(2.0)]);
+    let [mix, _] = studio.keep(6, &[cave.fade(2.0)]);
+    assert_near(mix.level(100.0), 0.2 * 0.75);
+    assert_near(mix.level(300.0), 0.2 * 0.25);
 }

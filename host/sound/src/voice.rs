@@ -1,6 +1,11 @@
 //! One clip as it plays.
 
+use hotshot_api::Voice as Asked;
+
 use super::{Frame, RATE, Source};
+
+/// The share of its way that a changed volume, pitch or pan goes in a frame: most of it in a tick.
+const GLIDE: f32 = 1.0 / 400.0;
 
 /// A level that slides to its target, because a jump would click.
 #[derive(Clone, Copy)]
@@ -34,28 +39,31 @@ pub(super) struct Voice {
     /// The last four frames that were taken from the source, and how many have been.
     near: [Frame; 4],
     taken: u64,
-    /// The clip's seconds for each of our frames.
-    pace: f64,
-    gains: Frame,
+    /// The left gain, the right gain and the pitch, and what they glide to.
+    levels: [f32; 3],
+    pub goal: [f32; 3],
     fade: Ramp,
+    /// What gameplay last asked of it, if it keeps hold of it, and whether that was in this tick.
+    pub asked: Option<(Asked, bool)>,
 }
 
 impl Voice {
-    pub fn once(source: Source, pitch: f32, gains: Frame) -> Self {
+    pub fn once(source: Source, levels: [f32; 3]) -> Self {
         Self {
             position: 0.0,
             near: [[0.0; 2]; 4],
             taken: 0,
-            pace: f64::from(pitch) / f64::from(RATE),
             source,
-            gains,
+            levels,
+            goal: levels,
+            asked: None,
             fade: Ramp::new(1.0, 1.0, 1.0),
         }
     }
 
-    pub fn fading_in(source: Source, fade_seconds: f32) -> Self {
+    pub fn fading_in(source: Source, levels: [f32; 3], fade_seconds: f32) -> Self {
         let fade = Ramp::new(0.0, 1.0, fade_seconds);
-        Self { fade, ..Self::once(source, 1.0, [1.0; 2]) }
+        Self { fade, ..Self::once(source, levels) }
     }
 
     /// Ends it gently, or at once if none of it has been heard.
@@ -64,29 +72,49 @@ impl Voice {
         self.fade = Ramp::new(if heard { self.fade.level } else { 0.0 }, 0.0, seconds);
     }
 
+    /// Brings it back from wherever it has faded to.
+    pub fn fade_in(&mut self, seconds: f32) {
+        self.fade = Ramp::new(self.fade.level, 1.0, seconds);
+    }
+
     pub fn is_fading_out(&self) -> bool {
         self.fade.target == 0.0
     }
 
     pub fn is_over(&self) -> bool {
-        self.fade.is_off()
-            || !self.source.is_looped && self.position >= self.source.clip.frames as f64
+        // One that is still asked for stays, or the next tick would start it again.
+        let is_held = self.asked.is_some() && !self.is_fading_out();
+        self.fade.is_off() || self.has_ended() && !is_held
+    }
+
+    fn has_ended(&self) -> bool {
+        !self.source.is_looped && self.position >= self.source.clip.frames as f64
     }
 
     /// How much would be lost by stopping it now: its volume times the time that it has left.
     pub fn worth(&self) -> f32 {
         let left = (self.source.clip.frames as f64 - self.position) / self.step();
-        self.gains[0].max(self.gains[1]) * self.fade.level * left as f32
+        self.levels[0].max(self.levels[1]) * self.fade.level * left as f32
     }
 
     /// The clip's frames for each of ours.
     fn step(&self) -> f64 {
-        self.pace * f64::from(self.source.rate)
+        f64::from(self.levels[2]) / f64::from(RATE) * f64::from(self.source.rate)
     }
 
     /// Adds its next frames to `out`.
     pub fn mix_into(&mut self, out: &mut [Frame]) {
+        if self.has_ended() {
+            return;
+        }
+        let glides = self.levels != self.goal;
         for frame in out {
+            if glides {
+                for (level, goal) in self.levels.iter_mut().zip(self.goal) {
+                    let gap = goal - *level;
+                    *level = if gap.abs() < 1e-3 { goal } else { *level + gap * GLIDE };
+                }
+            }
             let index = self.position as u64;
             // One frame before this one, and two after.
             while self.taken < index + 3 {
@@ -97,7 +125,7 @@ impl Voice {
             let (between, fade) = ((self.position - index as f64) as f32, self.fade.advance());
             for (side, sample) in frame.iter_mut().enumerate() {
                 let near = self.near.map(|frame| frame[side]);
-                *sample += cubic(near, between) * self.gains[side] * fade;
+                *sample += cubic(near, between) * self.levels[side] * fade;
             }
             self.position += self.step();
         }

@@ -126,6 +126,8 @@ impl App {
                 .player
                 .controls
                 .hold(&actions.iter().map(String::as_str).collect::<Vec<_>>())?,
+            Command::Type(text) => self.game.session.player.controls.script(&text, 0.0),
+            Command::Wheel(notches) => self.game.session.player.controls.script("", notches),
             Command::Screenshot(file) => {
                 self.screenshot(&file).map_err(|error| format!("{error:#}"))?
             }

@@ -18,12 +18,24 @@ impl App {
             // Releases always get through, or a key could stay down. So do function keys, such as
             // the one that closes the inspector.
             Event::Key { code, down: true, .. } if is_typing && !code.is_function_key() => {}
-            Event::Button { down: true, .. } | Event::Pointer { .. } if is_inspecting => {}
-            Event::Key { code, down, is_chord } => {
+            Event::Text(_) | Event::Composing(_) if is_typing => {}
+            Event::Button { down: true, .. } | Event::Pointer { .. } | Event::Wheel(_)
+                if is_inspecting => {}
+            Event::Key { code, down, is_chord, text } => {
                 // The game gets every key, because Ctrl may be its crouch. To the host, Ctrl+R is not R.
                 let key = self.game.session.player.controls.change(code.into(), down.into());
+                if key.is_none() {
+                    self.window_event(Event::Text(text));
+                }
                 self.act_on(key.filter(|_| !is_chord));
             }
+            Event::Text(text) if self.game.session.player.controls.wants_text() => {
+                self.game.session.player.controls.type_text(&text);
+            }
+            Event::Text(_) => {}
+            Event::Composing(text) => self.game.session.player.controls.compose(&text),
+            Event::Wheel(notches) => self.game.session.player.controls.turn_wheel(notches),
+            Event::Fullscreen(is_on) => self.game.session.set("fullscreen", is_on.into()),
             Event::Button { button, down } => {
                 let key = self.game.session.player.controls.change(button.into(), down.into());
                 self.act_on(key);
@@ -56,8 +68,6 @@ impl App {
         let command = match key {
             HostKey::Pause if self.game.is_playing() => Command::Pause,
             HostKey::Pause => Command::Resume,
-            // A player who misses the key beside it must not lose their run.
-            HostKey::Restart | HostKey::Reload if self.game.options.is_shipped => return Ok(()),
             HostKey::Restart => Command::Restart,
             HostKey::Undo => Command::Undo,
             HostKey::Reload => Command::Reload,

@@ -98,6 +98,7 @@ impl App {
         match message {
             Message::Window(event) => self.window_event(event),
             Message::Pad(pad, event) => {
+                game.display.attention.pad_used = Some(now());
                 let key = game.session.player.controls.pad(pad, event);
                 self.act_on(key);
             }
@@ -152,6 +153,14 @@ impl App {
         let game = &mut self.game;
         let waits = !game.is_playing() || game.display.is_hidden;
         game.display.audio.set_paused(waits);
+        if let Some(window) = game.display.stage.window() {
+            game.display.attention.tell(
+                window,
+                !waits,
+                game.session.player.controls.wants_text(),
+                now(),
+            );
+        }
         if waits {
             return self.clock.stop();
         }

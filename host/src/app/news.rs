@@ -1,7 +1,6 @@
 //! Passes on what happens in the session.
 
 use anyhow::anyhow;
-use hotshot_api::Request;
 use hotshot_play::News;
 use hotshot_world::Event as Happened;
 
@@ -13,6 +12,7 @@ impl Game {
         while let Some(news) = self.session.next_news() {
             match news {
                 News::Happened(event) => self.tell(event),
+                News::Sound(audible) => self.display.audio.hear(audible),
                 News::Settings => self.apply_settings(),
                 News::Quit => self.end(Ok(())),
                 News::Remark(text) => log::info!("{text}"),
@@ -30,10 +30,6 @@ impl Game {
     fn tell(&mut self, event: Happened) {
         let console = &mut self.console;
         match event {
-            Happened::Request(Request::Sound { sound, volume, pitch, pan }) => {
-                self.display.audio.play(sound, volume, pitch, pan)
-            }
-            Happened::Request(Request::Music(music)) => self.display.audio.music(music),
             Happened::Fault { fault, tick } => self.faulted(fault, tick),
             Happened::NonFinite { found, prefab, tick } => {
                 let (field, value) = (&found.field, found.value.to_string());

@@ -42,6 +42,9 @@ impl App {
         };
         let files = Arc::new(Disk::new(&project.root));
         let mut session = Session::open(files, Arc::new(storage), block, setup)?;
+        if options.is_shipped {
+            session.player.controls.ship();
+        }
         if options.paused {
             session.simulation.run.pause();
         }

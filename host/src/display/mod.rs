@@ -1,5 +1,6 @@
 //! What the player sees and hears: the window, GL and sound.
 
+mod attention;
 pub(crate) mod overlay;
 pub mod screen;
 mod speaker;
@@ -25,6 +26,7 @@ pub(crate) struct Display {
     pub audio: Audio,
     _speaker: Option<speaker::Speaker>,
     pub stage: Stage,
+    pub attention: attention::Attention,
     /// What gameplay last drew without a fault.
     pub frame: Frame,
     /// The view that the window is waiting for.
@@ -47,6 +49,7 @@ impl Display {
                 audio,
                 _speaker,
                 stage,
+                attention: <_>::default(),
                 frame,
                 wanted_view: None,
                 needs_frame: true,

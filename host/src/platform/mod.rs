@@ -1,5 +1,6 @@
 //! What the host needs from the operating system and std does not offer.
 
+mod awake;
 #[cfg(windows)]
 mod console;
 mod home;
@@ -18,6 +19,7 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+pub use awake::Awake;
 #[cfg(windows)]
 pub use console::*;
 pub use home::Home;

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::harness::{Display, Host, Scratch, eventually};
 
@@ -72,4 +72,50 @@ fn hints_escape_and_chords_follow_the_keyboard() {
     host.ok("hold 2:go");
     host.ok("step");
     assert_eq!(seen(&mut host, "going"), Value::from([false, true]));
+}
+
+const FORM: &str = r#"#[derive(Clone, Copy, Resource)]
+pub struct Seen { focus: hotshot_api::ui::Focus, name: hotshot_api::Text<32>, wheel: f32 }
+
+fn form(_: &World, ui: &mut hotshot_api::ui::Ui, seen: &mut Seen) {
+    let style = hotshot_api::ui::Style::column(Vec2::splat(400.0), Vec2::new(400.0, 40.0));
+    ui.menu(&mut seen.focus, style, |menu| _ = menu.field("Name", &mut seen.name));
+}"#;
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Mesa"]
+fn text_and_the_wheel_are_input_that_is_rewound_and_replayed() {
+    let (project, display) = (Scratch::probe(), Display::start());
+    let update = "world.ui(form); world.resource_mut::<Seen>().wheel += input.wheel();";
+    project.save_probe(&[("// items", FORM), ("// update", update)]);
+    let replay = project.root.join("typed.replay").display().to_string();
+    let mut host = Host::start(&project.root, |command| {
+        command.args(["--scene", "probe", "--record", &replay]).env("DISPLAY", &display.name)
+    });
+    host.event("ready");
+    let window = display.focus_game();
+    display.xdotool(&format!("mousemove --window {window} 400 200 click 4 click 4 click 1"));
+    eventually("the caret", || seen(&mut host, "focus")["caret"] == 0);
+    display.xdotool("key p comma w space P ctrl+a x BackSpace dead_acute e Home period Return");
+    eventually("the end of the typing", || seen(&mut host, "focus")["caret"].is_null());
+    assert_eq!([seen(&mut host, "name"), seen(&mut host, "wheel")], [json!(".p,w Pé"), json!(2.0)]);
+    display.xdotool("key p");
+    eventually("the pause", || host.ok("stats")["paused"] == true);
+
+    let tick = host.ok("stats")["tick"].as_u64().unwrap();
+    for command in ["hold confirm", "step", "type  語", "wheel -0.5", "step 2"] {
+        host.ok(command);
+    }
+    let end = host.world()["resources"]["Seen"].take();
+    assert_eq!([&end["name"], &end["wheel"]], [&json!(".p,w Pé 語"), &json!(1.5)]);
+    host.ok(&format!("seek {}", tick + 1));
+    assert_eq!(seen(&mut host, "name"), ".p,w Pé");
+    host.ok("seek now");
+    assert!(host.close().success());
+
+    let mut host = project.host(&["--headless", "--paused", "--replay", &replay]);
+    host.event("ready");
+    host.ok("step 100000");
+    assert_eq!(host.event("replay_ended")["diverged"], false);
+    assert_eq!(host.world()["resources"]["Seen"], end);
 }

@@ -97,7 +97,7 @@ impl Block {
             list.view = exchange.view;
         }
         let report: &mut Report = bytes::one_mut(&mut self.memory, exchange.report);
-        (report.misses, report.len) = Default::default();
+        (report.misses, report.wants_text, report.len) = Default::default();
         self.write_input(input);
     }
 
@@ -206,6 +206,11 @@ impl Block {
     pub fn misses(&self) -> impl Iterator<Item = &Miss> {
         let report: &Report = bytes::one(&self.memory, self.exchange.report);
         report.misses.iter().take_while(|miss| !miss.kind.is_empty())
+    }
+
+    /// Whether the last call asked what was typed.
+    pub fn wants_text(&self) -> bool {
+        bytes::one::<Report>(&self.memory, self.exchange.report).wants_text != 0
     }
 
     /// Copies out what the last call drew.

@@ -13,6 +13,7 @@
 #![deny(missing_docs)]
 
 mod answers;
+mod audible;
 mod block;
 mod blueprint;
 mod catalog;
@@ -35,6 +36,7 @@ mod state;
 mod toml_file;
 
 pub use answers::Answers;
+pub use audible::Audible;
 pub use block::Block;
 pub use blueprint::{Blueprint, PrefabPlan};
 pub use catalog::{Catalog, Failing, GameFile, Tweak};

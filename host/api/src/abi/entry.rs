@@ -136,6 +136,13 @@ pub(crate) fn report_miss(kind: &str, name: &dyn Display) {
     }
 }
 
+/// Tells the host that this call takes text.
+pub(crate) fn report_typing() {
+    if let Some(report) = turn().as_mut() {
+        report.wants_text = 1;
+    }
+}
+
 impl Report {
     /// Adds as much as fits. One panic can cause a second, and the first is the one to mend.
     fn add(&mut self, text: &str) {

@@ -56,12 +56,14 @@ pub struct Drawing {
     pub quads: Span,
 }
 
-/// What went wrong in a call. Any of gameplay's threads may add to it, so they take turns.
+/// What went wrong in a call, and what it looked for. Any of gameplay's threads may add to it, so they take turns.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Report {
     /// Each once. Unused places come last, and have no kind.
     pub misses: [Miss; 16],
+    /// 1 if it asked what was [typed](crate::Input::typed).
+    pub wants_text: u32,
     /// How many bytes of the text are filled in.
     pub len: u32,
     /// UTF-8: each panic's message, and then its stack between two zero bytes.

@@ -46,10 +46,38 @@ pub struct Input {
     pub world_pointer: Vec2,
     /// Players 1 to 4. [`Input::player`] reads them.
     pub seats: [Seat; Input::PLAYERS as usize],
+    /// What [`typed`](Self::typed) gives.
+    #[doc(hidden)]
+    pub text: Text<{ Input::TEXT_BYTES }>,
+    /// What [`edit`](Self::edit()) gives.
+    #[doc(hidden)]
+    pub edit: Option<Edit>,
+    /// What [`composing`](Self::composing()) gives.
+    #[doc(hidden)]
+    pub composing: Text<64>,
+    /// What [`wheel`](Self::wheel()) gives.
+    #[doc(hidden)]
+    pub wheel: f32,
     /// The [`Local`] parts that no tick has read, and that a recording leaves out: a bit for each
     /// place in `settings`, and then one for all key names.
     #[doc(hidden)]
     pub unread: u32,
+}
+
+/// A key that edits text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Data)]
+#[repr(u8)]
+#[allow(missing_docs, reason = "their names say it")]
+pub enum Edit {
+    Backspace,
+    Delete,
+    Left,
+    Right,
+    Home,
+    End,
+    Enter,
+    /// Escape, Tab, Up or Down.
+    Leave,
 }
 
 /// A part of the [`Input`] that differs from one machine to the next, and is mostly just shown.

@@ -20,8 +20,8 @@ pub(crate) mod request;
 pub(crate) mod world;
 
 pub use drawing::{MAX_PICTURES, Stroke};
-pub(crate) use entry::report_miss;
 pub use entry::{enter, report_stack};
+pub(crate) use entry::{report_miss, report_typing};
 pub use exchange::{Answer, Ask, Callback, Drawing, Exchange, Miss, Report, Span};
 pub use world::{Column, Header, NO_SLOT, Occupancy, Pool, Prefab, Slot, SparsePool};
 

@@ -40,4 +40,30 @@ pub enum Request {
     Load(Text<24>),
     /// As [`Rebind`](Self::Rebind), for an action of the [player](crate::Input::player) with this number.
     RebindPlayer(u8, ActionId),
+    /// What [`World::keep_playing`](crate::World::keep_playing) asks for.
+    Voice(Voice),
+}
+
+/// A sound that plays for as long as each tick [asks for it](crate::World::keep_playing).
+#[derive(Clone, Copy, Debug, PartialEq, Data)]
+#[repr(C)]
+pub struct Voice {
+    /// Which sound.
+    pub sound: SoundId,
+    /// Tells it from other voices of that sound.
+    pub number: u32,
+    /// 1 is as recorded.
+    #[default(1.0)]
+    pub volume: f32,
+    /// 1 is as recorded, 2 an octave higher.
+    #[default(1.0)]
+    pub pitch: f32,
+    /// From -1 (left) to 1 (right).
+    pub pan: f32,
+    /// The seconds that it takes to fade in and out.
+    pub fade: f32,
+    /// 1 if it follows the player's volume for music, and 0 for sounds.
+    pub is_music: u8,
+    /// 1 if it does not loop.
+    pub is_once: u8,
 }

@@ -3,12 +3,39 @@
 mod local;
 mod players;
 
-use crate::abi::report_miss;
-use crate::{Action, Input, SettingId};
+use crate::abi::{report_miss, report_typing};
+use crate::{Action, Edit, Input, SettingId};
 pub(crate) use local::local_reads;
 pub use players::PlayerInput;
 
 impl Input {
+    /// The most text that one tick gets. The rest comes in the ticks that follow.
+    pub const TEXT_BYTES: usize = 256;
+
+    /// The text that was typed since the last tick, with no control characters. Call it in each
+    /// tick that takes text: only then does the host bring up an input method or a phone's keyboard,
+    /// pass on what is typed, and silence its own keys.
+    pub fn typed(&self) -> &str {
+        report_typing();
+        self.text.as_str()
+    }
+
+    /// The editing key that came after that text. It repeats while it is held.
+    pub fn edit(&self) -> Option<Edit> {
+        self.edit
+    }
+
+    /// What an input method is composing, to show at the caret until it is typed.
+    pub fn composing(&self) -> &str {
+        self.composing.as_str()
+    }
+
+    /// The wheel's notches since the last tick; away from the player is positive. A touchpad
+    /// gives fractions.
+    pub fn wheel(&self) -> f32 {
+        self.wheel
+    }
+
     /// The action of this name, if there is one.
     pub fn action(&self, name: &str) -> Option<&Action> {
         self.player(Self::ANYONE).action(name)

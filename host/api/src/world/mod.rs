@@ -15,7 +15,7 @@ use crate::query::{Column, Part, Term};
 use crate::store::{Store, header};
 use crate::{
     Canvas, Component, Each, EachMut, Entities, Entity, Input, PoolFull, PrefabId, Query, Request,
-    Rng,
+    Rng, Voice,
 };
 pub use calls::Functions;
 use visit::Loan;
@@ -103,14 +103,19 @@ impl<'w> World<'w> {
     pub fn request(&mut self, request: Request) {
         let Exchange { requests, request_count, .. } = *self.exchange();
         let first: *mut Request = self.in_block(requests.offset);
-        // SAFETY: that many were written earlier in this call.
-        let earlier = unsafe { slice::from_raw_parts(first, request_count as usize) };
-        if let Request::Sound { sound, .. } = request
-            && earlier.iter().any(
-                |other| matches!(other, Request::Sound { sound: other, .. } if *other == sound),
-            )
-        {
-            return;
+        // SAFETY: that many were written earlier in this call, and `self` is borrowed exclusively.
+        for earlier in unsafe { slice::from_raw_parts_mut(first, request_count as usize) } {
+            match (earlier, request) {
+                (Request::Sound { sound: old, .. }, Request::Sound { sound, .. })
+                    if *old == sound =>
+                {
+                    return;
+                }
+                (Request::Voice(old), Request::Voice(new)) if old.is_same(&new) => {
+                    return *old = if new.volume > old.volume { new } else { *old };
+                }
+                _ => {}
+            }
         }
         assert!(request_count < requests.len, "a tick can make at most {} requests", requests.len);
         // SAFETY: there is room for one more, and `self` is borrowed exclusively.
@@ -118,6 +123,24 @@ impl<'w> World<'w> {
             first.add(request_count as usize).write(request);
             (*self.block.cast::<Exchange>()).request_count += 1;
         }
+    }
+
+    /// Has a sound play on through this tick. It starts with the first tick that asks, follows each
+    /// tick's volume, pitch and pan, and stops with the first that does not ask. So it is right
+    /// after a rewind, a load or a reload. Of several in a tick that are the same voice, the loudest counts.
+    ///
+    /// ```
+    /// # use hotshot_api::{Voice, World};
+    /// fn hum(world: &mut World, thrust: f32) {
+    ///     world.keep_playing("wind");
+    ///     if thrust > 0.0 {
+    ///         world.keep_playing(Voice::new("engine").pitch(1.0 + thrust).fade(0.2));
+    ///     }
+    /// }
+    /// ```
+    #[track_caller]
+    pub fn keep_playing(&mut self, voice: impl Into<Voice>) {
+        self.request(Request::Voice(voice.into()));
     }
 
     /// A canvas for debugging. While you edit, what a tick draws here shows on top of the game.

@@ -10,6 +10,7 @@ use super::bindings::{self, Bindings};
 use super::devices::Devices;
 use super::legends::Legends;
 use super::seating::Seating;
+use super::typing::Typing;
 use super::{Control, HostKey, KeyCode, Layout, Motion, Overrides, Pad, PadEvent};
 
 /// The ways out of a rebinding, for a keyboard and for a pad.
@@ -32,7 +33,9 @@ pub struct Controls {
     states: Vec<ActionState>,
     pointer: Vec2,
     pointer_moved: bool,
+    pub(crate) typing: Typing,
     unfocused: bool,
+    is_shipped: bool,
     /// By number, so that the first is anyone.
     players: [PlayerState; 1 + Input::PLAYERS as usize],
     rebinding: Option<usize>,
@@ -73,21 +76,33 @@ impl Controls {
         self.states =
             (new.actions.iter()).map(|action| old_state(&action.id).unwrap_or_default()).collect();
         self.bindings = new;
+        if self.is_shipped {
+            self.ship();
+        }
         self.rebinding = None;
         self.apply_overrides();
         self.pads.rearrange(&self.bindings);
         Ok(())
     }
 
+    /// Drops a developer's keys for good, as a finished game must. Only full screen is a player's.
+    pub fn ship(&mut self) {
+        self.is_shipped = true;
+        self.bindings.host.retain(|(_, key)| *key == HostKey::Fullscreen);
+    }
+
     /// Moves a control to `value`, from 0 to 1. Returns the host key that this pressed, if any.
-    /// Auto-repeat may be passed on: it repeats the two stepping keys and nothing else. A part of a
+    /// Auto-repeat may be passed on: it repeats the two stepping keys and those that edit text. A part of a
     /// pad is here that of all pads as one.
     pub fn change(&mut self, control: Control, value: f32) -> Option<HostKey> {
         // Unlike keys, a pad reaches us while the player is using it in another program.
         if self.unfocused && control.is_pad() {
             return None;
         }
-        let host_key = self.bindings.host_key(control);
+        if value > 0.0 && self.rebinding.is_none() {
+            self.typing.press(control);
+        }
+        let host_key = self.bindings.host_key(control).filter(|_| !self.typing.claims(control));
         if !self.devices.set(control, value) {
             let repeated = !control.is_pad() && self.devices.value(control) > 0.0;
             return host_key
@@ -181,6 +196,7 @@ impl Controls {
             self.devices.release_all();
             self.pads.0.iter_mut().for_each(|pad| pad.parts.release_all());
             self.forget_taps();
+            self.compose("");
             self.rebinding = None;
         }
     }
@@ -210,7 +226,7 @@ impl Controls {
         Ok(())
     }
 
-    /// Writes the actions, the pointer, the focus and the rebinding, and takes the `dead_zone`
+    /// Writes the actions, the pointer, the text, the focus and the rebinding, and takes the `dead_zone`
     /// setting from `input`. Presses stay until [`Self::end_tick`], so a tick can be run again.
     pub fn fill(&mut self, input: &mut Input) {
         if let Some(dead_zone) = input.setting("dead_zone").filter(|value| value.is_finite()) {
@@ -228,6 +244,7 @@ impl Controls {
                 || self.players[usize::from(player)].scripted;
             *seat = Seat::Used { present, has_pad, actions: self.actions_of(player) };
         }
+        self.typing.fill(input);
         input.pointer = self.pointer;
         input.pointer_moved = self.pointer_moved;
         input.focused = !self.unfocused;
@@ -261,8 +278,8 @@ impl Controls {
 
     /// Forgets the presses that a finished tick has seen.
     pub fn end_tick(&mut self) {
-        self.forget_taps();
-        self.states.iter_mut().for_each(|state| state.pressed_by_script = false);
+        self.states.iter_mut().for_each(|it| (it.pressed, it.pressed_by_script) = (false, false));
+        self.typing.end_tick();
         self.pointer_moved = false;
     }
 
@@ -270,6 +287,7 @@ impl Controls {
     /// not act when it ends.
     pub fn forget_taps(&mut self) {
         self.states.iter_mut().for_each(|state| state.pressed = false);
+        self.typing.forget();
     }
 
     /// Binds the next control that is pressed to a player's `action`. Escape or a pad's Start cancels.

@@ -9,6 +9,7 @@ mod pad;
 mod seating;
 #[cfg(test)]
 mod tests;
+mod typing;
 
 pub use bindings::{HostKey, Overrides};
 pub use control::{Control, KeyCode, MouseButton, Pad};

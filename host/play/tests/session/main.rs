@@ -3,6 +3,7 @@
 mod previews;
 mod profile;
 mod progress;
+mod sounds;
 
 use std::io;
 use std::rc::Rc;

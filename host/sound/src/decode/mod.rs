@@ -1,5 +1,6 @@
 //! Turns a sound file into stereo samples. symphonia takes every kind of file apart, and decodes most.
 
+mod lap;
 #[cfg(feature = "opus")]
 mod opus;
 mod packets;

@@ -13,6 +13,8 @@ use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
 use symphonia::core::packet::Packet;
 use symphonia::core::units::Duration;
 
+use super::lap::Tag;
+
 pub struct Packets {
     reader: Box<dyn FormatReader>,
     /// The link that the last packet came from, and how many came before it.
@@ -61,6 +63,15 @@ impl Packets {
         let probe = symphonia::default::get_probe();
         let reader = probe.probe(&<_>::default(), stream, <_>::default(), <_>::default()).ok()?;
         Some(Self { link: Link::of(&*reader)?, reader, links: 0, is_cut: false })
+    }
+
+    /// The comments of an Ogg or a FLAC.
+    pub fn tags(&mut self) -> Vec<Tag> {
+        let metadata = self.reader.metadata();
+        let Some(all) = metadata.current() else { return Vec::new() };
+        let parts = all.per_track.iter().map(|track| &track.metadata).chain([&all.media]);
+        let tags = parts.flat_map(|part| &part.tags);
+        tags.map(|tag| (tag.raw.key.clone(), tag.raw.value.to_string())).collect()
     }
 
     fn read(&mut self) -> Result<Option<Packet>, Error> {

@@ -1,12 +1,12 @@
 //! Goes through a file without decoding it, to find its length and whether any of it is lost.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use symphonia::core::checksum::Crc32;
 use symphonia::core::io::Monitor;
 
-use super::{Packets, UNREADABLE, wav};
+use super::{Packets, UNREADABLE, lap, wav};
 
 const RATES: RangeInclusive<u32> = 1_000..=384_000;
 
@@ -19,13 +19,18 @@ pub struct Encoded {
     /// `None` if it changes on the way.
     pub rate: Option<u32>,
     pub is_whole: bool,
+    /// The frames that a loop repeats, unless its tags make no sense.
+    pub lap: Option<Range<usize>>,
 }
 
 impl Encoded {
     pub fn survey(file: &[u8]) -> Result<Self, String> {
-        let file = without_tags(file);
+        let (header, file) = without_tags(file);
+        let mut tags = lap::id3_tags(header);
+        tags.extend(lap::wav_tags(file).into_iter().flatten());
         let (file, mut is_whole) = wav::plain(file).unwrap_or_else(|| (file.into(), true));
         let mut packets = Packets::open(&file).ok_or(UNREADABLE)?;
+        tags.extend(packets.tags());
         let is_mpeg = packets.link.is_mpeg();
         let (mut frames, mut channels, mut rate) = (0, 1, Some(packets.link.rate));
         // An MP3 has no checksums or times, so its damage shows as bytes between its frames.
@@ -57,7 +62,9 @@ impl Encoded {
         let is_cut =
             if is_mpeg { rest.first().is_some_and(|it| is_short || *it == 0xff) } else { is_short };
         is_whole &= !is_cut && !packets.is_cut && !has_bad_page(&file);
-        Ok(Self { frames: frames.try_into().unwrap_or(usize::MAX), file, channels, rate, is_whole })
+        let frames = frames.try_into().unwrap_or(usize::MAX);
+        let lap = lap::from_tags(&tags, packets.link.rate, frames);
+        Ok(Self { frames, file, channels, rate, is_whole, lap })
     }
 }
 
@@ -77,12 +84,14 @@ fn has_bad_page(file: &[u8]) -> bool {
     file.starts_with(b"OggS") && rest.windows(4).any(|it| it == b"OggS")
 }
 
-/// Takes off ID3 and APE tags, whose pictures can look like sound.
-fn without_tags(mut file: &[u8]) -> &[u8] {
+/// Takes off ID3 and APE tags, whose pictures can look like sound. Returns those in front too.
+fn without_tags(whole: &[u8]) -> (&[u8], &[u8]) {
+    let mut file = whole;
     while let Some([b'I', b'D', b'3', _, _, _, size @ ..]) = file.first_chunk::<10>() {
         let size = size.iter().fold(0, |size, byte| size << 7 | usize::from(byte & 0x7f));
         file = file.get(10 + size..).unwrap_or_default();
     }
+    let header = &whole[..whole.len() - file.len()];
     if let Some((before, [b'T', b'A', b'G', ..])) = file.split_last_chunk::<128>() {
         file = before;
     }
@@ -90,5 +99,5 @@ fn without_tags(mut file: &[u8]) -> &[u8] {
         let size = u32::from_le_bytes(footer.as_chunks().0[3]) as usize;
         file = &file[..file.len().saturating_sub(size)];
     }
-    file
+    (header, file)
 }

@@ -201,3 +201,44 @@ fn damage_inside_a_file_is_found_whether_it_is_short_or_long() {
         assert!(!Clip::read(&file).is_ok_and(|clip| clip.is_whole), "{end}");
     }
 }
+
+/// A WAV with a loop from one frame up to and including another.
+fn with_smpl(mut file: Vec<u8>, first: u32, last: u32) -> Vec<u8> {
+    let words = [60, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, first, last, 0, 0];
+    file.extend(b"smpl".iter().copied().chain(words.into_iter().flat_map(u32::to_le_bytes)));
+    file
+}
+
+#[test]
+fn a_loop_goes_round_the_very_frames_that_its_tags_name_held_or_streamed() {
+    let ramp = wav(1, 8000, (0..4000).map(|frame| frame as f32 / 8000.0));
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let start =
+        [&b"TXXX\0\0\0\x21\0\0\x01"[..], &utf16("\u{feff}LoopStart\0\u{feff}3000")].concat();
+    for (file, lap) in [
+        (with_smpl(ramp, 3000, 3499), 3000..3500),
+        // LOOPSTART=2500 and LOOPLENGTH=1000.
+        (include_bytes!("../fixtures/lap.ogg").into(), 2500..3500),
+        // LOOP_START=0:00.1 and loop_end=4000.
+        (include_bytes!("../fixtures/lap.flac").into(), 2205..4000),
+        // LOOPSTART=5000.
+        (include_bytes!("../fixtures/lap.opus").into(), 5000..9600),
+        ([&b"ID3\x03\0\0\0\0\0\x2b"[..], &start, MP3].concat(), 3000..TONE),
+    ] {
+        let (once, held) = (play(&file), Clip::read(&file).unwrap());
+        let content = Content::File(super::Encoded::survey(&file).unwrap().file);
+        let streamed = Clip { content, lap: held.lap.clone(), ..held };
+        for clip in [held, streamed] {
+            let mut source = Source::new(&Arc::new(clip), true);
+            for frame in (0..lap.start).chain(lap.clone().cycle()).take(30_000) {
+                assert_eq!(source.next_frame(), once[frame].0, "{frame} of {lap:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_loop_that_is_not_in_its_file_is_a_flaw_and_all_of_it_repeats() {
+    let clip = Clip::read(&with_smpl(wav(1, 8000, [0.5; 100].into_iter()), 100, 200)).unwrap();
+    assert!(clip.has_bad_lap && clip.lap.start == 0 && clip.lap.end >= 100);
+}

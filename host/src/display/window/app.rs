@@ -10,9 +10,9 @@ use glam::{Vec2, uvec2, vec2};
 use hotshot_play::input::Control;
 use hotshot_render::{Art, View, window_size};
 use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
+use winit::event::{Ime, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, DeviceEvents};
-use winit::window::{Fullscreen, WindowId};
+use winit::window::WindowId;
 
 use super::complaint::{panic_message, without_panics};
 use super::cursor::Cursor;
@@ -28,6 +28,9 @@ const GAME_STACK_BYTES: usize = 8 << 20;
 
 /// How often a minimised window looks whether it is back: no event reliably says so.
 const SHRUNK_POLL: Duration = Duration::from_millis(100);
+
+/// How far a touchpad scrolls for one notch of a wheel, in logical pixels.
+const NOTCH: f64 = 40.0;
 
 type Game = Box<dyn FnOnce(Handle) -> anyhow::Result<()> + Send>;
 
@@ -132,6 +135,8 @@ impl App {
         counter.count(now, cost.drawing, cost.draw_calls);
         drop(counter);
         if std::mem::take(&mut self.undrawn) {
+            // Wayland says which monitor a window is on only once it shows, and with no event.
+            surface.find_monitor();
             self.due = next_due(self.due, now, surface.period);
             if let Some(quality) = self.governor.observe(cost.load) {
                 surface.renderer.set_quality(quality);
@@ -176,9 +181,9 @@ impl App {
             }
             Command::Fit(view) => surface.fit(view),
             Command::SetTitle(title) => surface.window.set_title(&title),
-            Command::SetFullscreen(fullscreen) => {
-                surface.window.set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
-            }
+            Command::SetFullscreen(fullscreen) => surface.set_fullscreen(fullscreen),
+            Command::TakeText(is_wanted) => surface.take_text(is_wanted),
+            Command::KeepAwake(is_playing) => surface.awake.keep(&surface.window, is_playing),
             Command::Due => self.is_alarm_set = false,
             Command::Exit => event_loop.exit(),
         }
@@ -253,6 +258,15 @@ impl ApplicationHandler for App {
                 self.keyboard.pass_on(&event, is_synthetic, tell);
             }
             WindowEvent::ModifiersChanged(held) => self.keyboard.modifiers = held.state(),
+            WindowEvent::Ime(Ime::Commit(text)) => tell(Event::Text(text)),
+            WindowEvent::Ime(Ime::Preedit(text, _)) => tell(Event::Composing(text)),
+            WindowEvent::Ime(Ime::Disabled) => tell(Event::Composing(String::new())),
+            WindowEvent::MouseWheel { delta, .. } => tell(Event::Wheel(match delta {
+                MouseScrollDelta::LineDelta(_, notches) => notches,
+                MouseScrollDelta::PixelDelta(by) => {
+                    (by.y / surface.window.scale_factor() / NOTCH) as f32
+                }
+            })),
             WindowEvent::MouseInput { button, state, .. } => {
                 if let Ok(Control::Mouse(button)) = format!("Mouse{button:?}").parse() {
                     tell(Event::Button { button, down: state.is_pressed() });
@@ -279,9 +293,9 @@ impl ApplicationHandler for App {
                     self.cursor.lose();
                 }
                 surface.resize(uvec2(size.width, size.height));
+                surface.new_fullscreen().into_iter().map(Event::Fullscreen).for_each(tell);
                 surface.window.request_redraw();
             }
-            WindowEvent::Moved(_) => surface.find_monitor(),
             WindowEvent::Occluded(occluded) => {
                 (self.occluded, self.hidden) = (occluded, occluded);
                 tell(Event::Hidden(occluded));

@@ -8,8 +8,16 @@ use hotshot_render::View;
 #[derive(Debug)]
 pub enum Event {
     /// A key moved or repeats, in a chord if Ctrl, Alt or Super is held. Keys already down when
-    /// focus came are left out.
-    Key { code: KeyCode, down: bool, is_chord: bool },
+    /// focus came are left out. What it types comes with it, so that one tick gets both.
+    Key { code: KeyCode, down: bool, is_chord: bool, text: String },
+    /// Text from an input method, or from a key that cannot be bound.
+    Text(String),
+    /// What an input method has so far.
+    Composing(String),
+    /// Notches of the wheel.
+    Wheel(f32),
+    /// The window has entered or left full screen, perhaps by the system's own button.
+    Fullscreen(bool),
     /// What is printed on the keys has become known, or has changed.
     Layout(Layout),
     /// A mouse button moved.

@@ -22,6 +22,8 @@ pub(super) enum Command {
     SetArt(Art, Sender<Result<(), Problem>>),
     Capture(Box<View>, Sender<anyhow::Result<Screenshot>>),
     SetFullscreen(bool),
+    TakeText(bool),
+    KeepAwake(bool),
     SetTitle(String),
     Fit(Vec2),
     /// It is time for the next frame.
@@ -58,6 +60,16 @@ impl Handle {
     /// Fills the monitor, or goes back to a window.
     pub fn set_fullscreen(&self, fullscreen: bool) {
         self.send(Command::SetFullscreen(fullscreen));
+    }
+
+    /// Lets an input method have the keys, or takes them back.
+    pub fn take_text(&self, is_wanted: bool) {
+        self.send(Command::TakeText(is_wanted));
+    }
+
+    /// Puts the screensaver off for a while, or stops doing so.
+    pub fn keep_awake(&self, is_playing: bool) {
+        self.send(Command::KeepAwake(is_playing));
     }
 
     /// Names the window.

@@ -40,7 +40,11 @@ impl Keyboard {
             PhysicalKey::Unidentified(_) => None,
         };
         let known = self.down.remove(&event.physical_key);
-        let Some(code) = known.or(named(&meaning, event.location)).or(place) else { return };
+        let text = event.text.as_deref().filter(|_| down && !is_synthetic && self.types());
+        let text = text.unwrap_or_default().replace(char::is_control, "");
+        let Some(code) = known.or(named(&meaning, event.location)).or(place) else {
+            return tell(Event::Text(text));
+        };
         if down {
             self.down.insert(event.physical_key, code);
         }
@@ -65,8 +69,17 @@ impl Keyboard {
                 _ => ModifiersState::empty(),
             };
             let is_chord = !(self.modifiers - own - ModifiersState::SHIFT).is_empty();
-            bindable(code).into_iter().for_each(|code| tell(Event::Key { code, down, is_chord }));
+            tell(match bindable(code) {
+                Some(code) => Event::Key { code, down, is_chord, text },
+                None => Event::Text(text),
+            });
         }
+    }
+
+    /// Whether keys type, and are no shortcuts. Ctrl with Alt is AltGr, and so is a Mac's Option.
+    fn types(&self) -> bool {
+        let (control, alt) = (self.modifiers.control_key(), self.modifiers.alt_key());
+        !self.modifiers.super_key() && (control == alt || alt && cfg!(target_os = "macos"))
     }
 }
 

@@ -13,16 +13,21 @@ use glutin::prelude::*;
 use glutin::surface::{SurfaceAttributesBuilder, SwapInterval, WindowSurface};
 use glutin_winit::{DisplayBuilder, GlWindow};
 use hotshot_render::{Art, Letterbox, Renderer, View, window_size};
-use winit::dpi::LogicalSize;
+use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::monitor::MonitorHandle;
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
-use winit::window::Window;
+use winit::window::{Fullscreen, Window};
 
 use super::complaint::without_panics;
 use super::panels::Panels;
 use crate::display::screen::{Dialect, create_context, load_functions};
+use crate::platform::Awake;
 
 const SIXTIETH: Duration = Duration::from_nanos(1_000_000_000 / 60);
+
+/// What a title bar and a task bar take of a screen, in logical pixels.
+const TRIM: Vec2 = Vec2::new(0.0, 80.0);
 
 /// Connects to the display.
 pub fn connect() -> anyhow::Result<EventLoop<()>> {
@@ -59,6 +64,7 @@ pub struct Surface {
     pub renderer: Renderer,
     context: PossiblyCurrentContext,
     buffers: glutin::surface::Surface<WindowSurface>,
+    pub awake: Awake,
     pub window: Window,
     /// In physical pixels.
     pub size: UVec2,
@@ -68,6 +74,9 @@ pub struct Surface {
     vsync: bool,
     /// The view that the window was last given its size for.
     fitted: Vec2,
+    /// Whether the option was last for full screen, and whether the window was last seen so.
+    wants_fullscreen: bool,
+    was_fullscreen: bool,
 }
 
 impl Surface {
@@ -106,11 +115,14 @@ impl Surface {
             renderer,
             context,
             buffers,
+            awake: Awake::default(),
             window,
             size: UVec2::ZERO,
             period: SIXTIETH,
             vsync,
             fitted: view,
+            wants_fullscreen: false,
+            was_fullscreen: false,
         };
         surface.resize(<[u32; 2]>::from(surface.window.inner_size()).into());
         Ok(surface)
@@ -121,7 +133,28 @@ impl Surface {
         if let (Some(width), Some(height)) = (NonZeroU32::new(size.x), NonZeroU32::new(size.y)) {
             self.buffers.resize(&self.context, width, height);
         }
-        self.find_monitor();
+    }
+
+    /// Follows the option when that changes, and otherwise leaves the window as the player has it.
+    pub fn set_fullscreen(&mut self, is_wanted: bool) {
+        if std::mem::replace(&mut self.wants_fullscreen, is_wanted) != is_wanted {
+            self.window.set_fullscreen(is_wanted.then_some(Fullscreen::Borderless(None)));
+        }
+    }
+
+    /// Whether it fills the monitor, if that has changed by the system's doing.
+    pub fn new_fullscreen(&mut self) -> Option<bool> {
+        let is_on = self.window.fullscreen().is_some();
+        let has_changed = std::mem::replace(&mut self.was_fullscreen, is_on) != is_on;
+        (has_changed && std::mem::replace(&mut self.wants_fullscreen, is_on) != is_on)
+            .then_some(is_on)
+    }
+
+    /// Lets an input method have the keys. Its candidates show in the middle of the window.
+    pub fn take_text(&self, is_wanted: bool) {
+        self.window.set_ime_allowed(is_wanted);
+        let middle = PhysicalPosition::new(self.size.x / 2, self.size.y / 2);
+        self.window.set_ime_cursor_area(middle, PhysicalSize::new(1, 1));
     }
 
     /// Takes the size that suits another view, unless the window fills the monitor.
@@ -130,7 +163,7 @@ impl Surface {
             && !self.window.is_maximized()
             && self.window.fullscreen().is_none()
             // Where it takes effect at once, no event follows.
-            && let Some(size) = self.window.request_inner_size(logical_size(view))
+            && let Some(size) = self.window.request_inner_size(logical_size(view, self.window.current_monitor()))
         {
             self.resize(<[u32; 2]>::from(size).into());
         }
@@ -194,16 +227,31 @@ impl Surface {
     }
 }
 
-fn logical_size(view: Vec2) -> LogicalSize<u32> {
-    window_size(view).to_array().into()
+fn logical_size(view: Vec2, monitor: Option<MonitorHandle>) -> LogicalSize<u32> {
+    let screen = monitor.map(|it| <[f32; 2]>::from(it.size().to_logical::<f32>(it.scale_factor())));
+    fitting(view, screen.map_or(Vec2::ZERO, Vec2::from)).to_array().into()
+}
+
+/// The usual size of a window, or else the largest multiple of its view that the screen has room
+/// for, or else a fraction. A screen of no size is an unknown one.
+fn fitting(view: Vec2, screen: Vec2) -> UVec2 {
+    let (usual, room) = (window_size(view), screen - TRIM);
+    let scale = (room / view).min_element();
+    if scale <= 0.0 || usual.as_vec2().cmple(room).all() {
+        return usual;
+    }
+    (view * if scale < 1.0 { scale } else { scale.floor() }).round().as_uvec2().max(UVec2::ONE)
 }
 
 fn open_gl(
     event_loop: &ActiveEventLoop,
     view: Vec2,
 ) -> anyhow::Result<(Window, glutin::surface::Surface<WindowSurface>, PossiblyCurrentContext)> {
-    let attributes =
-        Window::default_attributes().with_title("Hotshot").with_inner_size(logical_size(view));
+    // Wayland has no primary monitor.
+    let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+    let attributes = Window::default_attributes()
+        .with_title("Hotshot")
+        .with_inner_size(logical_size(view, monitor));
     let template =
         ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0);
     let (window, config) = DisplayBuilder::new()
@@ -241,4 +289,22 @@ fn plainest(configs: Box<dyn Iterator<Item = Config> + '_>) -> Config {
         )
     };
     configs.min_by_key(extras).expect("the driver offers no colour format for a window")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_window_fits_its_screen() {
+        for (view, screen, window) in [
+            ([1920.0, 1080.0], [1366.0, 768.0], [1223, 688]),
+            ([720.0, 1280.0], [1280.0, 720.0], [360, 640]),
+            ([320.0, 180.0], [1024.0, 768.0], [960, 540]),
+            ([800.0, 600.0], [1920.0, 1080.0], [800, 600]),
+            ([800.0, 600.0], [0.0, 0.0], [800, 600]),
+        ] {
+            assert_eq!(fitting(view.into(), screen.into()).to_array(), window);
+        }
+    }
 }

@@ -11,7 +11,7 @@ use serde_json::Value;
 /// The most ticks in one `step`, which answers nothing else until it is done.
 const MAX_STEP: u64 = 1_000_000;
 
-const USAGES: [&str; 23] = [
+const USAGES: [&str; 25] = [
     "pause",
     "resume",
     "restart",
@@ -22,6 +22,8 @@ const USAGES: [&str; 23] = [
     "spawn PREFAB X Y",
     "step N",
     "hold [ACTION...]",
+    "type TEXT",
+    "wheel N",
     "state",
     "stats",
     "screenshot FILE",
@@ -50,6 +52,8 @@ pub enum Command {
     Spawn { prefab: String, at: Vec2 },
     Step(u64),
     Hold(Vec<String>),
+    Type(String),
+    Wheel(f32),
     State,
     Stats,
     Screenshot(PathBuf),
@@ -80,6 +84,8 @@ impl Command {
                 | Reload
                 | Revert
                 | Hold(_)
+                | Type(_)
+                | Wheel(_)
                 | Screenshot(_)
                 | Speed(_)
                 | Loop(None)
@@ -104,6 +110,12 @@ impl Line {
         let mut words = Words(text.trim_start_matches('\u{feff}').trim());
         let name = words.next().ok()?;
         let names = USAGES.map(|usage| usage.split(' ').next().unwrap_or(usage));
+        // Spaces at either end are text like any other.
+        if let Some(("type", text)) =
+            text.trim_start().trim_end_matches(['\r', '\n']).split_once(' ')
+        {
+            words.0 = text;
+        }
         let command = match names.iter().position(|known| *known == name) {
             Some(place) => {
                 read(name, &mut words).map_err(|cause| format!("{cause}; usage: {}", USAGES[place]))
@@ -138,6 +150,8 @@ fn read(name: &str, words: &mut Words) -> Result<Command, String> {
         "hold" => {
             Command::Hold(std::iter::from_fn(|| words.next().ok().map(str::to_owned)).collect())
         }
+        "type" => Command::Type(words.rest()?.to_owned()),
+        "wheel" => Command::Wheel(words.parse("a number", |turns: &f32| turns.is_finite())?),
         "state" => Command::State,
         "stats" => Command::Stats,
         "screenshot" => Command::Screenshot(words.rest()?.into()),
@@ -247,6 +261,11 @@ mod tests {
     }
 
     #[test]
+    fn typed_text_keeps_its_spaces() {
+        assert_eq!(parse("type  \"a\" b \r"), Ok(Command::Type(" \"a\" b ".into())));
+    }
+
+    #[test]
     fn a_value_may_have_spaces_and_a_resource_has_no_entity() {
         let Ok(Command::Set { entity, value, .. }) = parse("set Camera - center [1, 2]") else {
             panic!()
@@ -264,6 +283,7 @@ mod tests {
             ("spawn bullet 1", "too few arguments"),
             ("seek -3", "expected a tick, found `-3`"),
             ("speed 0", "from 0.01 to 4"),
+            ("wheel inf", "expected a number"),
             ("loop 5", "too few arguments"),
             ("trails offf", "did you mean `off`?"),
             ("help", "spawn PREFAB X Y, step N"),

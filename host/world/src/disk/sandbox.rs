@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hotshot_api::abi::{Call, Header, Occupancy, Slot, Span};
-use hotshot_api::{Canvas, Entity, Input, PrefabId, Request, Seat, World, describe};
+use hotshot_api::glam::Vec2;
+use hotshot_api::{Canvas, Edit, Entity, Input, PrefabId, Request, Seat, World, describe};
 
 use crate::catalog::Rules;
 use crate::schema::Schema;
@@ -214,6 +215,23 @@ impl Sandbox {
         }
     }
 
+    /// Types this in the next tick, and then presses an editing key, if there is one.
+    #[track_caller]
+    pub fn type_text(&mut self, text: &str, then: Option<Edit>) {
+        write!(self.input.text, "{text}").expect("at most 256 bytes of text in a tick");
+        self.input.edit = then;
+    }
+
+    /// Turns the wheel by so many notches in the next tick.
+    pub fn wheel(&mut self, notches: f32) {
+        self.input.wheel += notches;
+    }
+
+    /// Takes the pointer to a place in the view, by the next tick.
+    pub fn point(&mut self, place: Vec2) {
+        (self.input.pointer, self.input.pointer_moved) = (place, true);
+    }
+
     /// The input of the next tick.
     pub fn input_mut(&mut self) -> &mut Input {
         &mut self.input
@@ -255,6 +273,7 @@ impl Sandbox {
             actions.iter_mut().for_each(|action| action.pressed = false);
         }
         self.input.pointer_moved = false;
+        (self.input.text, self.input.edit, self.input.wheel) = Default::default();
     }
 
     /// What the last tick asked of the host.

@@ -33,7 +33,7 @@ impl Mode {
         events: impl IntoIterator<Item = Event>,
     ) -> impl Iterator<Item = Event> {
         events.into_iter().filter(move |event| match event {
-            Event::Request(Request::Sound { .. } | Request::Music(_)) => true,
+            Event::Request(Request::Sound { .. } | Request::Music(_) | Request::Voice(_)) => true,
             Event::Request(_) | Event::Save(..) => matches!(self, Self::Live),
             _ => true,
         })

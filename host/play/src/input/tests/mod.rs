@@ -8,6 +8,7 @@ use super::*;
 
 mod hints;
 mod players;
+mod typing;
 
 const KEYS: &str = r#"
 [game]
