@@ -1,18 +1,18 @@
 //! Which screen shows, and what keys, the mouse and a pad do on it.
 
-pub mod options;
 pub mod pages;
 pub mod picks;
 #[cfg(test)]
 mod tests;
+pub mod widgets;
 
-use hotshot_api::{Data, Input, Request, Resource, World};
+use hotshot_api::{Data, Request, Resource, World};
 use pages::{Deed, Item};
 
 use super::career::{bookmark, launch};
 use super::lens;
+use super::player::Fighter;
 use super::player::hull::Survival;
-use super::player::{Fighter, controls};
 use super::run::{Cheats, Run, Setup};
 use super::upgrades::{self, Offer};
 use crate::health::Health;
@@ -135,46 +135,17 @@ pub fn open(world: &mut World, screen: Screen) {
 
 /// Moves the selection, and uses what is selected.
 fn operate(world: &mut World) {
-    let (menu, input, pointer) = (*world.resource::<Menu>(), world.input(), lens::pointer(world));
-    let (page, items) = (pages::of(menu.screen), pages::items(world));
-    if items.is_empty() {
+    let before = *world.resource::<Menu>();
+    if pages::items(world).is_empty() {
         return open(world, Screen::Playing);
     }
-    // Cards heed only the player whose they are.
-    let chooser = controls::seat(world, world.resource::<Offer>().player);
-    let keys =
-        chooser.filter(|_| menu.screen == Screen::Cards).unwrap_or(input.player(Input::ANYONE));
-    let presses = |less, more| i32::from(keys.pressed(more)) - i32::from(keys.pressed(less));
-    let (up, right) = (presses("menu_down", "menu_up"), presses("menu_left", "menu_right"));
-    let (moved, changed) = if page.is_a_row() { (right, up) } else { (-up, right) };
-    let mut selected = (menu.selected as i32 + moved).rem_euclid(items.len() as i32) as usize;
-    let pointed = (0..items.len()).find(|&number| page.covers(number, items.len(), pointer));
-    let pointed = pointed.filter(|_| controls::has_the_mouse(keys));
-    if let Some(pointed) = pointed.filter(|_| input.pointer_moved || input.pressed("click")) {
-        selected = pointed;
-    }
-    if selected != menu.selected {
-        let menu = world.resource_mut::<Menu>();
-        (menu.selected, menu.touched) = (selected, true);
+    let deed = world.ui(widgets::show);
+    if world.resource::<Menu>().selected != before.selected {
         sound::cue(world, "menu_move");
     }
-
-    let over = pointed == Some(selected);
-    let (confirmed, clicked) = (keys.pressed("confirm"), over && input.pressed("click"));
-    // The click that opened this page may still be down, on what is now a slider.
-    let dragged = clicked || (over && input.held("click") && menu.age > DEAF);
-    match (items[selected].deed, page.done) {
-        (Deed::Pick(_), Some(done)) if confirmed => perform(world, done),
-        (Deed::Pick(pick), _) => pick.operate(world, changed + i32::from(confirmed || clicked)),
-        (Deed::Slide(slider), _) => slider.operate(world, changed, dragged),
-        (Deed::Choose(choice), _) => {
-            choice.operate(world, changed + i32::from(confirmed || clicked))
-        }
-        (deed, _) if confirmed || clicked => perform(world, deed),
-        _ => {}
-    }
-    if menu.screen == Screen::Hangar && input.pressed("click") {
-        picks::click_on_a_ship(world, pointer);
+    deed.into_iter().for_each(|deed| perform(world, deed));
+    if before.screen == Screen::Hangar && world.input().pressed("click") {
+        picks::click_on_a_ship(world, lens::pointer(world));
     }
 }
 
@@ -196,7 +167,9 @@ fn perform(world: &mut World, deed: Deed) {
         }
         Deed::ResetKeys => world.request(Request::ResetBindings),
         Deed::Take(place) => return take_card(world, place),
-        Deed::Slide(_) | Deed::Choose(_) | Deed::Pick(_) => return,
+        Deed::Set(setting, value) => world.request(Request::Set(setting.into(), value)),
+        Deed::Pick(pick, steps) => return pick.operate(world, steps),
+        Deed::Slide(..) | Deed::Toggle(_) | Deed::Choose(..) => return,
     }
     sound::cue(world, "menu_select");
 }

@@ -1,9 +1,9 @@
 //! What each screen offers, and where on the [`SCREEN`](crate::arcade::lens::SCREEN).
 
-use glam::{Vec2, vec2};
-use hotshot_api::World;
+use glam::vec2;
+use hotshot_api::ui::Style;
+use hotshot_api::{Align, World};
 
-use super::options::{Choice, Slider};
 use super::picks::Pick;
 use super::{Menu, Screen};
 use crate::arcade::career::bookmark::Bookmark;
@@ -27,9 +27,14 @@ pub enum Deed {
         same_seed: bool,
     },
     Quit,
-    Slide(Slider),
-    Choose(Choice),
-    Pick(Pick),
+    /// A setting from 0 to so much, one that is on or off, and one that is the number of a name.
+    Slide(&'static str, f32),
+    Toggle(&'static str),
+    Choose(&'static str, &'static [&'static str]),
+    /// What comes of working those.
+    Set(&'static str, f32),
+    /// Go so many steps through a pick's values.
+    Pick(Pick, i32),
     Rebind(&'static str),
     ResetKeys,
     /// Take one of the cards on offer.
@@ -44,51 +49,34 @@ pub struct Item {
 
 pub struct Page {
     items: &'static [Item],
-    /// The height of the middle of the first item.
-    top: f32,
-    /// The room for each item.
-    pub cell: Vec2,
+    pub style: Style,
     /// What confirming a pick does, in place of stepping it.
     pub done: Option<Deed>,
 }
 
-impl Page {
-    /// Items that are taller than wide go side by side.
-    pub fn is_a_row(&self) -> bool {
-        self.cell.y > self.cell.x
-    }
-
-    /// The middle of one of `count` items.
-    pub fn place(&self, number: usize, count: usize) -> Vec2 {
-        if self.is_a_row() {
-            vec2(self.cell.x * (number as f32 - (count - 1) as f32 / 2.0), self.top)
-        } else {
-            vec2(0.0, self.top - self.cell.y * number as f32)
-        }
-    }
-
-    pub fn covers(&self, number: usize, count: usize, point: Vec2) -> bool {
-        (point - self.place(number, count)).abs().cmple(self.cell / 2.0).all()
-    }
-}
-
 pub fn of(screen: Screen) -> Page {
-    let page = |items, top, cell| Page { items, top, cell, done: None };
+    let page = |items, top, width: f32, height| {
+        let (position, cell) = (vec2(0.0, top), vec2(width, height));
+        let style = match width {
+            _ if height > width => Style { text_size: 56.0, ..Style::row(position, cell) },
+            ..400.0 => Style { text_size: 20.0, ..Style::column(position, cell) },
+            _ => Style { text_size: 16.0, align: Align::Left, ..Style::column(position, cell) },
+        };
+        Page { items, style, done: None }
+    };
     match screen {
-        Screen::Playing => page(&[], 0.0, Vec2::ZERO),
-        Screen::Title => page(TITLE, 66.0, vec2(320.0, 35.0)),
-        Screen::Hangar => {
-            Page { done: Some(Deed::Launch), ..page(HANGAR, -12.0, vec2(520.0, 30.0)) }
-        }
-        Screen::Seed => Page { done: Some(Deed::Back), ..page(SEED, 0.0, vec2(72.0, 110.0)) },
-        Screen::Paused => page(PAUSED, 100.0, vec2(200.0, 40.0)),
-        Screen::Options => page(OPTIONS, 160.0, vec2(520.0, 38.0)),
-        Screen::Keys => page(KEYS, 174.0, vec2(520.0, 32.0)),
-        Screen::Scores => page(SCORES, -124.0, vec2(520.0, 32.0)),
-        Screen::Feats => page(&[BACK], -210.0, vec2(260.0, 38.0)),
-        Screen::Cards => page(CARDS, -20.0, vec2(260.0, 320.0)),
-        Screen::Victory => page(VICTORY, -150.0, vec2(300.0, 34.0)),
-        Screen::GameOver => page(GAME_OVER, -124.0, vec2(300.0, 34.0)),
+        Screen::Playing => page(&[], 0.0, 0.0, 0.0),
+        Screen::Title => page(TITLE, 66.0, 320.0, 35.0),
+        Screen::Hangar => Page { done: Some(Deed::Launch), ..page(HANGAR, -12.0, 520.0, 30.0) },
+        Screen::Seed => Page { done: Some(Deed::Back), ..page(SEED, 0.0, 72.0, 110.0) },
+        Screen::Paused => page(PAUSED, 100.0, 200.0, 40.0),
+        Screen::Options => page(OPTIONS, 160.0, 520.0, 38.0),
+        Screen::Keys => page(KEYS, 174.0, 520.0, 32.0),
+        Screen::Scores => page(SCORES, -124.0, 520.0, 32.0),
+        Screen::Feats => page(&[BACK], -210.0, 260.0, 38.0),
+        Screen::Cards => page(CARDS, -20.0, 260.0, 320.0),
+        Screen::Victory => page(VICTORY, -150.0, 300.0, 34.0),
+        Screen::GameOver => page(GAME_OVER, -124.0, 300.0, 34.0),
     }
 }
 
@@ -97,7 +85,7 @@ pub fn items<'w>(world: &World<'w>) -> &'w [Item] {
     let setup = &world.resource::<Launch>().setup;
     let shows = |item: &Item| match item.deed {
         Deed::Continue => world.resource::<Bookmark>().left.is_some(),
-        Deed::Pick(Pick::Ship(1)) => setup.mode != Mode::Solo,
+        Deed::Pick(Pick::Ship(1), _) => setup.mode != Mode::Solo,
         Deed::Open(Screen::Seed) => setup.seed.is_some(),
         Deed::Take(place) => world.resource::<Offer>().card(place).is_some(),
         _ => true,
@@ -110,15 +98,7 @@ const fn item(label: &'static str, deed: Deed) -> Item {
 }
 
 const fn pick(label: &'static str, pick: Pick) -> Item {
-    item(label, Deed::Pick(pick))
-}
-
-const fn slider(setting: &'static str, most: f32, fallback: f32) -> Deed {
-    Deed::Slide(Slider { setting, most, fallback })
-}
-
-const fn choice(setting: &'static str, names: &'static [&'static str], fallback: usize) -> Deed {
-    Deed::Choose(Choice { setting, names, fallback })
+    item(label, Deed::Pick(pick, 1))
 }
 
 const BACK: Item = item("BACK", Deed::Back);
@@ -162,14 +142,14 @@ const PAUSED: &[Item] =
 
 const OPTIONS: &[Item] = &[
     item("KEYS", Deed::Open(Screen::Keys)),
-    item("STICK DEAD ZONE", slider("dead_zone", 0.5, 0.2)),
-    item("VOLUME", slider("volume", 1.0, 0.8)),
-    item("MUSIC", slider("music_volume", 1.0, 0.6)),
-    item("SOUNDS", slider("sound_volume", 1.0, 0.8)),
-    item("FULL SCREEN", choice("fullscreen", &["OFF", "ON"], 0)),
-    item("SCREEN SHAKE", choice("shake", &["OFF", "ON"], 1)),
-    item("FLASHES", choice("flash", &["OFF", "ON"], 1)),
-    item("EFFECTS", choice("quality", &["AUTOMATIC", "LOW", "MEDIUM", "HIGH"], 0)),
+    item("STICK DEAD ZONE", Deed::Slide("dead_zone", 0.5)),
+    item("VOLUME", Deed::Slide("volume", 1.0)),
+    item("MUSIC", Deed::Slide("music_volume", 1.0)),
+    item("SOUNDS", Deed::Slide("sound_volume", 1.0)),
+    item("FULL SCREEN", Deed::Toggle("fullscreen")),
+    item("SCREEN SHAKE", Deed::Toggle("shake")),
+    item("FLASHES", Deed::Toggle("flash")),
+    item("EFFECTS", Deed::Choose("quality", &["AUTOMATIC", "LOW", "MEDIUM", "HIGH"])),
     BACK,
 ];
 

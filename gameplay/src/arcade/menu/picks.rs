@@ -46,9 +46,6 @@ impl Pick {
     }
 
     pub fn operate(self, world: &mut World, steps: i32) {
-        if steps == 0 {
-            return;
-        }
         let mut setup = launch::offered(world);
         match self {
             Self::Mode => cycle(&mut setup.mode, &[Mode::Solo, Mode::Pair, Mode::Wingman], steps),

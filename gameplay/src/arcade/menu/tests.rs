@@ -17,7 +17,8 @@ fn screen(game: &mut Sandbox) -> Screen {
 pub fn click(game: &mut Sandbox, label: &str) {
     let (page, items) = (pages::of(screen(game)), pages::items(&game.world()));
     let number = items.iter().position(|item| item.label == label).unwrap();
-    game.input_mut().pointer = page.place(number, items.len()) + lens::SCREEN / 2.0;
+    game.input_mut().pointer =
+        page.style.place(number as u32, items.len() as u32) + lens::SCREEN / 2.0;
     game.tap("click", update);
 }
 
@@ -170,4 +171,22 @@ fn the_title_leads_to_the_other_scenes() {
     assert_eq!(screen(&mut game), Screen::Hangar);
     game.tap("confirm", update);
     assert!(game.asked(Request::Scene("coop".into())));
+}
+
+#[test]
+fn an_option_asks_for_its_setting_to_change() {
+    let mut game = Sandbox::scene("title");
+    *game.input_mut().setting_mut("volume").unwrap() = 0.5;
+    ["OPTIONS", "VOLUME"].into_iter().for_each(|label| click(&mut game, label));
+    assert!(!game.requests().iter().any(|request| matches!(request, Request::Set(..))));
+    game.tap("menu_left", update);
+    assert!(game.asked(Request::Set("volume".into(), 0.4)));
+    game.input_mut().pointer.x += 250.0;
+    game.tap("click", update);
+    assert!(game.asked(Request::Set("volume".into(), 1.0)));
+    click(&mut game, "SCREEN SHAKE");
+    assert!(game.asked(Request::Set("shake".into(), 1.0)));
+    click(&mut game, "EFFECTS");
+    game.tap("menu_left", update);
+    assert!(game.asked(Request::Set("quality".into(), 3.0)));
 }

@@ -35,7 +35,7 @@ pub fn draw(world: &World, canvas: &mut Canvas) {
         let dealt = (age * 4.0 - number as f32 * 0.4).clamp(0.0, 1.0);
         let selected = number == menu.selected;
         let lift = if selected { 10.0 } else { 0.0 } - 60.0 * (1.0 - dealt) * (1.0 - dealt);
-        let at = pages::of(Screen::Cards).place(number, count) + Vec2::Y * lift;
+        let at = pages::of(Screen::Cards).style.place(number as u32, count as u32) + Vec2::Y * lift;
         if selected {
             let glow = canvas.sprite("glow", at + Vec2::Y * 84.0, Vec2::splat(190.0));
             glow.tint(faded(style::of_suit(card.suit), 0.3 * dealt)).glow();

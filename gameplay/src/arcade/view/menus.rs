@@ -7,12 +7,8 @@ use hotshot_api::{Canvas, Input, World};
 
 use super::style::{self, CYAN, DIM, GOLD, Points, RED, SHADE, WHITE, faded};
 use super::{build, cards, hangar, results};
-use crate::arcade::career::bookmark::Bookmark;
 use crate::arcade::career::records;
 use crate::arcade::lens::SCREEN;
-use crate::arcade::menu::options::TRACK;
-use crate::arcade::menu::pages::{self, Deed, Item};
-use crate::arcade::menu::picks::Pick;
 use crate::arcade::menu::{self, Menu, Screen};
 use crate::arcade::player::controls;
 use crate::arcade::upgrades::Offer;
@@ -68,13 +64,8 @@ pub fn draw(world: &World, canvas: &mut Canvas) {
             results::run(world, canvas);
         }
     }
-    let (page, items) = (pages::of(menu.screen), pages::items(world));
-    for (number, item) in items.iter().enumerate().filter(|_| menu.screen != Screen::Cards) {
-        let at = page.place(number, items.len());
-        if number == menu.selected {
-            highlight(canvas, at, page.cell);
-        }
-        row(world, canvas, item, at, page.cell, number == menu.selected);
+    if menu.screen != Screen::Cards {
+        canvas.ui(world, menu::widgets::show);
     }
     footer(world, canvas);
 }
@@ -120,45 +111,5 @@ fn footer(world: &World, canvas: &mut Canvas) {
         }
         Screen::Seed => say(&format_args!("Change: up, down        Done: {confirm}")),
         _ => say(&format_args!("Choose: {confirm}        Back: {back}")),
-    }
-}
-
-fn highlight(canvas: &mut Canvas, at: Vec2, cell: Vec2) {
-    canvas.rect(at, cell - Vec2::Y * 4.0).tint(faded(CYAN, 0.16));
-    for side in [-0.5, 0.5] {
-        canvas.rect(at + Vec2::X * cell.x * side, vec2(3.0, cell.y - 4.0)).tint(CYAN);
-    }
-}
-
-fn row(world: &World, canvas: &mut Canvas, item: &Item, at: Vec2, cell: Vec2, selected: bool) {
-    let (input, (color, accent)) =
-        (world.input(), if selected { (WHITE, CYAN) } else { (DIM, DIM) });
-    let mut centered =
-        |size, text: &dyn Display| style::middle(canvas, at.x, at.y, size, color, text);
-    // Only wide rows have a value on the right.
-    match (item.deed, world.resource::<Bookmark>().left) {
-        (Deed::Pick(pick @ Pick::Digit(_)), _) => return centered(56.0, &pick.value(world)),
-        (Deed::Continue, Some(left)) => {
-            return centered(20.0, &format_args!("CONTINUE WAVE {}", left.wave));
-        }
-        _ if cell.x < 400.0 => return centered(20.0, &item.label),
-        _ => style::left(canvas, -TRACK.end, at.y, 16.0, color, &item.label),
-    }
-    if let Deed::Slide(slider) = item.deed {
-        let (from, length) = (vec2(TRACK.start, at.y), TRACK.end - TRACK.start);
-        style::bar(canvas, from, vec2(length, 4.0), slider.share(input), accent);
-        canvas.rect(from + Vec2::X * length * slider.share(input), vec2(5.0, 14.0)).tint(color);
-    }
-    let mut value =
-        |color, text: &dyn Display| style::right(canvas, TRACK.end, at.y, 16.0, color, text);
-    match item.deed {
-        Deed::Choose(choice) => value(accent, &choice.names[choice.chosen(input)]),
-        Deed::Pick(pick) => value(accent, &format_args!("<  {}  >", pick.value(world))),
-        Deed::Rebind(_) if selected && input.rebinding => value(GOLD, &"PRESS A KEY OR BUTTON"),
-        Deed::Rebind(action) => {
-            value(accent, &input.player(world.resource::<Menu>().seat).keys(action))
-        }
-        Deed::Open(_) => value(accent, &">"),
-        _ => {}
     }
 }
