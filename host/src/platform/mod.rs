@@ -12,6 +12,7 @@ mod last_act;
 mod layout;
 #[cfg(unix)]
 mod unix;
+mod wheel;
 #[cfg(windows)]
 mod windows;
 
@@ -29,6 +30,7 @@ pub use last_act::*;
 pub use layout::keyboard_layout;
 #[cfg(unix)]
 pub use unix::*;
+pub use wheel::events_per_notch;
 #[cfg(windows)]
 pub use windows::*;
 

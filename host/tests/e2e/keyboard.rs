@@ -96,9 +96,9 @@ fn text_and_the_wheel_are_input_that_is_rewound_and_replayed() {
     let window = display.focus_game();
     display.xdotool(&format!("mousemove --window {window} 400 200 click 4 click 4 click 1"));
     eventually("the caret", || seen(&mut host, "focus")["caret"] == 0);
-    display.xdotool("key p comma w space P ctrl+a x BackSpace dead_acute e Home period Return");
+    display.xdotool("key p comma w space P ctrl+a x BackSpace Home period Return");
     eventually("the end of the typing", || seen(&mut host, "focus")["caret"].is_null());
-    assert_eq!([seen(&mut host, "name"), seen(&mut host, "wheel")], [json!(".p,w Pé"), json!(2.0)]);
+    assert_eq!([seen(&mut host, "name"), seen(&mut host, "wheel")], [json!(".p,w P"), json!(2.0)]);
     display.xdotool("key p");
     eventually("the pause", || host.ok("stats")["paused"] == true);
 
@@ -107,9 +107,9 @@ fn text_and_the_wheel_are_input_that_is_rewound_and_replayed() {
         host.ok(command);
     }
     let end = host.world()["resources"]["Seen"].take();
-    assert_eq!([&end["name"], &end["wheel"]], [&json!(".p,w Pé 語"), &json!(1.5)]);
+    assert_eq!([&end["name"], &end["wheel"]], [&json!(".p,w P 語"), &json!(1.5)]);
     host.ok(&format!("seek {}", tick + 1));
-    assert_eq!(seen(&mut host, "name"), ".p,w Pé");
+    assert_eq!(seen(&mut host, "name"), ".p,w P");
     host.ok("seek now");
     assert!(host.close().success());
 

@@ -145,6 +145,9 @@ fn a_field_takes_whole_letters_and_the_keys_that_type_them_do_nothing_else() {
 fn a_pad_spells_a_name() {
     let mut game = Game::new();
     game.tap("confirm menu_down menu_down menu_right menu_up menu_up menu_right menu_left");
+    game.0.input_mut().is_keyed = true;
+    assert_eq!(game.tap("menu_left").name, "B?", "Ctrl+A, or a key between its repeats");
+    game.0.input_mut().is_keyed = false;
     let form = game.tap("back");
     assert_eq!((form.name.as_str(), form.focus.caret, form.backs), ("B?", None, 0));
 }

@@ -22,7 +22,8 @@ pub fn show(world: &World, ui: &mut Ui, menu: &mut Menu) -> Option<Deed> {
     ui.player = keys.number;
     ui.pointer = controls::has_the_mouse(keys).then(|| lens::pointer(world));
     // The click that opened this page may still be down, on what is now a slider.
-    let dragging = ui.pointer.filter(|pointer| pointer.x > 0.0 && menu.age > DEAF);
+    let is_held = world.input().held("click") && menu.age > DEAF;
+    let dragging = ui.pointer.filter(|pointer| is_held && pointer.x > 0.0);
     let grabbed = dragging.and_then(|pointer| page.style.item_at(pointer, items.len() as u32));
     let mut focus = Focus { selected: menu.selected as u32, grabbed, ..Focus::default() };
     let mut done = None;

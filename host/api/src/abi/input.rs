@@ -55,6 +55,9 @@ pub struct Input {
     /// What [`composing`](Self::composing()) gives.
     #[doc(hidden)]
     pub composing: Text<64>,
+    /// Whether text is wanted and a key is down, so that the actions are no pad's doing.
+    #[doc(hidden)]
+    pub is_keyed: bool,
     /// What [`wheel`](Self::wheel()) gives.
     #[doc(hidden)]
     pub wheel: f32,

@@ -37,9 +37,9 @@ impl Menu<'_, '_> {
             }
             None => return None,
         };
-        // The keys that type are bound to actions too, so those count only when nothing is typed.
+        // The keys that type are bound to actions too, so those count only when they are a pad's.
         let goes_on = match (input.typed(), input.edit()) {
-            ("", None) => line.spell(wish),
+            ("", None) if !input.is_keyed => line.spell(wish),
             (typed, edit) => {
                 line.insert(typed);
                 edit.is_none_or(|edit| line.edit(edit))

@@ -244,7 +244,7 @@ impl Controls {
                 || self.players[usize::from(player)].scripted;
             *seat = Seat::Used { present, has_pad, actions: self.actions_of(player) };
         }
-        self.typing.fill(input);
+        self.typing.fill(input, &self.devices);
         input.pointer = self.pointer;
         input.pointer_moved = self.pointer_moved;
         input.focused = !self.unfocused;

@@ -58,6 +58,10 @@ impl Devices {
         self.state(control).raw
     }
 
+    pub fn has_key_down(&self) -> bool {
+        self.states.iter().any(|(control, state)| state.down && matches!(control, Control::Key(_)))
+    }
+
     /// Hides a control until it has been let go.
     pub fn swallow(&mut self, control: Control) {
         self.states.entry(control).and_modify(|state| state.swallowed = true);

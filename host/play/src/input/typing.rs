@@ -2,6 +2,7 @@
 
 use hotshot_api::{Edit, Input, Text};
 
+use super::devices::Devices;
 use super::{Control, Controls, KeyCode};
 
 /// The keys that edit, and the control characters that stand for them among the text.
@@ -25,6 +26,8 @@ pub(crate) struct Typing {
     /// What no tick has had yet.
     waiting: String,
     composing: Text<64>,
+    /// Whether a key has gone down since the last tick.
+    has_key: bool,
     wheel: f32,
     /// Whether a script gave some of that, which then outlasts a pause.
     is_scripted: bool,
@@ -69,6 +72,7 @@ impl Typing {
     /// Takes a press or a repeat of a control.
     pub fn press(&mut self, control: Control) {
         if let (true, Control::Key(key)) = (self.is_wanted, control) {
+            self.has_key = true;
             self.waiting.extend(EDITS.iter().find(|it| it.2.contains(&key)).map(|it| it.0));
         }
     }
@@ -79,7 +83,8 @@ impl Typing {
         types && self.is_wanted && !self.is_paused
     }
 
-    pub fn fill(&self, input: &mut Input) {
+    pub(super) fn fill(&self, input: &mut Input, devices: &Devices) {
+        input.is_keyed = self.is_wanted && (self.has_key || devices.has_key_down());
         let (text, edit) = self.next();
         (input.text, input.edit) = (Text::new(text), edit);
         (input.composing, input.wheel) = (self.composing, self.wheel);
@@ -95,7 +100,7 @@ impl Typing {
     pub fn end_tick(&mut self) {
         let (text, edit) = self.next();
         self.waiting.drain(..text.len() + usize::from(edit.is_some()));
-        self.wheel = 0.0;
+        (self.wheel, self.has_key) = (0.0, false);
         self.is_scripted &= !self.waiting.is_empty();
     }
 

@@ -262,7 +262,7 @@ impl ApplicationHandler for App {
             WindowEvent::Ime(Ime::Preedit(text, _)) => tell(Event::Composing(text)),
             WindowEvent::Ime(Ime::Disabled) => tell(Event::Composing(String::new())),
             WindowEvent::MouseWheel { delta, .. } => tell(Event::Wheel(match delta {
-                MouseScrollDelta::LineDelta(_, notches) => notches,
+                MouseScrollDelta::LineDelta(_, notches) => notches / surface.events_per_notch,
                 MouseScrollDelta::PixelDelta(by) => {
                     (by.y / surface.window.scale_factor() / NOTCH) as f32
                 }

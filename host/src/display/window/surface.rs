@@ -22,7 +22,7 @@ use winit::window::{Fullscreen, Window};
 use super::complaint::without_panics;
 use super::panels::Panels;
 use crate::display::screen::{Dialect, create_context, load_functions};
-use crate::platform::Awake;
+use crate::platform::{Awake, events_per_notch};
 
 const SIXTIETH: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
@@ -66,6 +66,7 @@ pub struct Surface {
     buffers: glutin::surface::Surface<WindowSurface>,
     pub awake: Awake,
     pub window: Window,
+    pub events_per_notch: f32,
     /// In physical pixels.
     pub size: UVec2,
     /// The time between the monitor's frames.
@@ -116,6 +117,7 @@ impl Surface {
             context,
             buffers,
             awake: Awake::default(),
+            events_per_notch: events_per_notch(&window),
             window,
             size: UVec2::ZERO,
             period: SIXTIETH,

@@ -66,3 +66,16 @@ fn a_finished_game_has_only_the_key_for_full_screen_and_the_rest_can_be_bound() 
     tap(&mut controls, KeyP);
     assert!(controls.overrides()["fire"].contains(&KeyP.into()));
 }
+
+#[test]
+fn a_key_that_types_nothing_is_told_from_a_pad() {
+    let mut controls = controls();
+    controls.typing.is_wanted = true;
+    tap(&mut controls, KeyW);
+    assert!(tick(&mut controls).is_keyed);
+    controls.change(ArrowUp.into(), 1.0);
+    assert_eq!([0; 2].map(|_| tick(&mut controls).is_keyed), [true; 2]);
+    controls.change(ArrowUp.into(), 0.0);
+    tap(&mut controls, Pad::South);
+    assert!(!tick(&mut controls).is_keyed);
+}
