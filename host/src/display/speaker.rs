@@ -78,11 +78,16 @@ fn keep_open<D>(
     }
 }
 
-fn start(
-    backend: Backend,
-    mixer: SharedMixer,
-    has_pulled: Arc<AtomicBool>,
-) -> MaResult<maudio::device::Device<f32>> {
+struct Playing(maudio::device::Device<f32>);
+
+impl Drop for Playing {
+    fn drop(&mut self) {
+        // Without this, miniaudio waits for ever on a PulseAudio that has gone.
+        self.0.device_stop().ok();
+    }
+}
+
+fn start(backend: Backend, mixer: SharedMixer, has_pulled: Arc<AtomicBool>) -> MaResult<Playing> {
     const { assert!(RATE == 48_000) };
     let context = ContextBuilder::new().preferred_backends([backend]).build()?;
     let playing = mixer.clone();
@@ -98,7 +103,7 @@ fn start(
     // What was asked for while the device opened would come late, and all at once.
     mixer.lock().stop_sounds();
     device.device_start()?;
-    Ok(device)
+    Ok(Playing(device))
 }
 
 /// Stops ALSA from printing a line for each device that this thread tries in vain.
