@@ -49,6 +49,7 @@ mod data;
 mod drawing;
 mod entity;
 mod input;
+mod levels;
 mod logger;
 pub mod math;
 mod query;
@@ -63,12 +64,14 @@ pub use abi::input::{Action, ActionId, Edit, Input, Local, Score, Seat, Setting,
 pub use abi::request::{Request, Voice};
 pub use abi::world::{Entity, Rng};
 pub use data::list::{List, ListFull, ListItems};
+pub use data::packed::{Pack, Packed};
 pub use data::text::{PrefabId, SceneId, SoundId, SpriteId, Text};
 pub use data::{Component, Data, Effect, Resource, Sparse, Tuning, describe};
 pub use drawing::{Align, Canvas};
 pub use hotshot_derive::{Component, Data, Effect, Persistent, Resource, Tuning};
 pub use input::PlayerInput;
-pub use query::{Each, EachMut, Entities, Query, Without};
+pub use levels::{Animation, Layer, Map, Object, Properties, Shape, Tile, TileChanges};
+pub use query::{Each, EachMut, Entities, Query, With, Without};
 pub use store::{InsertError, PoolFull};
 #[doc(hidden)]
 pub use world::Functions;

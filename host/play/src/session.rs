@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
-use hotshot_api::{Input, Request, SoundId};
+use hotshot_api::{Input, Request, SoundId, Voice};
 use hotshot_world::{
     Audible, Block, Catalog, Code, Event, Files, Lineage, Loader, Problem, Refusal,
 };
@@ -215,6 +215,10 @@ impl<C: Code> Session<C> {
             self.release();
         }
         self.drain_replay();
+        while let Some(miss) = self.simulation.engine.next_miss() {
+            let files = &**self.simulation.engine.catalog().files();
+            self.news.extend(miss.warning(files, self.player.gather()).map(News::Warning));
+        }
         while let Some(message) = self.store.next_message() {
             self.warn_once(message);
         }
@@ -242,6 +246,9 @@ impl<C: Code> Session<C> {
                 self.grant(Request::Music(music));
             }
             Event::Trouble(why) => self.warn_once(why),
+            // A tick that asks for a misspelt scene mostly asks again.
+            Event::SceneRefused(why)
+                if !self.simulation.engine.misses.is_news("scene", &why.to_string()) => {}
             event => self.news.push_back(News::Happened(event)),
         }
     }
@@ -263,6 +270,12 @@ impl<C: Code> Session<C> {
                 Err(why) => self.news.push_back(News::Warning(why)),
             },
             _ => {
+                if let Request::Sound { sound, .. }
+                | Request::Music(sound)
+                | Request::Voice(Voice { sound, .. }) = request
+                {
+                    self.simulation.engine.misses.check("sound", sound.0);
+                }
                 match request {
                     Request::Music(music) => self.music = music,
                     Request::Voice(_) => self.has_voices[1] = true,

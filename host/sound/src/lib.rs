@@ -13,13 +13,13 @@ mod source;
 mod tests;
 mod voice;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use hotshot_api::{Request, SoundId, Text, Voice};
+use hotshot_api::{Request, SoundId, Voice};
 use hotshot_world::folder::{is_left_alone, spellings};
-use hotshot_world::{Audible, Files, Problem, unknown};
+use hotshot_world::{Audible, Files, Problem};
 
 use self::clip::Clip;
 pub use self::mixer::Mixer;
@@ -34,15 +34,13 @@ pub type Frame = [f32; 2];
 const MAX_FILE_BYTES: u64 = 64 << 20;
 /// For all sounds together, as they are held.
 const MAX_MEMORY_BYTES: usize = 512 << 20;
-/// Gameplay that invents a name every tick must not flood the log.
-const MAX_REPORTED: usize = 64;
 
 /// The project's sounds and their mixer. The default has no sounds.
 #[derive(Default)]
 pub struct Audio {
     clips: HashMap<SoundId, Arc<Clip>>,
-    /// Missing sounds that have had their line in the log.
-    reported: HashSet<SoundId>,
+    /// The id in `clips`, by each spelling of its name.
+    spellings: HashMap<SoundId, SoundId>,
     music: SoundId,
     mixer: SharedMixer,
 }
@@ -82,12 +80,7 @@ impl Audio {
     }
 
     fn read(&mut self, files: &dyn Files, name: &str, file: &Path) -> Result<(), Problem> {
-        let id = Text::try_new(name).map(SoundId).ok_or_else(|| {
-            let longest = size_of::<SoundId>();
-            let why =
-                format!("a sound's name is at most {longest} bytes, with its folders; rename it");
-            Problem::new(file, why)
-        })?;
+        let id: SoundId = hotshot_world::names::id(name);
         let clip = Clip::read(&files.read(file, MAX_FILE_BYTES)?);
         let clip = Arc::new(clip.map_err(|why| Problem::new(file, why))?);
         let flaw = "the file is cut short or damaged; export it again";
@@ -104,6 +97,7 @@ impl Audio {
                 format!("the sounds together would pass {limit} MiB; export long ones as Ogg");
             return Err(Problem::new(file, why));
         }
+        self.spellings.extend(spellings(name).map(|it| (SoundId::new(&it), id)));
         if id == self.music {
             let source = Source::new(&clip, true);
             self.mixer.lock().music(Some(source));
@@ -173,25 +167,9 @@ impl Audio {
         self.mixer.lock().render(out);
     }
 
-    fn find(&mut self, sound: SoundId) -> Option<Arc<Clip>> {
-        let respelt = |name: &String| self.clips.get(&SoundId(Text::try_new(name)?));
-        let clip = match self.clips.get(&sound) {
-            // Spelling it anew allocates, and ASCII has only one spelling.
-            None if !sound.as_str().is_ascii() => {
-                spellings(sound.as_str()).iter().find_map(respelt)
-            }
-            found => found,
-        };
-        let clip = clip.cloned();
-        let missing = clip.is_none() && !sound.is_empty();
-        if missing && self.reported.len() < MAX_REPORTED && self.reported.insert(sound) {
-            log::warn!(
-                "{}: {}",
-                Self::FOLDER,
-                unknown("sound", sound.as_str(), self.sound_names())
-            );
-        }
-        clip
+    /// The session tells of a sound that is not there.
+    fn find(&self, sound: SoundId) -> Option<Arc<Clip>> {
+        self.clips.get(self.spellings.get(&sound).unwrap_or(&sound)).cloned()
     }
 }
 

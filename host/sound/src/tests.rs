@@ -209,7 +209,7 @@ fn wild_numbers_and_unknown_names_do_no_harm() {
         }
     }
     studio.record(0.2);
-    assert_eq!((studio.left(0.1).peak(), studio.audio.reported.len()), (0.0, 1));
+    assert_eq!(studio.left(0.1).peak(), 0.0);
 }
 
 #[test]
@@ -228,16 +228,24 @@ fn saved_music_is_heard_and_a_bad_save_keeps_the_last_good_one() {
 }
 
 #[test]
+fn a_name_can_be_of_any_length() {
+    let (mut studio, name) = (Studio::default(), "footsteps/gravel/left_heavy_02");
+    studio.tone(name, 400.0, 0.5);
+    studio.audio.play(name.into(), 1.0, 1.0, 0.0);
+    assert!(studio.left(0.1).level(400.0) > 0.1);
+}
+
+#[test]
 fn loading_names_bad_files_and_passes_over_litter() {
     let mut studio = Studio::default();
     studio.tone("good", 400.0, 0.1);
-    for name in ["bad.WAV", "._good.wav", "good.wav~", "a_name_of_more_than_24_bytes.wav"] {
+    for name in ["bad.WAV", "._good.wav", "good.wav~"] {
         studio.files.put(Path::new(Audio::FOLDER).join(name), "?");
     }
     let (audio, problems) = Audio::load(&studio.files);
     assert_eq!(audio.sound_names(), ["good"]);
-    let [long, bad] = &problems[..] else { panic!("{problems:?}") };
-    assert!(long.message.contains("at most 24 bytes") && bad.message.contains("not WAV"));
+    let [bad] = &problems[..] else { panic!("{problems:?}") };
+    assert!(bad.message.contains("not WAV"));
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use hotshot_render::Art;
 use hotshot_sound::Audio;
+use hotshot_world::folder::is_companion;
 use hotshot_world::{Catalog, Disk, Files, GameFile, Problem, Refusal};
 
 use super::{Arrival, Game};
@@ -20,20 +21,30 @@ pub struct Assets {
 }
 
 impl Assets {
-    /// Names the files that could not be read at the start, and those that nothing reads.
+    /// Names the files that could not be read at the start.
     pub fn new(game: &mut Game, problems: impl Iterator<Item = Problem>) -> Self {
         let files = Disk::new(&game.options.project.root);
         let mut assets = Self { files, identity: game.options.game.clone(), bad: BTreeMap::new() };
         problems.for_each(|problem| assets.failed(game, &problem.file, &problem.to_string()));
-        let files = &assets.files;
+        assets.apply_identity(game);
+        assets
+    }
+
+    /// Names the files that nothing reads, once gameplay has had its first chance to.
+    pub fn tell_strays(&self, game: &mut Game) {
+        let files = &self.files;
         for stray in
             [game.display.art.strays(files), Audio::strays(files), Catalog::strays(files)].concat()
         {
-            log::warn!("{stray}");
-            game.console.file_unused(&stray);
+            if !self.is_gameplays(game, &stray.file) {
+                log::warn!("{stray}");
+                game.console.file_unused(&stray);
+            }
         }
-        assets.apply_identity(game);
-        assets
+    }
+
+    fn is_gameplays(&self, game: &Game, file: &Path) -> bool {
+        is_companion(&self.files, file) || game.session.simulation.engine.has_asked_for(file)
     }
 
     /// Data may be what a refused library was waiting for, so this can end in its arrival.
@@ -90,8 +101,7 @@ impl Assets {
         let stray = game.display.art.stray(&self.files, file);
         let stray = stray.or_else(|| Audio::stray(&self.files, file));
         let stray = stray.or_else(|| Catalog::stray(&self.files, file));
-        let Some(stray) = stray.filter(|_| !game.session.simulation.engine.has_asked_for(file))
-        else {
+        let Some(stray) = stray.filter(|_| !self.is_gameplays(game, file)) else {
             return game.console.file_reloaded(file, &[]);
         };
         game.console.file_unused(&stray);

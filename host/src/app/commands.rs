@@ -105,7 +105,6 @@ impl App {
                 let swapped =
                     simulation.revert().map_err(|refusal| format!("cannot go back: {refusal}"))?;
                 self.game.mistakes.locator.follow(None);
-                self.game.mistakes.forget_misses();
                 self.code_changed(Ok(Arrival::of(swapped, start)));
                 self.game
                     .console

@@ -143,6 +143,9 @@ impl App {
             self.game.session.simulation.engine.failing().keys().cloned().collect();
         self.assets.report_data(&mut self.game, &failing, &[]);
         self.game.draw(1.0);
+        if is_first {
+            self.assets.tell_strays(&mut self.game);
+        }
         if let (true, Some(ticks)) = (is_first, self.game.options.ticks) {
             self.run_ticks_and_end(ticks);
         }
@@ -189,6 +192,7 @@ impl App {
 
     fn tell_news(&mut self) {
         self.game.tell_news();
+        self.reloads.watch_asked(&mut self.game);
         // A scene reads the data files again.
         if std::mem::take(&mut self.game.has_started_scene) {
             self.assets.report_data(&mut self.game, &[], &[]);

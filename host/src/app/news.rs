@@ -24,7 +24,6 @@ impl Game {
                 }
             }
         }
-        self.mistakes.tell_misses(&mut self.session, &mut self.console.status);
     }
 
     fn tell(&mut self, event: Happened) {

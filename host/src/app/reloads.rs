@@ -18,6 +18,8 @@ pub struct Reloads {
     stage: Stage,
     /// The number of the last save that was previewed.
     previewed: Option<u64>,
+    /// As it was when the hidden files were last looked for.
+    asked_count: (u64, usize),
     /// Last, so that the compiler has stopped when its files are deleted.
     folder: RunFolder,
 }
@@ -67,7 +69,17 @@ impl Reloads {
         if options.previews {
             reloader.start_previews(folder.path(), sender(inbox, Message::Preview));
         }
-        Ok((Self { reloader, isolation, stage: Stage::Starting, previewed: None, folder }, block))
+        Ok((
+            Self {
+                reloader,
+                isolation,
+                stage: Stage::Starting,
+                asked_count: (0, 0),
+                previewed: None,
+                folder,
+            },
+            block,
+        ))
     }
 
     pub fn folder(&self) -> &Path {
@@ -98,6 +110,14 @@ impl Reloads {
         self.reloader.previewer().is_some_and(|previewer| previewer.wants(number))
     }
 
+    /// Hidden files are watched only once gameplay has asked for them.
+    pub fn watch_asked(&mut self, game: &mut Game) {
+        let (block, _) = game.session.simulation.engine.block();
+        if std::mem::replace(&mut self.asked_count, block.asked_count()) != self.asked_count {
+            self.reloader.watch_hidden(block.asked_files());
+        }
+    }
+
     fn open(&self, game: &mut Game, copy: LibraryCopy) -> anyhow::Result<Library> {
         let (block, running) = game.session.simulation.engine.block();
         Library::open(copy, &self.isolation, block, running)
@@ -110,7 +130,6 @@ impl Reloads {
             && game.session.preview(library.previewing(preview.places)).is_ok()
         {
             self.previewed = Some(preview.number);
-            game.mistakes.forget_misses();
             game.console.previewed(preview.saved_at.elapsed().as_millis() as u64);
             game.draw(1.0);
         }
@@ -146,10 +165,9 @@ impl Reloads {
             (library.map_err(|it| Refusal::Code(format!("{it:#}")))?, start.elapsed());
         let swapped = game.session.swap(library, is_previewed)?;
         steps.extend([("load", loaded), ("swap", start.elapsed() - loaded)]);
-        match is_previewed {
+        if is_previewed {
             // The save is to be compared with the code before it, and not with its own preview.
-            true => game.tools.trails.drop_newest(),
-            false => game.mistakes.forget_misses(),
+            game.tools.trails.drop_newest();
         }
         Ok(Some(Arrival { changes: swapped.changes, saved_at, steps }))
     }

@@ -30,7 +30,7 @@ use crate::project::Project;
 use builder::Builder;
 use machine::{Action, Machine, Scope};
 use preview::{Build, Previewer};
-use watch::{Inputs, Watcher};
+use watch::{Inputs, Watcher, is_litter};
 
 /// What the host reads for itself.
 const DATA: [&str; 2] = ["assets", "shaders"];
@@ -57,6 +57,8 @@ pub struct Reloader {
     previewer: Option<Previewer>,
     /// Of the last build.
     inputs: Arc<Inputs>,
+    /// The assets that gameplay reads, and that the watcher would take for litter.
+    hidden: Vec<PathBuf>,
     /// What has been saved during this build. Only its end can tell whether that came too late.
     meanwhile: Option<Saved>,
 }
@@ -83,6 +85,7 @@ impl Reloader {
             watcher: Watcher::start(root, watch, saved, move |text| news(News::Warning(text))),
             previewer: None,
             inputs: Arc::default(),
+            hidden: Vec::new(),
             meanwhile: None,
         };
         reloader.build(Scope::Everything, Instant::now());
@@ -161,6 +164,17 @@ impl Reloader {
         self.act(action)
     }
 
+    /// Watches those of these files of the project that are hidden.
+    pub fn watch_hidden(&mut self, files: impl Iterator<Item = PathBuf>) {
+        let files = files.filter(|file| file.ancestors().any(is_litter));
+        let mut hidden: Vec<_> = files.map(|file| self.root.join(file)).collect();
+        hidden.sort();
+        hidden.dedup();
+        if std::mem::replace(&mut self.hidden, hidden) != self.hidden {
+            self.watch();
+        }
+    }
+
     /// Whether this is code that no `mod` has named so far. Its save gets a build like any other's.
     fn is_stray(&self, file: &Path) -> bool {
         let is_code = self.code.as_ref().is_some_and(|code| file.starts_with(code));
@@ -170,6 +184,7 @@ impl Reloader {
     fn watch(&self) {
         let own =
             DATA.iter().chain(&HOST).map(|part| self.root.join(part)).chain(self.code.clone());
+        let own = own.chain(self.hidden.iter().cloned());
         self.watcher.watch(own.chain(self.inputs.paths().map(Path::to_owned)).collect());
     }
 

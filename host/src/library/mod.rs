@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
 use hotshot_api::Input;
-use hotshot_api::abi::{self, Call, Miss};
+use hotshot_api::abi::{self, Call};
 use hotshot_world::schema::Schema;
 use hotshot_world::{Block, Code, Fault};
 
@@ -23,8 +23,6 @@ use loader::Loader;
 pub use remote::Limits;
 use remote::Remote;
 pub use run_folder::RunFolder;
-
-const MAX_MISSES: usize = 32;
 
 /// Moves the lines that a preview's report of a fault names to where they are in the saved source.
 pub type Places = Box<dyn Fn(&str) -> String + Send>;
@@ -68,7 +66,6 @@ pub struct Library {
     /// Only a preview has these.
     places: Option<Places>,
     is_muted: bool,
-    misses: Vec<Miss>,
     has_hook: bool,
 }
 
@@ -95,7 +92,6 @@ impl Library {
             schema_text: String::new(),
             places: None,
             is_muted: false,
-            misses: Vec::new(),
             has_hook: false,
         };
         block.begin(&Input::default(), 1.0);
@@ -113,11 +109,6 @@ impl Library {
     /// Makes it a preview, whose faults are traced to the source as it was saved.
     pub fn previewing(self, places: Places) -> Self {
         Self { places: Some(places), ..self }
-    }
-
-    /// The first names that it has looked for in its input and not found, each once.
-    pub fn misses(&self) -> &[Miss] {
-        &self.misses
     }
 
     /// The worker's process id, if one is running.
@@ -171,11 +162,6 @@ unsafe impl Code for Library {
                 })
             }
         };
-        for miss in block.misses() {
-            if self.misses.len() < MAX_MISSES && !self.misses.contains(miss) {
-                self.misses.push(*miss);
-            }
-        }
         match outcome {
             Ok(abi::DONE) => Ok(()),
             outcome => {

@@ -1,15 +1,17 @@
 //! The host's side of the callback: what gameplay has asked, and what it was told.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path};
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hotshot_api::abi::{Answer, Ask, Callback, Exchange};
 
-use crate::Files;
+use crate::folder::{as_spelt, asset_at};
+use crate::{Files, Miss, Problem, levels};
 
 /// The most that is kept of one kind.
 const MAX_BYTES: usize = 64 << 20;
+const MAX_MAP_BYTES: usize = 256 << 20;
 
 /// Answers each question once, and then keeps to that. So a game pays only for the files that it
 /// uses, and they stay as they are between two saves.
@@ -21,6 +23,8 @@ type Source = dyn FnMut(Ask, &[u8]) -> Vec<u8> + Send;
 struct Inner {
     source: Box<Source>,
     kept: BTreeMap<Ask, Kept>,
+    /// The maps and animations that have been forgotten, to stand in for a version that is bad or gone.
+    last_good: BTreeMap<(Ask, Vec<u8>), Vec<u8>>,
 }
 
 #[derive(Default)]
@@ -30,17 +34,34 @@ struct Kept {
 }
 
 impl Answers {
-    /// Those of a game with these files.
-    pub(crate) fn from_files(files: Arc<dyn Files>) -> Self {
-        Self::new(move |kind, question| match kind {
-            Ask::Schema => Vec::new(),
-            Ask::File => file(&*files, &String::from_utf8_lossy(question)),
+    /// Those of a game with these files. Strict ones refuse a misspelt name, as a test would want.
+    pub(crate) fn from_files(files: Arc<dyn Files>, is_strict: bool) -> Self {
+        Self::new(move |kind, question| {
+            let name = &*String::from_utf8_lossy(question);
+            let found = match kind {
+                Ask::Schema => return Vec::new(),
+                Ask::File => file(&*files, name),
+                Ask::Map => levels::map(&*files, name),
+                Ask::Animation => levels::animation(&*files, name),
+                Ask::Miss => match Miss::parse(name) {
+                    miss if is_strict && miss.is_of_name() => {
+                        return ending(miss.explain(&*files).into(), Answer::Refused);
+                    }
+                    _ => None,
+                },
+            };
+            match found {
+                None => ending(Vec::new(), Answer::Missing),
+                Some(Ok(bytes)) => ending(bytes, Answer::Found),
+                Some(Err(problem)) => ending(problem.to_string().into(), Answer::Refused),
+            }
         })
     }
 
     /// Those that `source` gives, each ending with its [`Answer`].
     pub fn new(source: impl FnMut(Ask, &[u8]) -> Vec<u8> + Send + 'static) -> Self {
-        Self(Arc::new(Mutex::new(Inner { source: Box::new(source), kept: BTreeMap::new() })))
+        let (kept, last_good) = Default::default();
+        Self(Arc::new(Mutex::new(Inner { source: Box::new(source), kept, last_good })))
     }
 
     /// Lets a call with this exchange ask. Nothing may be forgotten until that call has ended.
@@ -54,9 +75,24 @@ impl Answers {
         lock(&self.0).kept.clear();
     }
 
+    /// Forgets the maps and animations, but for want of better.
+    pub(crate) fn doubt_levels(&mut self) {
+        let Inner { kept, last_good, .. } = &mut *lock(&self.0);
+        for kind in [Ask::Map, Ask::Animation] {
+            for (question, answer) in kept.remove(&kind).unwrap_or_default().by_question {
+                last_good.extend(is_found(&answer).then_some(((kind, question), answer)));
+            }
+        }
+    }
+
     /// A copy of one, for another process.
     pub fn get(&self, kind: Ask, question: &[u8]) -> Vec<u8> {
         lock(&self.0).answer(kind, question).to_vec()
+    }
+
+    /// How many questions of a kind are kept.
+    pub(crate) fn count(&self, kind: Ask) -> usize {
+        lock(&self.0).kept.get(&kind).map_or(0, |kept| kept.by_question.len())
     }
 
     /// The questions of a kind, as text.
@@ -83,8 +119,11 @@ impl Inner {
         let kept = self.kept.entry(kind).or_default();
         if !kept.by_question.contains_key(question) {
             let mut answer = (self.source)(kind, question);
-            if kept.bytes + question.len() + answer.len() > MAX_BYTES {
-                let (name, limit) = (String::from_utf8_lossy(question), MAX_BYTES >> 20);
+            let last_good = self.last_good.remove(&(kind, question.to_vec()));
+            answer = last_good.filter(|_| !is_found(&answer)).unwrap_or(answer);
+            let limit = if kind == Ask::Map { MAX_MAP_BYTES } else { MAX_BYTES };
+            if kept.bytes + question.len() + answer.len() > limit {
+                let (name, limit) = (String::from_utf8_lossy(question), limit >> 20);
                 let why = format!("{name} is too large: gameplay may read {limit} MiB in all");
                 answer = ending(why.into(), Answer::Refused);
             }
@@ -95,14 +134,13 @@ impl Inner {
     }
 }
 
-fn file(files: &dyn Files, name: &str) -> Vec<u8> {
-    let is_inside = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-    let file = Path::new("assets").join(name);
-    match (is_inside && files.has(&file)).then(|| files.read(&file, MAX_BYTES as u64)) {
-        None => ending(Vec::new(), Answer::Missing),
-        Some(Ok(contents)) => ending(contents, Answer::Found),
-        Some(Err(problem)) => ending(problem.to_string().into(), Answer::Refused),
-    }
+fn file(files: &dyn Files, name: &str) -> Option<Result<Vec<u8>, Problem>> {
+    let file = as_spelt(files, asset_at(Path::new("assets"), name)?);
+    files.has(&file).then(|| files.read(&file, MAX_BYTES as u64))
+}
+
+fn is_found(answer: &[u8]) -> bool {
+    answer.last() == Some(&(Answer::Found as u8))
 }
 
 fn ending(mut bytes: Vec<u8>, answer: Answer) -> Vec<u8> {

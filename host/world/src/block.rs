@@ -3,19 +3,21 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use hotshot_api::abi::{Ask, Drawing, Exchange, Miss, Report, Span};
+use hotshot_api::abi::{Ask, Drawing, Exchange, Report, Span};
 use hotshot_api::glam::Vec2;
 use hotshot_api::{DrawList, FIELD, Input, Quad, Request};
 
+use crate::folder::{asset_at, spellings};
 use crate::memory::{self, Memory};
 use crate::schema::Type;
 use crate::state::bytes::{self, Cursor};
-use crate::{Answers, Catalog, Files, Frame, State, Table};
+use crate::{Answers, Catalog, Files, Frame, State, Table, levels};
 
-const MAX_REQUESTS: usize = 256;
+const MAX_REQUESTS: usize = 4096;
 const DEBUG_QUADS: usize = 8192;
 /// Room for a HUD and a level of tiles, on top of what the scene's capacities call for.
 const SPARE_QUADS: usize = 65_536;
@@ -37,6 +39,8 @@ pub struct Block {
     edition: u64,
     /// The files that gameplay had asked for when they were last forgotten.
     asked: BTreeSet<String>,
+    /// Whether it had asked for a map or an animation.
+    has_had_levels: bool,
     /// The view of a scene that has none of its own.
     pub(crate) game_view: Vec2,
     scene_views: Vec<(String, Vec2)>,
@@ -54,9 +58,10 @@ impl Block {
             memory,
             exchange,
             holds: None,
-            answers: Answers::from_files(Arc::new(Table::default())),
+            answers: Answers::from_files(Arc::new(Table::default()), false),
             edition: 0,
             asked: BTreeSet::new(),
+            has_had_levels: false,
             game_view: FIELD,
             scene_views: Vec::new(),
             scene: String::new(),
@@ -81,8 +86,19 @@ impl Block {
         }
         self.memory[exchange.world as usize..end].copy_from_slice(state.bytes());
         (self.exchange, self.holds) = (exchange, Some(state.revision()));
+        let changes = levels::changes_in(state);
+        self.exchange.tile_changes = changes
+            .map_or_else(Span::default, |it| Span { offset: exchange.world + it.offset, ..it });
+        self.drop_caches();
         self.scene.clone_from(&blueprint.scene);
         Ok(())
+    }
+
+    /// Makes gameplay build again what it keeps on the heap.
+    pub(crate) fn drop_caches(&mut self) {
+        // One count for all blocks, since a test's thread may use several.
+        static LAST_ERA: AtomicU64 = AtomicU64::new(0);
+        self.exchange.era = LAST_ERA.fetch_add(1, Ordering::Relaxed) + 1;
     }
 
     /// Gets ready for a call: writes the input, and clears what the last call left.
@@ -97,7 +113,7 @@ impl Block {
             list.view = exchange.view;
         }
         let report: &mut Report = bytes::one_mut(&mut self.memory, exchange.report);
-        (report.misses, report.wants_text, report.len) = Default::default();
+        (report.wants_text, report.len) = (0, 0);
         self.write_input(input);
     }
 
@@ -136,22 +152,53 @@ impl Block {
 
     /// Lets gameplay read those of a game's files that are under `assets/`.
     pub fn set_files(&mut self, files: Arc<dyn Files>) {
+        self.set_answers(Answers::from_files(files, false));
+    }
+
+    pub(crate) fn set_answers(&mut self, answers: Answers) {
         self.forget_files();
-        self.answers = Answers::from_files(files);
+        self.answers = answers;
         self.answers.lend(bytes::one_mut(&mut self.memory, 0));
     }
 
     /// Makes gameplay read them afresh.
     pub fn forget_files(&mut self) {
-        self.asked.extend(self.answers.take_questions(Ask::File));
-        self.answers.forget();
-        self.edition += 1;
+        self.has_had_levels = self.has_levels();
+        self.answers.doubt_levels();
+        self.forget_plain_files();
     }
 
-    /// Whether gameplay has ever asked for this file under `assets/`, or one in this folder.
+    /// The same but for maps and animations, which take long to read and use no data file.
+    pub(crate) fn forget_plain_files(&mut self) {
+        self.asked.extend(self.answers.take_questions(Ask::File));
+        self.edition += 1;
+        self.drop_caches();
+    }
+
+    /// The files of the project that gameplay has ever asked for by name.
+    pub fn asked_files(&self) -> impl Iterator<Item = PathBuf> {
+        let names = self.asked.iter().cloned().chain(self.answers.questions(Ask::File));
+        names.flat_map(|name| spellings(&name)).filter_map(|it| asset_at(Path::new("assets"), &it))
+    }
+
+    /// Whether gameplay may have used this file of the project, or one in this folder.
     pub fn has_asked_for(&self, path: &Path) -> bool {
-        let lately = self.answers.questions(Ask::File);
-        self.asked.iter().chain(&lately).any(|file| Path::new(file).starts_with(path))
+        self.has_levels() && levels::may_use(path)
+            || self.asked_files().any(|file| file.starts_with(path))
+    }
+
+    fn has_levels(&self) -> bool {
+        self.has_had_levels || self.answers.count(Ask::Map) + self.answers.count(Ask::Animation) > 0
+    }
+
+    /// What changes whenever [`asked_files`](Self::asked_files) may have, and is cheap to get.
+    pub fn asked_count(&self) -> (u64, usize) {
+        (self.edition, self.answers.count(Ask::File))
+    }
+
+    /// What gameplay has had to warn of since this was last called. See [`Ask::Miss`].
+    pub(crate) fn take_misses(&mut self) -> Vec<String> {
+        self.answers.take_questions(Ask::Miss)
     }
 
     /// What gameplay is told, for a call that is made in another process.
@@ -200,12 +247,6 @@ impl Block {
             // SAFETY: the tag was just checked, and any bytes are valid in a request's fields.
             unsafe { bytes.as_ptr().cast::<Request>().read() }
         })
-    }
-
-    /// The names that the last call looked for in its input, and did not find.
-    pub fn misses(&self) -> impl Iterator<Item = &Miss> {
-        let report: &Report = bytes::one(&self.memory, self.exchange.report);
-        report.misses.iter().take_while(|miss| !miss.kind.is_empty())
     }
 
     /// Whether the last call asked what was typed.

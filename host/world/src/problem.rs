@@ -3,6 +3,10 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use hotshot_api::SpriteId;
+
+use crate::names::spell;
+
 /// Something wrong with a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
@@ -51,13 +55,18 @@ pub fn unknown<S: AsRef<str>>(
 ) -> String {
     const MOST_LISTED: usize = 24;
     // A name of any length can come from a file; comparing and printing it must stay quick.
-    let name: String = name.chars().take(80).collect();
-    let known: Vec<String> = known.into_iter().map(|known| known.as_ref().to_owned()).collect();
-    let distance =
-        |known: &&String| strsim::osa_distance(&known.to_lowercase(), &name.to_lowercase());
+    let name: String = spell(name).chars().take(80).collect();
+    let known: Vec<String> = known.into_iter().map(|known| spell(known.as_ref())).collect();
+    // Of a long name that was never met, an id has kept only the end.
+    let end = name.rsplit_once('*').filter(|_| name.len() == size_of::<SpriteId>()).map(|it| it.0);
+    let distance = |known: &&String| {
+        let skipped = end.map_or(0, |end| known.len().saturating_sub(end.len()));
+        let known = known[known.ceil_char_boundary(skipped)..].to_lowercase();
+        strsim::osa_distance(&known, &end.unwrap_or(&name).to_lowercase())
+    };
     let nearest = known.iter().min_by_key(distance);
     let advice = match nearest {
-        Some(nearest) if distance(&nearest) <= name.len().div_ceil(3) => {
+        Some(nearest) if distance(&nearest) <= end.unwrap_or(&name).len().div_ceil(3) => {
             format!("did you mean `{nearest}`?")
         }
         Some(_) if known.len() > MOST_LISTED => {
@@ -66,6 +75,7 @@ pub fn unknown<S: AsRef<str>>(
         Some(_) => format!("expected one of: {}", known.join(", ")),
         None => "there are none".to_owned(),
     };
+    let name = end.map_or(name.clone(), |end| format!("...{end}"));
     format!("unknown {what} `{name}`; {advice}")
 }
 

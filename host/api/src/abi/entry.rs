@@ -6,14 +6,16 @@ use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
-use super::{Call, DONE, Exchange, Miss, PANICKED, Report, fingerprint};
-use crate::{Text, logger};
+use super::{Call, DONE, Exchange, Host, PANICKED, Report, fingerprint};
+use crate::logger;
 
 /// The most of a panic's message, and of its stack, that is reported.
 const PART_BYTES: usize = 64 << 10;
 
 /// The report of the call in progress, and none between calls.
 static REPORT: Mutex<Option<&mut Report>> = Mutex::new(None);
+/// Its callback, for an [`Input`](crate::Input), which has no world to ask through.
+static HOST: Mutex<Option<Host>> = Mutex::new(None);
 
 /// Makes this crate a Hotshot library. It takes three functions:
 ///
@@ -75,9 +77,11 @@ pub unsafe fn enter(call: u32, block: *mut u8, run: &dyn Fn(Call)) -> u64 {
     });
     // SAFETY: the caller vouches for the block, and the report is given up before the call ends.
     *turn() = Some(unsafe { report_in(block) });
+    // SAFETY: the same.
+    *host() = Some(unsafe { (*block.cast::<Exchange>()).host() });
     // The library has a std of its own, whose panics the host's std could not catch.
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| run(call)));
-    *turn() = None;
+    (*turn(), *host()) = (None, None);
     // Nothing else would flush a `print!`: the library's std never sees the end of a `main`.
     std::io::stdout().flush().ok();
     if outcome.is_ok() { DONE } else { PANICKED }
@@ -85,6 +89,10 @@ pub unsafe fn enter(call: u32, block: *mut u8, run: &dyn Fn(Call)) -> u64 {
 
 fn turn() -> MutexGuard<'static, Option<&'static mut Report>> {
     REPORT.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn host() -> MutexGuard<'static, Option<Host<'static>>> {
+    HOST.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// # Safety
@@ -124,15 +132,9 @@ pub unsafe fn report_stack(block: *mut u8) {
 /// as in a test, whose input has only the actions that it holds, this does nothing.
 #[cold]
 pub(crate) fn report_miss(kind: &str, name: &dyn Display) {
-    if turn().is_none() {
-        return;
-    }
-    let name = name.to_string();
-    let name = &name[..name.floor_char_boundary(size_of_val(&Miss::default().name))];
-    let (miss, mut report) = (Miss { kind: kind.into(), name: Text::new(name) }, turn());
-    let mut places = report.iter_mut().flat_map(|report| &mut report.misses);
-    if let Some(place) = places.find(|place| place.kind.is_empty() || **place == miss) {
-        *place = miss;
+    // The lock keeps the call from ending meanwhile, whichever thread this is.
+    if let Some(host) = &*host() {
+        host.miss(kind, &name.to_string(), &mut [].into_iter());
     }
 }
 

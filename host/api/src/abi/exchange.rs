@@ -1,6 +1,8 @@
 //! The start of the block, which says where everything but the world's own parts is.
 
-use crate::{Data, Text};
+use std::marker::PhantomData;
+
+use crate::Data;
 
 /// An array somewhere in the block.
 #[derive(Clone, Copy, Debug, Data)]
@@ -22,6 +24,8 @@ pub struct Exchange {
     pub context: u64,
     /// Set with the schema: 1 if [`Call::Reloaded`](super::Call::Reloaded) does anything.
     pub has_hook: u64,
+    /// Another number whenever the world is not as the last call left it, or code or files have changed.
+    pub era: u64,
     /// The offset of the world's [`Header`](super::Header).
     pub world: u32,
     /// The offset of this tick's [`Input`](crate::Input).
@@ -40,6 +44,8 @@ pub struct Exchange {
     pub debug: Drawing,
     /// Bytes that a call may use and that nobody keeps.
     pub scratch: Span,
+    /// The world's [`List`](crate::List) of [`TileChange`](super::levels::TileChange)s, or zeros.
+    pub tile_changes: Span,
     /// The size of the view, as the data files give it for this scene.
     pub view: glam::Vec2,
     /// The [`Local`](crate::Local) parts of the input that have ever reached the world, as bits.
@@ -60,24 +66,12 @@ pub struct Drawing {
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Report {
-    /// Each once. Unused places come last, and have no kind.
-    pub misses: [Miss; 16],
     /// 1 if it asked what was [typed](crate::Input::typed).
     pub wants_text: u32,
     /// How many bytes of the text are filled in.
     pub len: u32,
     /// UTF-8: each panic's message, and then its stack between two zero bytes.
     pub text: [u8; 256 << 10],
-}
-
-/// A name that gameplay looked for in its [`Input`](crate::Input), and did not find.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Data)]
-#[repr(C)]
-pub struct Miss {
-    /// "action" or "setting".
-    pub kind: Text<8>,
-    /// As much of the name as fits.
-    pub name: Text<40>,
 }
 
 /// Puts a question to whoever makes the call, and sets `answer_len`. The last byte of the answer is
@@ -98,12 +92,21 @@ pub enum Ask {
     Schema,
     /// What is in the file of this name, under `assets/`?
     File,
+    /// What is in the map of this name? See [`levels`](super::levels).
+    Map,
+    /// What tags has the sprite of this name?
+    Animation,
+    /// Warn that there is no thing of this kind and name, but there are these others, with a zero
+    /// before each name. With no kind, the name is the whole warning.
+    Miss,
 }
 
 impl Ask {
     /// The kind with this number.
     pub fn from_number(number: u32) -> Option<Self> {
-        [Self::Schema, Self::File].into_iter().find(|kind| *kind as u32 == number)
+        [Self::Schema, Self::File, Self::Map, Self::Animation, Self::Miss]
+            .into_iter()
+            .find(|kind| *kind as u32 == number)
     }
 }
 
@@ -119,14 +122,27 @@ pub enum Answer {
     Refused,
 }
 
+/// The callback of a call that goes on for `'a`.
+#[derive(Clone, Copy)]
+pub(crate) struct Host<'a> {
+    callback: u64,
+    context: u64,
+    call: PhantomData<&'a [u8]>,
+}
+
 impl Exchange {
-    /// What the callback answers. It panics if that is a refusal.
-    ///
     /// # Safety
     ///
     /// This must be the exchange of a call that goes on for `'a`.
+    pub(crate) unsafe fn host<'a>(&self) -> Host<'a> {
+        Host { callback: self.callback, context: self.context, call: PhantomData }
+    }
+}
+
+impl<'a> Host<'a> {
+    /// What the callback answers. It panics if that is a refusal.
     #[track_caller]
-    pub(crate) unsafe fn ask<'a>(&self, kind: Ask, question: &[u8]) -> Option<&'a [u8]> {
+    pub fn ask(self, kind: Ask, question: &[u8]) -> Option<&'a [u8]> {
         let (address, mut len) = (std::ptr::with_exposed_provenance(self.callback as usize), 0);
         // SAFETY: whoever makes the call has lent this callback, and keeps its answers.
         let answer = unsafe {
@@ -137,5 +153,15 @@ impl Exchange {
         let (&status, bytes) = answer.split_last()?;
         assert!(status != Answer::Refused as u8, "{}", String::from_utf8_lossy(bytes));
         (status == Answer::Found as u8).then_some(bytes)
+    }
+
+    /// Says that gameplay has used a name that is none of those that are `known`.
+    #[cold]
+    #[track_caller]
+    pub fn miss(self, kind: &str, name: &str, known: &mut dyn Iterator<Item = &str>) {
+        let mut words: Vec<_> = known.collect();
+        words.dedup();
+        words.splice(..0, [kind, name]);
+        self.ask(Ask::Miss, words.join("\0").as_bytes());
     }
 }

@@ -16,17 +16,20 @@ pub(crate) mod drawing;
 mod entry;
 mod exchange;
 pub(crate) mod input;
+pub mod levels;
 pub(crate) mod request;
 pub(crate) mod world;
 
 pub use drawing::{MAX_PICTURES, Stroke};
 pub use entry::{enter, report_stack};
 pub(crate) use entry::{report_miss, report_typing};
-pub use exchange::{Answer, Ask, Callback, Drawing, Exchange, Miss, Report, Span};
+pub(crate) use exchange::Host;
+pub use exchange::{Answer, Ask, Callback, Drawing, Exchange, Report, Span};
 pub use world::{Column, Header, NO_SLOT, Occupancy, Pool, Prefab, Slot, SparsePool};
 
 use crate::describe;
 use drawing::{DrawList, Picture, Quad};
+use levels::{LayerRecord, MapRecord, ObjectRecord, PartRecord, StepRecord, TagRecord, TileRecord};
 use world::{Entity, Rng};
 
 /// The name of the one symbol that a library exports.
@@ -80,6 +83,7 @@ pub fn fingerprint() -> u64 {
         include_str!("entry.rs"),
         include_str!("exchange.rs"),
         include_str!("input.rs"),
+        include_str!("levels.rs"),
         include_str!("request.rs"),
         include_str!("world.rs"),
         include_str!("../data/describe.rs"),
@@ -99,5 +103,6 @@ macro_rules! plain_bytes {
         unsafe impl bytemuck::Pod for $ty {}
     )*};
 }
-plain_bytes!(Exchange, Report, Miss, Header, Occupancy, Pool, Prefab, Column, Slot);
+plain_bytes!(Exchange, Report, Span, Header, Occupancy, Pool, Prefab, Column, Slot);
+plain_bytes!(MapRecord, LayerRecord, TileRecord, PartRecord, ObjectRecord, TagRecord, StepRecord);
 plain_bytes!(Entity, Rng, DrawList, Quad, Picture, SparsePool);

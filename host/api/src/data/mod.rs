@@ -3,6 +3,7 @@
 mod bytes;
 pub mod describe;
 pub(crate) mod list;
+pub(crate) mod packed;
 pub(crate) mod text;
 
 use glam::{IVec2, IVec3, IVec4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3A, Vec4};

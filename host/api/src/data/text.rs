@@ -33,8 +33,7 @@ impl<const N: usize> Text<N> {
     /// If it is longer than `N` bytes.
     #[track_caller]
     pub const fn new(text: &str) -> Self {
-        Self::try_new(text)
-            .expect("this text is too long for its Text<N>, or this name for an id (24 bytes)")
+        Self::try_new(text).expect("this text is too long for its Text<N>")
     }
 
     /// Copies `text`, unless it is longer than `N` bytes.
@@ -129,21 +128,22 @@ impl<const N: usize> fmt::Debug for Text<N> {
 /// An id is the name itself, so adding a file never changes what another id means.
 macro_rules! id {
     ($(#[$doc:meta])* $id:ident, $names:literal) => {
-        id!($(#[$doc])* $id, $names, without_new);
-
-        impl $id {
-            /// The id for a name of at most 24 bytes.
-            #[track_caller]
-            pub const fn new(name: &str) -> Self {
-                Self(Text::new(name))
-            }
-        }
-    };
-    ($(#[$doc:meta])* $id:ident, $names:literal, without_new) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         #[repr(transparent)]
         pub struct $id(pub Text<24>);
+
+        impl $id {
+            /// The id for a name of any length. One of more than 24 bytes is kept as its end, a `*`
+            /// and a hash of the whole, so compare ids with ids, and not with text.
+            #[inline]
+            pub const fn new(name: &str) -> Self {
+                Self(match Text::try_new(name) {
+                    Some(text) => text,
+                    None => shortened(name),
+                })
+            }
+        }
 
         // SAFETY: laid out as the text that it wraps.
         unsafe impl Data for $id {
@@ -158,7 +158,6 @@ macro_rules! id {
 
         impl From<&str> for $id {
             #[inline]
-            #[track_caller]
             fn from(name: &str) -> Self {
                 Self::new(name)
             }
@@ -180,43 +179,29 @@ macro_rules! id {
     };
 }
 
+/// Saves hold what this returns, so it must never change.
+const fn shortened(name: &str) -> Text<24> {
+    let end = name.split_at(name.ceil_char_boundary(name.len() - 14)).1;
+    let mut id = Text::<24>::new(end);
+    id.0[end.len()] = b'*';
+    let (mut hash, mut place) = (describe::key(name), end.len() + 1);
+    while place < id.0.len() {
+        id.0[place] = b'a' + (hash % 26) as u8;
+        (hash, place) = (hash / 26, place + 1);
+    }
+    id
+}
+
 id!(
     /// A picture: `"foes/bat"` is `assets/sprites/foes/bat.png`.
-    SpriteId,
-    "sprite",
-    without_new
-);
-
-impl SpriteId {
-    /// The id for a name of any length. One of more than 24 bytes is kept as its end, a `*` and a
-    /// hash of the whole, so compare ids with ids, and not with text.
     ///
     /// ```
     /// let id = hotshot_api::SpriteId::new("characters/hero/run_left_03");
     /// assert_eq!(id.as_str(), "ro/run_left_03*kzcnixdod");
     /// ```
-    #[inline]
-    pub const fn new(name: &str) -> Self {
-        match Text::try_new(name) {
-            Some(text) => Self(text),
-            None => Self::shortened(name),
-        }
-    }
-
-    /// Saves hold what this returns, so it must never change.
-    const fn shortened(name: &str) -> Self {
-        let end = name.split_at(name.ceil_char_boundary(name.len() - 14)).1;
-        let mut id = Text::<24>::new(end);
-        id.0[end.len()] = b'*';
-        let (mut hash, mut place) = (describe::key(name), end.len() + 1);
-        while place < id.0.len() {
-            id.0[place] = b'a' + (hash % 26) as u8;
-            (hash, place) = (hash / 26, place + 1);
-        }
-        Self(id)
-    }
-}
-
+    SpriteId,
+    "sprite"
+);
 id!(
     /// A sound: `"laser"` is `assets/sounds/laser.wav`.
     SoundId,

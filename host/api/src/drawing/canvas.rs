@@ -6,6 +6,7 @@ use glam::{Vec2, Vec4};
 
 use super::color_bytes;
 use crate::abi::Stroke;
+use crate::levels::Backdrop;
 use crate::{Camera, DrawList, Label, Picture, Quad, math};
 
 /// What `draw` paints on, back to front. Nothing here allocates.
@@ -33,13 +34,14 @@ pub struct Canvas<'a> {
     last_picture: Option<(Picture, u16)>,
     /// What a caller gets to adjust once the list is full.
     spare: (Quad, Label),
+    pub(crate) backdrop: Option<Backdrop<'a>>,
 }
 
 impl<'a> Canvas<'a> {
     /// A canvas that adds to `list` and `quads`.
     pub fn new(list: &'a mut DrawList, quads: &'a mut [Quad], blend: f32) -> Self {
         let (offset, spare) = (Vec2::ZERO, Default::default());
-        Self { list, quads, blend, offset, camera: None, last_picture: None, spare }
+        Self { list, quads, blend, offset, camera: None, last_picture: None, spare, backdrop: None }
     }
 
     /// The size of the view. With no camera, and in the HUD, this is its top right corner.

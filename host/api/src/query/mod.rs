@@ -9,7 +9,7 @@ pub(crate) use cursor::places_of;
 use cursor::{Cursor, Run, starts_for_spawn};
 pub(crate) use parts::{Column, MAX_PARTS, Part, Places, Term, distinct};
 use parts::{Need, goes_by_runs, leader};
-pub use parts::{Query, Without};
+pub use parts::{Query, With, Without};
 
 use crate::store::Store;
 use crate::{Entity, PoolFull};
@@ -100,7 +100,10 @@ impl<'a, Q: Query> EachMut<'a, Q> {
     /// Adds up to `count` entities to a prefab, and walks their rows alone.
     #[inline]
     #[track_caller]
-    pub(crate) fn acquire(store: &'a mut Store<'_>, prefab: usize, count: u32) -> Self {
+    pub(crate) fn acquire(store: &'a mut Store<'_>, prefab: Option<usize>, count: u32) -> Self {
+        let Some(prefab) = prefab else {
+            return Self(Cursor::over(store, Self::TERMS, Default::default(), 0..0), PhantomData);
+        };
         let starts = starts_for_spawn(store, Self::TERMS, prefab);
         let rows = store.acquire_many(prefab, count);
         Self(Cursor::over(store, Self::TERMS, (prefab, starts), rows), PhantomData)
@@ -113,7 +116,7 @@ impl<'a, Q: Query> EachMut<'a, Q> {
         prefab: usize,
     ) -> Result<Q::Mut<'a>, PoolFull> {
         if const { !goes_by_runs(Q::TERMS) } {
-            return Self::acquire(store, prefab, 1).next().ok_or(PoolFull);
+            return Self::acquire(store, Some(prefab), 1).next().ok_or(PoolFull);
         }
         let starts = starts_for_spawn(store, Self::TERMS, prefab);
         let row = store.prefabs()[prefab].occupancy.live;

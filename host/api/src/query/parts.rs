@@ -15,6 +15,7 @@ pub type Places = [*mut u8; MAX_PARTS];
 pub struct Term {
     pub name: &'static str,
     pub key: u64,
+    /// The bytes that it lends.
     pub size: usize,
     pub column: Column,
     pub need: Need,
@@ -51,6 +52,9 @@ impl Term {
     }
 }
 
+/// In a query, keeps only the entities that have a `T`, without borrowing it. It yields `()`.
+pub struct With<T>(PhantomData<T>);
+
 /// In a query, leaves out the entities that have a `T`. It yields `()`.
 pub struct Without<T>(PhantomData<T>);
 
@@ -82,7 +86,7 @@ macro_rules! part {
         |$start:ident, $row:ident| $shared:expr => $ref:ty, $exclusive:expr => $mut:ty
     ) => {
         // SAFETY: each use below reads the very type whose column its term names.
-        #[allow(unused_unsafe, clippy::unused_unit, reason = "`Without` reads nothing")]
+        #[allow(unused_unsafe, clippy::unused_unit, reason = "a filter reads nothing")]
         unsafe impl<$($generics)*> Part for $part {
             const TERM: Term = $term;
             type Ref<'a> = $ref;
@@ -136,6 +140,12 @@ part! {
 }
 
 part! {
+    [T: Component] With<T>,
+    Term { size: 0, ..T::TERM },
+    |_start, _row| () => (), () => ()
+}
+
+part! {
     [T: Component] Without<T>,
     Term { need: Need::Absent, ..T::TERM },
     |_start, _row| () => (), () => ()
@@ -147,6 +157,7 @@ part! {
 /// |---|---|---|
 /// | a component `T` | has it | `&T` or `&mut T` |
 /// | `Option<T>` | has it or not | an `Option` of that |
+/// | [`With<T>`] | has it | `()` |
 /// | [`Without<T>`] | lacks it | `()` |
 /// | [`Entity`] | exists | its handle |
 ///

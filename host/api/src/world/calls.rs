@@ -28,7 +28,7 @@ impl Functions {
                     exchange.local_reads |= local_reads(|| schema = describe::schema());
                     assert!(schema.len() <= 32 << 20, "the schema is past its limit of 32 MiB");
                     exchange.has_hook = self.reloaded.is_some().into();
-                    exchange.ask(Ask::Schema, schema.as_bytes());
+                    exchange.host().ask(Ask::Schema, schema.as_bytes());
                 }
                 Call::Start => World::new(block).run_start(&mut self.start),
                 Call::Reloaded => World::new(block).run_start(&mut self.reloaded.unwrap_or(|_| {})),

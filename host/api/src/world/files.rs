@@ -18,8 +18,7 @@ impl<'w> World<'w> {
     /// If the file cannot be read, or all that have been asked for come to more than 64 MiB.
     #[track_caller]
     pub fn file(&self, name: &str) -> Option<&'w [u8]> {
-        // SAFETY: the call goes on for `'w`.
-        unsafe { self.exchange().ask(Ask::File, name.as_bytes()) }
+        self.host().ask(Ask::File, name.as_bytes())
     }
 
     /// The same as text, without a byte order mark. Use `lines`, which takes any kind of line end.

@@ -1,5 +1,6 @@
 //! The world as gameplay sees it: a safe, typed view of the host's memory.
 
+mod cache;
 mod calls;
 mod components;
 mod files;
@@ -10,7 +11,8 @@ mod visit;
 use std::cell::Cell;
 use std::slice;
 
-use crate::abi::{Drawing, Exchange, Header, Occupancy};
+use crate::abi::{Drawing, Exchange, Header, Host, Occupancy};
+use crate::levels::Backdrop;
 use crate::query::{Column, Part, Term};
 use crate::store::{Store, header};
 use crate::{
@@ -63,12 +65,17 @@ impl<'w> World<'w> {
         Self { block, store, scratch_used: Cell::new(0), loan: None }
     }
 
-    fn exchange(&self) -> &Exchange {
+    pub(crate) fn exchange(&self) -> &Exchange {
         // SAFETY: the block starts with it.
         unsafe { &*self.block.cast() }
     }
 
-    fn in_block<T>(&self, offset: u32) -> *mut T {
+    pub(crate) fn host(&self) -> Host<'w> {
+        // SAFETY: the call goes on for `'w`.
+        unsafe { self.exchange().host() }
+    }
+
+    pub(crate) fn in_block<T>(&self, offset: u32) -> *mut T {
         self.block.wrapping_add(offset as usize).cast()
     }
 
@@ -98,7 +105,7 @@ impl<'w> World<'w> {
     ///
     /// # Panics
     ///
-    /// At the 257th request of a tick.
+    /// If a tick makes more than 4,096.
     #[track_caller]
     pub fn request(&mut self, request: Request) {
         let Exchange { requests, request_count, .. } = *self.exchange();
@@ -158,29 +165,29 @@ impl<'w> World<'w> {
 
     /// # Safety
     ///
-    /// No other canvas may use this drawing for `'a`.
-    unsafe fn canvas<'a>(&self, Drawing { list, quads }: Drawing) -> Canvas<'a> {
+    /// No other canvas may use this drawing while this one lasts.
+    unsafe fn canvas(&self, Drawing { list, quads }: Drawing) -> Canvas<'_> {
         // SAFETY: the host reserved both areas, and any bytes are valid in them.
         let (list, quads) = unsafe {
             let quads = slice::from_raw_parts_mut(self.in_block(quads.offset), quads.len as usize);
             (&mut *self.in_block(list), quads)
         };
-        Canvas::new(list, quads, self.exchange().blend)
+        let mut canvas = Canvas::new(list, quads, self.exchange().blend);
+        canvas.backdrop =
+            Some(Backdrop { host: self.host(), changes: self.tile_changes(), tick: self.tick() });
+        canvas
     }
 }
 
 /// Entities and their components.
 impl<'w> World<'w> {
     /// Adds an entity with the prefab's components and values, in constant time. It is refused if the
-    /// prefab is full, or if the pool of a [`Sparse`](crate::Sparse) component that it names is.
-    ///
-    /// # Panics
-    ///
-    /// If the scene has no such prefab.
+    /// prefab is full, or if the pool of a [`Sparse`](crate::Sparse) component that it names is. A name
+    /// that the scene does not have is refused too, with a warning.
     #[inline]
     #[track_caller]
     pub fn spawn(&mut self, prefab: impl Into<PrefabId>) -> Result<Entity, PoolFull> {
-        let prefab = self.prefab_number(prefab.into());
+        let prefab = self.prefab_number(prefab.into()).ok_or(PoolFull)?;
         self.store.acquire(prefab)
     }
 
@@ -197,14 +204,14 @@ impl<'w> World<'w> {
     ///
     /// # Panics
     ///
-    /// If the scene has no such prefab, or the prefab lacks one of the components.
+    /// If the prefab lacks one of the components.
     #[inline]
     #[track_caller]
     pub fn spawn_as<Q: Query>(
         &mut self,
         prefab: impl Into<PrefabId>,
     ) -> Result<Q::Mut<'_>, PoolFull> {
-        let prefab = self.prefab_number(prefab.into());
+        let prefab = self.prefab_number(prefab.into()).ok_or(PoolFull)?;
         EachMut::<Q>::acquire_one(&mut self.store, prefab)
     }
 
@@ -291,14 +298,11 @@ impl<'w> World<'w> {
         Some(self.store.prefabs()[usize::from(self.store.slot(entity)?.prefab)].id)
     }
 
-    /// How full a prefab's pool is.
-    ///
-    /// # Panics
-    ///
-    /// If the scene has no such prefab.
+    /// How full a prefab's pool is. A name that the scene does not have gets a warning, and zeros.
     #[track_caller]
     pub fn occupancy(&self, prefab: impl Into<PrefabId>) -> Occupancy {
-        self.store.prefabs()[self.prefab_number(prefab.into())].occupancy
+        let prefab = self.prefab_number(prefab.into());
+        prefab.map(|prefab| self.store.prefabs()[prefab].occupancy).unwrap_or_default()
     }
 
     /// The value that a prefab's entities start with, if the scene has the prefab and it has `T`.
@@ -327,20 +331,18 @@ impl<'w> World<'w> {
 
     #[cfg_attr(not(debug_assertions), inline)]
     #[track_caller]
-    fn prefab_number(&self, id: PrefabId) -> usize {
-        match self.store.prefab_number(id) {
-            Some(number) => number,
-            None => self.no_such_prefab(id),
+    fn prefab_number(&self, id: PrefabId) -> Option<usize> {
+        let number = self.store.prefab_number(id);
+        if number.is_none() {
+            self.miss_prefab(id);
         }
+        number
     }
 
     #[cold]
     #[track_caller]
-    fn no_such_prefab(&self, id: PrefabId) -> ! {
-        let known: Vec<_> = self.store.prefabs().iter().map(|prefab| prefab.id.as_str()).collect();
-        panic!(
-            "this scene has no prefab `{id}`; its files in assets/prefabs/ give it: {}",
-            known.join(", ")
-        )
+    fn miss_prefab(&self, id: PrefabId) {
+        let mut known = self.store.prefabs().iter().map(|prefab| prefab.id.as_str());
+        self.host().miss("prefab", id.as_str(), &mut known);
     }
 }

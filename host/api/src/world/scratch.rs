@@ -77,7 +77,11 @@ impl<'w> World<'w> {
         let first = self.in_block::<u8>(arena.offset).wrapping_add(self.scratch_used.get());
         let padding = first.align_offset(align);
         let end = bytes.saturating_add(self.scratch_used.get() + padding);
-        assert!(end <= arena.len as usize, "the scratch arena has only {} bytes", arena.len);
+        assert!(
+            end <= arena.len as usize,
+            "the scratch arena has only {} bytes; for more, use a `Vec` or `world.cache`",
+            arena.len
+        );
         self.scratch_used.set(end);
         first.wrapping_add(padding)
     }

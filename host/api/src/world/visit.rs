@@ -102,7 +102,7 @@ impl World<'_> {
 
     #[track_caller]
     fn check_loan(&self, loan: &Loan, entity: Option<Entity>, terms: &[Term]) {
-        let is_asked_for = |lent: &Term| terms.iter().any(|term| term.key == lent.key);
+        let is_asked_for = |lent: &Term| terms.iter().any(|it| it.key == lent.key && it.size > 0);
         // An insert has one term, and counts even if the body has removed the row since.
         if entity.is_none_or(|entity| entity == loan.entity)
             && let Some((Term { name, .. }, _)) = loan.components().find(|(it, _)| is_asked_for(it))
@@ -124,6 +124,8 @@ impl World<'_> {
 impl Loan<'_> {
     fn components(&self) -> impl Iterator<Item = (&Term, *mut u8)> {
         let parts = self.terms.iter().zip(self.copies);
-        parts.filter(|(term, copy)| term.column != Column::Owners && !copy.is_null())
+        parts.filter(|(term, copy)| {
+            term.column != Column::Owners && term.size > 0 && !copy.is_null()
+        })
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use etagere::{AllocId, AtlasAllocator, size2};
 use hotshot_api::SpriteId;
 use hotshot_world::folder::spellings;
-use hotshot_world::sprites;
+use hotshot_world::names;
 
 use super::bitmap::Bitmap;
 
@@ -101,7 +101,7 @@ impl Atlas {
         bitmap: Bitmap,
         exists: impl Fn(&Path) -> bool,
     ) -> Result<(), String> {
-        let (id, [width, height]) = (sprites::id(name), bitmap.size);
+        let (id, [width, height]) = (names::id(name), bitmap.size);
         let (region, slot) = match self.named.get(&id) {
             Some(old) if old.file != file && exists(&old.file) => {
                 let other = old.file.display();
@@ -126,7 +126,7 @@ impl Atlas {
         })?;
         self.named.insert(id, Arc::new(Sprite { region, bitmap, file: file.to_owned(), slot }));
         let others = spellings(name).into_iter().filter(|other| other != name);
-        self.spellings.extend(others.map(|other| (sprites::id(&other), id)));
+        self.spellings.extend(others.map(|other| (names::id(&other), id)));
         Ok(())
     }
 

@@ -4,6 +4,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use glam::UVec4;
+use hotshot_world::levels::Pixels;
 use png::{ColorType, DecodingError, Transformations};
 
 use super::has_extension;
@@ -24,6 +25,10 @@ pub struct Bitmap {
 impl Bitmap {
     /// Reads a file's bytes. They count for more than its name, which browsers often get wrong.
     pub fn decode(file: &Path, bytes: &[u8]) -> Result<Self, String> {
+        Self::plain(file, bytes).map(|it| Self::new(it.size, &it.rgba))
+    }
+
+    pub fn plain(file: &Path, bytes: &[u8]) -> Result<Pixels, String> {
         match bytes {
             [0xff, 0xd8, ..] => Self::from_jpeg(bytes),
             [0x89, b'P', ..] => Self::from_png(bytes),
@@ -32,7 +37,7 @@ impl Bitmap {
         }
     }
 
-    pub(super) fn from_png(bytes: &[u8]) -> Result<Self, String> {
+    fn from_png(bytes: &[u8]) -> Result<Pixels, String> {
         let damaged = |error: DecodingError| {
             format!("expected a whole PNG picture ({error}); export it again as PNG")
         };
@@ -50,19 +55,19 @@ impl Bitmap {
         // The transformations leave only these two layouts.
         Ok(if frame.color_type == ColorType::GrayscaleAlpha {
             let pixels = samples.as_chunks().0.iter();
-            Self::new(size, &pixels.map(|&[grey, a]| [grey, grey, grey, a]).collect::<Vec<_>>())
+            Pixels { size, rgba: pixels.map(|&[grey, a]| [grey, grey, grey, a]).collect() }
         } else {
-            Self::new(size, samples.as_chunks().0)
+            Pixels { size, rgba: samples.as_chunks().0.to_vec() }
         })
     }
 
     #[cfg(not(feature = "jpeg"))]
-    fn from_jpeg(_: &[u8]) -> Result<Self, String> {
+    fn from_jpeg(_: &[u8]) -> Result<Pixels, String> {
         Err("this build of the game reads no JPEG; export it as PNG".to_owned())
     }
 
     #[cfg(feature = "jpeg")]
-    fn from_jpeg(bytes: &[u8]) -> Result<Self, String> {
+    fn from_jpeg(bytes: &[u8]) -> Result<Pixels, String> {
         let damaged = |error: jpeg_decoder::Error| {
             format!("expected a whole JPEG picture ({error}); export it again as JPEG or PNG")
         };
@@ -84,7 +89,7 @@ impl Bitmap {
         if pixels.len() != usize::from(info.width) * usize::from(info.height) {
             return Err("this kind of JPEG cannot be read; export it as PNG".to_owned());
         }
-        Ok(Self::new([info.width, info.height], &pixels))
+        Ok(Pixels { size: [info.width, info.height], rgba: pixels })
     }
 
     /// A picture of plain RGBA pixels, row by row from the top.

@@ -12,7 +12,8 @@ use std::sync::Arc;
 
 use fontdue::{Font, FontSettings};
 use hotshot_world::folder::{is_left_alone, is_note};
-use hotshot_world::{Files, Problem, sprites};
+use hotshot_world::levels::{self, Pictures};
+use hotshot_world::{Files, Problem, names, sprites};
 
 pub(super) use self::atlas::{ATLAS_WIDTH, Atlas, GLYPH_ROWS, Region, Room, Sprite};
 pub(super) use self::bitmap::Bitmap;
@@ -48,6 +49,7 @@ pub struct Art {
     pub(super) atlas: Arc<Atlas>,
     pub(super) fonts: Fonts,
     pub(super) shaders: BTreeMap<&'static str, Arc<Shader>>,
+    pub(super) levels: Pictures,
 }
 
 impl Art {
@@ -59,7 +61,9 @@ impl Art {
         sprites.sort_by_key(|file| !Self::is_plain_sprite(file));
         let shaders = SHADERS.map(|name| Path::new(SHADER_FOLDER).join(name));
         let all = shaders.into_iter().chain(FONTS.map(PathBuf::from)).chain(sprites);
-        let problems = all.filter_map(|file| art.reload(files, &file).err()).collect();
+        let mut problems: Vec<_> =
+            all.filter_map(|file| art.reload_own(files, &file).err()).collect();
+        problems.extend(art.reload_levels(files, Path::new("")));
         (art, problems)
     }
 
@@ -73,20 +77,51 @@ impl Art {
         file.parent() == Some(Path::new(SPRITE_FOLDER)) && has_extension(file, &["png"])
     }
 
-    /// Whether this file, named relative to the project, lies among the sprites, fonts or shaders.
+    /// Whether this file, named relative to the project, lies among the sprites, fonts or shaders, or
+    /// could be part of a map.
     pub fn owns(file: &Path) -> bool {
+        Self::is_in_folders(file) || levels::may_use(file)
+    }
+
+    fn is_in_folders(file: &Path) -> bool {
         FOLDERS.iter().any(|folder| file.starts_with(folder)) && !is_left_alone(file)
     }
 
     /// Reads one changed or new file. If it is bad or gone, its last good version stays.
     pub fn reload(&mut self, files: &dyn Files, file: &Path) -> Result<(), Problem> {
-        if !Self::owns(file) {
+        self.reload_own(files, file)?;
+        let may_matter = levels::may_use(file) && sprites::name_of(file).is_none();
+        let problems =
+            (may_matter || self.levels.uses(file)).then(|| self.reload_levels(files, file));
+        problems.into_iter().flatten().next().map_or(Ok(()), Err)
+    }
+
+    /// Reads the pictures of the maps and animations that are new, or use the file which was `saved`.
+    fn reload_levels(&mut self, files: &dyn Files, saved: &Path) -> Vec<Problem> {
+        let (sources, mut problems) = self.levels.update(files, saved);
+        for source in sources {
+            let (name, file) = (&source.name, &source.file);
+            let added = source.pixels(files, |bytes| Bitmap::plain(file, bytes)).and_then(|it| {
+                let (atlas, bitmap) =
+                    (Arc::make_mut(&mut self.atlas), Bitmap::new(it.size, &it.rgba));
+                atlas
+                    .insert(name, file, bitmap, |it| files.has(it))
+                    .map_err(|why| Problem::new(file, why))
+            });
+            problems.extend(added.err());
+        }
+        problems
+    }
+
+    fn reload_own(&mut self, files: &dyn Files, file: &Path) -> Result<(), Problem> {
+        if !Self::is_in_folders(file) {
             return Ok(());
         }
         if let Some(name) = sprites::name_of(file) {
             let bytes = files.read(file, MAX_SPRITE_BYTES)?;
             let added = Bitmap::decode(file, &bytes).and_then(|bitmap| {
-                let exists = |file: &Path| files.has(file);
+                let exists =
+                    |other: &Path| files.has(other) && !levels::is_exported_as(other, file);
                 Arc::make_mut(&mut self.atlas).insert(&name, file, bitmap, exists)
             });
             added.map_err(|message| Problem::new(file, message))?;
@@ -122,7 +157,8 @@ impl Art {
     /// Why nothing uses this file, if it lies among the art and nothing does.
     pub fn stray(&self, files: &dyn Files, file: &Path) -> Option<Problem> {
         let reason = match face_of(file) {
-            _ if !Self::owns(file) || !files.has(file) => return None,
+            _ if !Self::is_in_folders(file) || !files.has(file) => return None,
+            _ if self.levels.uses(file) => return None,
             Some(face) => {
                 let used = font_file(files, face).filter(|used| used != file)?;
                 format!("{} is used in its place; remove one of them", used.display())
@@ -132,7 +168,8 @@ impl Art {
                 "the fonts are `display` and `mono`, each a .ttf or an .otf; rename it".to_owned()
             }
             None if file.starts_with(SPRITE_FOLDER) => {
-                "a sprite is a .png, .jpg or .jpeg with a UTF-8 name; export it as one".to_owned()
+                "a sprite is a .png, .jpg or .aseprite with a UTF-8 name; export it as one"
+                    .to_owned()
             }
             None if self.shaders.values().any(|it| it.files.iter().any(|it| it == file)) => {
                 return None;
@@ -150,7 +187,7 @@ impl Art {
 
     /// The sprites' names, in order.
     pub fn sprite_names(&self) -> impl Iterator<Item = String> {
-        let mut names: Vec<_> = self.atlas.ids().map(|id| sprites::spell(id.as_str())).collect();
+        let mut names: Vec<_> = self.atlas.ids().map(|id| names::spell(id.as_str())).collect();
         names.sort();
         names.into_iter()
     }

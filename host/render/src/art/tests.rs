@@ -67,13 +67,17 @@ fn every_kind_of_png_reads_the_same() {
         ),
         ("interlaced", with_raw_data(interlaced, &passes)),
     ] {
-        assert_eq!(Bitmap::from_png(&bytes).as_ref(), Ok(&expected), "{kind}");
+        assert_eq!(Bitmap::decode("a.png".as_ref(), &bytes).as_ref(), Ok(&expected), "{kind}");
     }
     let opaque = Bitmap::new([1, 1], &rgba[..1]);
     for (color, depth) in [(Grayscale, Eight), (Grayscale, Sixteen), (Rgb, Eight), (Rgb, Sixteen)] {
         let samples = vec![85; color.samples() * depth as usize / 8];
         let bytes = encode(header(1, 1, color, depth), &samples);
-        assert_eq!(Bitmap::from_png(&bytes).as_ref(), Ok(&opaque), "{color:?} {depth:?}");
+        assert_eq!(
+            Bitmap::decode("a.png".as_ref(), &bytes).as_ref(),
+            Ok(&opaque),
+            "{color:?} {depth:?}"
+        );
     }
 }
 

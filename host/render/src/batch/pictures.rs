@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use glam::Vec2;
 use hotshot_api::{DrawList, Picture, Sheet, SpriteId};
-use hotshot_world::{sprites, unknown};
+use hotshot_world::names;
 
 use super::cuts::Cuts;
 use crate::art::{Art, Region, SPRITE_FOLDER};
@@ -66,8 +66,12 @@ impl Pictures {
         self.found.clear();
         for (_, picture) in list.numbered_pictures() {
             let (kind, region) = locate(picture, art).unwrap_or_else(|| {
-                if self.reported.len() < MAX_REPORTED && self.reported.insert(picture) {
-                    log::warn!("{SPRITE_FOLDER}: {}", complaint(picture, art));
+                // The session tells of a sprite that is not there at all.
+                if let Some(sprite) = art.atlas.sprite(picture.sheet.sprite)
+                    && self.reported.len() < MAX_REPORTED
+                    && self.reported.insert(picture)
+                {
+                    log::warn!("{SPRITE_FOLDER}: {}", complaint(picture, sprite.region.size));
                 }
                 (Kind::Small, art.atlas.placeholder())
             });
@@ -147,12 +151,8 @@ fn grid(sheet: Sheet, size: [u16; 2]) -> [u32; 2] {
     })
 }
 
-fn complaint(Picture { sheet, frame }: Picture, art: &Art) -> String {
-    let name = sprites::spell(sheet.sprite.as_str());
-    let Some(size @ [width, height]) = art.atlas.sprite(sheet.sprite).map(|it| it.region.size)
-    else {
-        return unknown("sprite", &name, art.sprite_names());
-    };
+fn complaint(Picture { sheet, frame }: Picture, size @ [width, height]: [u16; 2]) -> String {
+    let name = names::spell(sheet.sprite.as_str());
     let ([columns, rows], [x, y], [wide, high]) = (grid(sheet, size), sheet.corner, sheet.cell);
     match columns * rows {
         0 => format!(

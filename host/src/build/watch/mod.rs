@@ -7,6 +7,6 @@ mod settle;
 mod watcher;
 
 pub use inputs::{Inputs, Reader, Reading};
-pub use look::{Look, Tree, digest_of};
+pub use look::{Look, Tree, digest_of, is_litter};
 pub use settle::Saved;
 pub use watcher::{Watch, Watcher};

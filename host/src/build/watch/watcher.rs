@@ -16,7 +16,7 @@ use notify::{
     Watcher as _,
 };
 
-use super::look::Look;
+use super::look::{Look, is_litter};
 use super::routes::Routes;
 use super::settle::{Saved, Stage, Unsettled};
 use crate::platform;
@@ -100,7 +100,12 @@ impl Watcher {
         let is_in =
             |paths: &BTreeSet<_>, file: &Path| file.ancestors().any(|it| paths.contains(it));
         state.known.retain(|file, _| is_in(&state.wanted, file));
-        let new = state.routes.files.iter().filter(|file| !is_in(&before, file));
+        // Litter is not watched for lying in a folder that is.
+        let was_watched = |file: &Path| {
+            let way = file.ancestors().position(|it| before.contains(it));
+            way.is_some_and(|steps| !file.ancestors().take(steps).any(is_litter))
+        };
+        let new = state.routes.files.iter().filter(|file| !was_watched(file));
         state.known.extend(new.map(|file| (file.clone(), Look::glance(file))));
     }
 

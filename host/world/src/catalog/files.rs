@@ -221,12 +221,11 @@ fn file_name(reader: &mut Reader, value: &Value) -> Option<String> {
 }
 
 fn prefab_id(reader: &mut Reader, value: &Value) -> PrefabId {
-    let id =
-        value.as_str().filter(|name| !name.contains('\0')).and_then(hotshot_api::Text::try_new);
-    if id.is_none() {
-        reader.expected("a prefab's name, of at most 24 bytes", value);
+    let name = value.as_str().filter(|name| !name.contains('\0'));
+    if name.is_none() {
+        reader.expected("a prefab's name", value);
     }
-    PrefabId(id.unwrap_or_default())
+    crate::names::id(name.unwrap_or_default())
 }
 
 /// Reads a number or a list of them, by the same rules as in a component.

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use hotshot_api::SceneId;
+
 use super::files::DataFile;
 use super::{Catalog, SCENES, TUNING};
 use crate::folder::{is_left_alone, is_note, spellings};
@@ -18,6 +20,13 @@ impl Catalog {
     /// The names of a project's scenes.
     pub fn scene_names(project: &dyn Files) -> Vec<String> {
         names_in(project, SCENES)
+    }
+
+    /// The whole name of the scene that an id may be short for.
+    pub(crate) fn scene_named(&self, id: &str) -> String {
+        let is_it = |name: &String| spellings(name).iter().any(|it| *SceneId::new(it) == id);
+        let names = if id.contains('*') { Self::scene_names(&*self.project) } else { Vec::new() };
+        names.into_iter().find(is_it).unwrap_or_else(|| id.to_owned())
     }
 
     /// The paths of the data files that are there now.

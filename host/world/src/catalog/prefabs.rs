@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::files::{Content, DataFile, PrefabEntry};
 use super::{Catalog, PREFABS};
+use crate::names::spell;
 use crate::state::MAX_PREFABS;
 use crate::{PrefabPlan, Problem, Step, TomlFile, unknown};
 
@@ -29,7 +30,9 @@ impl Catalog {
                 if !ids.insert(prefab.id) {
                     let message =
                         format!("the scene `{scene}` already has a prefab `{}`", prefab.id);
-                    return Err(source.problem(&[prefab.id.as_str().into()], message));
+                    return Err(
+                        source.problem(&[spell(prefab.id.as_str()).as_str().into()], message)
+                    );
                 }
                 all.push((prefab, source));
             }
@@ -52,8 +55,10 @@ impl Catalog {
     ) -> Result<Vec<&'a PrefabEntry>, Problem> {
         let mut line = vec![heir];
         while let Some(base) = heir.extends {
-            let problem =
-                |message| source.problem(&[heir.id.as_str().into(), "extends".into()], message);
+            let problem = |message| {
+                source
+                    .problem(&[spell(heir.id.as_str()).as_str().into(), "extends".into()], message)
+            };
             if let Some(start) = line.iter().position(|prefab| prefab.id == base) {
                 let circle: String =
                     line[start..].iter().map(|it| format!(", which extends `{}`", it.id)).collect();

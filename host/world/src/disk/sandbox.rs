@@ -11,7 +11,7 @@ use crate::catalog::Rules;
 use crate::schema::Schema;
 use crate::state::bytes;
 use crate::{
-    Block, Catalog, Code, Cue, Disk, Divergence, Event, Fault, Frame, Mode, Replay, Setup,
+    Answers, Block, Catalog, Code, Cue, Disk, Divergence, Event, Fault, Frame, Mode, Replay, Setup,
     Simulation, State,
 };
 
@@ -25,7 +25,8 @@ use crate::{
 /// assert_eq!(game.world().occupancy("bullet").live, 2);
 /// ```
 ///
-/// It is for tests, so it panics where the host would show an error.
+/// It is for tests, so it panics where the host would show an error, and at the name of a prefab,
+/// a map, a layer or a tag that is not there.
 pub struct Sandbox {
     /// It has no code of its own: each call brings the function to run.
     simulation: Simulation<Linked<fn(World)>>,
@@ -176,7 +177,9 @@ impl Sandbox {
         state.validate().unwrap_or_else(|cause| panic!("{cause}"));
         let (schema, block) =
             (state.blueprint().schema.clone(), Block::new(None).expect("memory for a block"));
+        let answers = Answers::from_files(catalog.files().clone(), true);
         let mut simulation = Simulation::around(state, catalog, block, &Setup::default());
+        simulation.working_copy().set_answers(answers);
         simulation.working_copy().begin(&Input::default(), 1.0);
         Self { simulation, schema, input: Input::default() }
     }

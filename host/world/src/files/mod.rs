@@ -7,7 +7,8 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 pub use table::Table;
-use text::{MAX_TEXT_BYTES, decode};
+use text::MAX_TEXT_BYTES;
+pub(crate) use text::decode;
 
 use crate::{Problem, TomlFile};
 

@@ -14,6 +14,11 @@ use crate::{Step, unknown};
 /// Nobody reads past the first few, and looking for a suggestion takes time.
 const MAX_MISTAKES: usize = 50;
 
+/// Whether text that names these is an id, which can stand for a name of any length.
+fn is_id(names: &str) -> bool {
+    !names.is_empty()
+}
+
 impl Type {
     /// The value, with every field.
     pub fn to_json(&self, bytes: &[u8]) -> Value {
@@ -21,8 +26,8 @@ impl Type {
             Shape::Bool => (bytes[0] != 0).into(),
             Shape::Entity => bytemuck::pod_read_unaligned::<Entity>(&bytes[..8]).to_string().into(),
             Shape::Number(number) => number.to_json(bytes),
-            Shape::Text(names) if names == "sprite" => {
-                crate::sprites::spell(&String::from_utf8_lossy(self.text(bytes))).into()
+            Shape::Text(names) if is_id(names) => {
+                crate::names::spell(&String::from_utf8_lossy(self.text(bytes))).into()
             }
             Shape::Text(_) => String::from_utf8_lossy(self.text(bytes)).into(),
             Shape::Char => {
@@ -125,12 +130,13 @@ impl Reader<'_> {
                 }
             }
             (Shape::Text(names), Value::String(text))
-                if names == "sprite"
-                    && ty.size == size_of::<SpriteId>()
-                    && !text.contains('\0') =>
+                if is_id(names) && ty.size == size_of::<SpriteId>() && !text.contains('\0') =>
             {
-                self.check_sprite(text);
-                describe::copy_bytes(&crate::sprites::id(text), bytes);
+                if names == "sprite" {
+                    self.check_sprite(text);
+                }
+                // Ids of all kinds are made alike.
+                describe::copy_bytes(&crate::names::id::<SpriteId>(text), bytes);
             }
             (Shape::Text(_), Value::String(text))
                 if text.len() <= ty.size && !text.contains('\0') =>

@@ -23,7 +23,7 @@ impl<C: Code> Simulation<C> {
             }
             _ => {}
         }
-        self.engine.block.forget_files();
+        self.engine.block.forget_plain_files();
         let (rules, migrated) = self.engine.rules.with_files(files, self.games.present())?;
         let changes = self.accept(rules, migrated)?;
         // The data may have been what gameplay tripped over.

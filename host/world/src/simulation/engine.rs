@@ -12,7 +12,9 @@ use super::versions::Versions;
 use super::{Code, Event, Fault, Refusal};
 use crate::catalog::Rules;
 use crate::migrate::Heritage;
-use crate::{Block, Catalog, Failing, GameFile, Migrated, Problem, Progress, State, Tweak};
+use crate::{
+    Block, Catalog, Failing, GameFile, Migrated, Miss, Misses, Problem, Progress, State, Tweak,
+};
 
 /// The most scenes in a row whose `start` may ask for another.
 const MAX_SCENE_CHAIN: usize = 16;
@@ -26,6 +28,8 @@ pub struct Engine<C> {
     pub(super) data_changes: u32,
     /// That of the last tick.
     pub(super) input: Input,
+    /// The names that gameplay has used and that are not there.
+    pub misses: Misses,
 }
 
 /// What a scene starts from.
@@ -51,8 +55,9 @@ impl<C: Code> Engine<C> {
         block.set_files(catalog.files().clone());
         block.set_views(&catalog);
         block.game_view = GameFile::read(&**catalog.files()).unwrap_or_default().view;
+        let misses = Misses::new(catalog.files().clone());
         let (code, rules) = (Versions::default(), Rules::new(catalog));
-        Self { code, rules, block, data_changes: 0, input: Input::default() }
+        Self { code, rules, block, data_changes: 0, input: Input::default(), misses }
     }
 
     /// The code that runs, once there is any.
@@ -87,7 +92,13 @@ impl<C: Code> Engine<C> {
 
     /// Whether gameplay has ever asked for this file of the project, or one in this folder.
     pub fn has_asked_for(&self, path: &Path) -> bool {
-        path.strip_prefix("assets").is_ok_and(|name| self.block.has_asked_for(name))
+        self.block.has_asked_for(path)
+    }
+
+    /// The oldest miss that has not been told yet.
+    pub fn next_miss(&mut self) -> Option<Miss> {
+        self.block.take_misses().iter().for_each(|it| self.misses.add(Miss::parse(it)));
+        self.misses.take()
     }
 
     /// The size of the view in a world's scene.
@@ -169,6 +180,7 @@ impl<C: Code> Engine<C> {
         let (block, stamp) = (&mut self.block, stamp(version.save, self.data_changes));
         let (mut events, mut inherited) = (vec![Event::SceneStarted], None);
         let mut start = |rules: &Rules, before: Before, scene: &str, seed: u64| {
+            let scene = &rules.catalog.scene_named(scene);
             let (rules, mut state) = rules.with_scene(version.code.schema(), scene, seed)?;
             match before {
                 Before::Asker(asker) => state.copy_persistent(asker),

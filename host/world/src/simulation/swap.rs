@@ -135,6 +135,8 @@ impl<C: Code> Simulation<C> {
 
     /// Follows each change of the code or the data.
     pub(super) fn rules_changed(&mut self, what: &str) {
+        self.engine.block.drop_caches();
+        self.engine.misses.follow_save(self.engine.code.running.as_ref().map_or(0, |it| it.save));
         // A replay has the worlds that the hook made when it was recorded.
         if !matches!(self.mode, Mode::Replay(_))
             && let Err(fault) = self.hook_present()

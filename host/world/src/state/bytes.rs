@@ -48,7 +48,8 @@ impl Cursor {
 
 #[cfg(test)]
 mod tests {
-    use hotshot_api::abi::{Column, Exchange, Header, Miss, Pool, Prefab, Slot, SparsePool};
+    use hotshot_api::abi::levels::*;
+    use hotshot_api::abi::{Column, Exchange, Header, Pool, Prefab, Slot, SparsePool};
     use hotshot_api::{DrawList, Quad};
 
     use crate::schema::{Shape, Type};
@@ -63,9 +64,18 @@ mod tests {
             Type::of::<Prefab>(),
             Type::of::<SparsePool>(),
         ];
-        let rows = [Type::of::<Column>(), Type::of::<Slot>(), Type::of::<Miss>()];
+        let rows = [Type::of::<Column>(), Type::of::<Slot>()];
+        let levels = [
+            Type::of::<MapRecord>(),
+            Type::of::<LayerRecord>(),
+            Type::of::<TileRecord>(),
+            Type::of::<PartRecord>(),
+            Type::of::<ObjectRecord>(),
+            Type::of::<TagRecord>(),
+            Type::of::<StepRecord>(),
+        ];
         let drawing = [Type::of::<DrawList>(), Type::of::<Quad>()];
-        for table in tables.into_iter().chain(rows).chain(drawing) {
+        for table in tables.into_iter().chain(rows).chain(levels).chain(drawing) {
             let mut covered = 0;
             table.walk(&table.default_value(), &mut |ty, _, part| {
                 assert!(matches!(ty.shape, Shape::Number(_) | Shape::Text(_)), "{ty}");

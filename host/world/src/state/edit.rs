@@ -15,7 +15,7 @@ impl State {
         let names = blueprint.prefabs.iter().map(|plan| plan.id.as_str());
         let number = names
             .clone()
-            .position(|name| name == prefab)
+            .position(|name| name == PrefabId::new(prefab).as_str())
             .ok_or_else(|| unknown("prefab", prefab, names))?;
         let position =
             at.map(|at| self.field_with_role(number, "position").map(|field| (at, field)));

@@ -90,7 +90,10 @@ impl State {
             prefabs: Table(move || {
                 self.blueprint.prefabs.iter().enumerate().map(move |(prefab, plan)| {
                     let entities = rows.then(|| Handles(self.entities(prefab)));
-                    (plan.id.as_str(), counted::<()>(self.occupancy(prefab), None, entities))
+                    (
+                        crate::names::spell(plan.id.as_str()),
+                        counted::<()>(self.occupancy(prefab), None, entities),
+                    )
                 })
             }),
             effects: Table(move || {

@@ -78,13 +78,13 @@ fn requests_last_one_tick_and_a_sound_is_asked_for_once() {
 }
 
 #[test]
-#[should_panic(expected = "at most 256 requests")]
+#[should_panic(expected = "at most 4096 requests")]
 fn too_many_requests_are_a_panic() {
     sandbox().tick(|world| (0..8193).for_each(|_| world.request(Request::Quit)));
 }
 
 #[test]
-#[should_panic(expected = "this scene has no prefab `shoot`")]
+#[should_panic(expected = "unknown prefab `shoot`; did you mean `shot`?")]
 fn an_unknown_prefab_is_named() {
     sandbox().world().spawn("shoot").ok();
 }
