@@ -32,6 +32,8 @@ pub struct Letterbox {
     pub size: UVec2,
     /// The same in the game's units.
     pub view: Vec2,
+    /// The pixels beyond its bottom left and its top right that are drawn on too, in place of bars.
+    pub around: [UVec2; 2],
 }
 
 impl Letterbox {
@@ -44,7 +46,25 @@ impl Letterbox {
         let scale = (window.as_vec2() / view).min_element();
         let scale = if is_pixel_art && scale >= 1.0 { scale.floor() } else { scale };
         let size = (view * scale).round().as_uvec2().clamp(UVec2::ONE, window);
-        Some(Self { window, origin: (window - size) / 2, size, view })
+        Some(Self { window, origin: (window - size) / 2, size, view, around: [UVec2::ZERO; 2] })
+    }
+
+    /// The same with no bars.
+    pub fn filling(self) -> Self {
+        Self { around: [self.origin, self.window - self.origin - self.size], ..self }
+    }
+
+    /// How far what is drawn on reaches beyond each side of the view, in the game's units.
+    pub fn margin(&self) -> Vec2 {
+        self.around[1].as_vec2() / self.scale()
+    }
+
+    /// The box that is drawn on, at the same scale.
+    pub(crate) fn whole(self) -> Self {
+        let more = self.around[0] + self.around[1];
+        let (origin, view) =
+            (self.origin - self.around[0], self.view + more.as_vec2() / self.scale());
+        Self { origin, size: self.size + more, view, around: [UVec2::ZERO; 2], ..self }
     }
 
     /// Pixels to a unit of the view.

@@ -1,7 +1,7 @@
 //! Turns what gameplay drew into GL calls, on a context that the caller opens.
 //!
-//! [`Art`] reads the files, `batch` and `text` turn a [`View`] into one list of quads, and
-//! [`Renderer`] draws that list. Only `gl` touches OpenGL, and it needs no more than WebGL 2 has.
+//! [`Art`] reads the files, `batch` and `text` turn a [`View`] into quads and triangles, and
+//! [`Renderer`] draws those. Only `gl` touches OpenGL, and it needs no more than WebGL 2 has.
 
 #![deny(missing_docs)]
 
@@ -15,8 +15,7 @@ mod text;
 mod view;
 
 pub use art::Art;
-pub use batch::{Batch, MAX_QUADS};
+pub use batch::Batch;
 pub use gl::Renderer;
 pub use letterbox::{Letterbox, text_units, window_size};
-pub use text::{LINE_HEIGHT, MONO_ADVANCE};
 pub use view::{Screenshot, View};

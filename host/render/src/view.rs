@@ -16,6 +16,10 @@ pub struct View {
     pub overlay: Frame,
     /// Whether pictures keep their pixels sharp.
     pub is_pixel_art: bool,
+    /// Whether more of the game shows where the bars would be.
+    pub fills_window: bool,
+    /// The [`Letterbox::margin`] of the screen that hands this view back to be filled.
+    pub margin: Vec2,
 }
 
 impl View {
@@ -26,7 +30,8 @@ impl View {
 
     /// Its place in a window of this many pixels, unless that has no area.
     pub fn letterbox(&self, window: UVec2) -> Option<Letterbox> {
-        Letterbox::new(window, self.size(), self.is_pixel_art)
+        let field = Letterbox::new(window, self.size(), self.is_pixel_art)?;
+        Some(if self.fills_window { field.filling() } else { field })
     }
 }
 

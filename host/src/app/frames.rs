@@ -19,7 +19,9 @@ const TRAILS_BUDGET: Duration = Duration::from_millis(6);
 impl App {
     /// Gives the window a frame, if it is waiting for one and there is anything new.
     pub(super) fn show(&mut self) {
-        let is_new = self.game.display.needs_frame || self.game.is_playing();
+        let margin = self.game.display.wanted_view.as_ref().map(|view| view.margin);
+        let is_resized = margin.is_some_and(|it| self.game.session.simulation.set_margin(it));
+        let is_new = self.game.display.needs_frame || self.game.is_playing() || is_resized;
         let Some(mut view) = self.game.display.wanted_view.take_if(|_| is_new) else { return };
         self.fill(&mut view, self.clock.blend(super::now()), Some(TRAILS_BUDGET));
         self.game.session.player.sight =
@@ -44,6 +46,7 @@ impl App {
         let size =
             self.game.session.simulation.engine.view_of(self.game.session.simulation.games.shown());
         (view.game.list.view, view.is_pixel_art) = (size, self.assets.identity.pixel_art);
+        view.fills_window = self.assets.identity.fill_window;
         view.debug.paint(0, |_| {});
         let zoom = view.game.list.world_camera().map_or(1.0, |camera| camera.zoom);
         let (simulation, trails) = (&mut self.game.session.simulation, &mut self.game.tools.trails);

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use glam::{Vec2, Vec4, vec2, vec4};
 use hotshot_api::{Align, Canvas, FIELD};
-use hotshot_render::{LINE_HEIGHT, MONO_ADVANCE};
 use hotshot_world::Fault;
+use hotshot_world::text::{LINE_HEIGHT, MONO_ADVANCE};
 
 use super::status::{Code, Status};
 

@@ -2,16 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hotshot_api::abi::{Answer, Ask, Callback, Exchange};
 
 use crate::folder::{as_spelt, asset_at};
+use crate::text::Ruler;
 use crate::{Files, Miss, Problem, levels};
 
 /// The most that is kept of one kind.
 const MAX_BYTES: usize = 64 << 20;
 const MAX_MAP_BYTES: usize = 256 << 20;
+/// Once the sizes of this much text are kept, they are forgotten: a clock is never the same twice.
+const MEASURED_BYTES: usize = 256 << 10;
 
 /// Answers each question once, and then keeps to that. So a game pays only for the files that it
 /// uses, and they stay as they are between two saves.
@@ -25,6 +29,7 @@ struct Inner {
     kept: BTreeMap<Ask, Kept>,
     /// The maps and animations that have been forgotten, to stand in for a version that is bad or gone.
     last_good: BTreeMap<(Ask, Vec<u8>), Vec<u8>>,
+    has_read_fonts: Arc<AtomicBool>,
 }
 
 #[derive(Default)]
@@ -36,13 +41,16 @@ struct Kept {
 impl Answers {
     /// Those of a game with these files. Strict ones refuse a misspelt name, as a test would want.
     pub(crate) fn from_files(files: Arc<dyn Files>, is_strict: bool) -> Self {
-        Self::new(move |kind, question| {
+        let mut ruler = Ruler::default();
+        let has_read_fonts = ruler.has_read.clone();
+        let answers = Self::new(move |kind, question| {
             let name = &*String::from_utf8_lossy(question);
             let found = match kind {
                 Ask::Schema => return Vec::new(),
                 Ask::File => file(&*files, name),
                 Ask::Map => levels::map(&*files, name),
                 Ask::Animation => levels::animation(&*files, name),
+                Ask::Measure => ruler.measure(&*files, question).map(Ok),
                 Ask::Miss => match Miss::parse(name) {
                     miss if is_strict && miss.is_of_name() => {
                         return ending(miss.explain(&*files).into(), Answer::Refused);
@@ -55,17 +63,27 @@ impl Answers {
                 Some(Ok(bytes)) => ending(bytes, Answer::Found),
                 Some(Err(problem)) => ending(problem.to_string().into(), Answer::Refused),
             }
-        })
+        });
+        lock(&answers.0).has_read_fonts = has_read_fonts;
+        answers
     }
 
     /// Those that `source` gives, each ending with its [`Answer`].
     pub fn new(source: impl FnMut(Ask, &[u8]) -> Vec<u8> + Send + 'static) -> Self {
-        let (kept, last_good) = Default::default();
-        Self(Arc::new(Mutex::new(Inner { source: Box::new(source), kept, last_good })))
+        let (kept, last_good, has_read_fonts) = Default::default();
+        Self(Arc::new(Mutex::new(Inner {
+            source: Box::new(source),
+            kept,
+            last_good,
+            has_read_fonts,
+        })))
     }
 
     /// Lets a call with this exchange ask. Nothing may be forgotten until that call has ended.
     pub fn lend(&self, exchange: &mut Exchange) {
+        lock(&self.0)
+            .kept
+            .retain(|kind, kept| *kind != Ask::Measure || kept.bytes < MEASURED_BYTES);
         exchange.callback = (callback as Callback as *const ()).expose_provenance() as u64;
         exchange.context = Arc::as_ptr(&self.0).expose_provenance() as u64;
     }
@@ -73,6 +91,19 @@ impl Answers {
     /// Forgets them all.
     pub fn forget(&mut self) {
         lock(&self.0).kept.clear();
+        self.forget_fonts();
+    }
+
+    /// Forgets those that rest on the fonts.
+    pub(crate) fn forget_fonts(&mut self) {
+        let mut inner = lock(&self.0);
+        inner.kept.remove(&Ask::Measure);
+        inner.has_read_fonts.store(false, Ordering::Relaxed);
+    }
+
+    /// Whether there have been any since.
+    pub(crate) fn has_read_fonts(&self) -> bool {
+        lock(&self.0).has_read_fonts.load(Ordering::Relaxed)
     }
 
     /// Forgets the maps and animations, but for want of better.

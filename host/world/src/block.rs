@@ -15,12 +15,14 @@ use crate::folder::{asset_at, spellings};
 use crate::memory::{self, Memory};
 use crate::schema::Type;
 use crate::state::bytes::{self, Cursor};
+use crate::text::Fonts;
 use crate::{Answers, Catalog, Files, Frame, State, Table, levels};
 
 const MAX_REQUESTS: usize = 4096;
 const DEBUG_QUADS: usize = 8192;
 /// Room for a HUD and a level of tiles, on top of what the scene's capacities call for.
 const SPARE_QUADS: usize = 65_536;
+const MAX_QUADS: usize = 1_000_000;
 const SPARE_SCRATCH_BYTES: usize = 1 << 20;
 
 static REQUEST: LazyLock<Type> = LazyLock::new(Type::of::<Request>);
@@ -43,6 +45,8 @@ pub struct Block {
     has_had_levels: bool,
     /// The view of a scene that has none of its own.
     pub(crate) game_view: Vec2,
+    /// How far the window reaches beyond the view. Only a frame is told, never a tick.
+    pub(crate) margin: Vec2,
     scene_views: Vec<(String, Vec2)>,
     /// The scene of the working copy.
     scene: String,
@@ -63,6 +67,7 @@ impl Block {
             asked: BTreeSet::new(),
             has_had_levels: false,
             game_view: FIELD,
+            margin: Vec2::ZERO,
             scene_views: Vec::new(),
             scene: String::new(),
         };
@@ -107,10 +112,10 @@ impl Block {
         let mut exchange = Exchange { blend, view, local_reads, ..self.exchange };
         self.answers.lend(&mut exchange);
         *bytes::one_mut(&mut self.memory, 0) = exchange;
-        for drawing in [exchange.frame, exchange.debug] {
+        for (drawing, margin) in [(exchange.frame, self.margin), (exchange.debug, Vec2::ZERO)] {
             let list: &mut DrawList = bytes::one_mut(&mut self.memory, drawing.list);
             list.clear();
-            list.view = exchange.view;
+            (list.view, list.margin) = (exchange.view, margin);
         }
         let report: &mut Report = bytes::one_mut(&mut self.memory, exchange.report);
         (report.wants_text, report.len) = (0, 0);
@@ -165,10 +170,11 @@ impl Block {
     pub fn forget_files(&mut self) {
         self.has_had_levels = self.has_levels();
         self.answers.doubt_levels();
+        self.answers.forget_fonts();
         self.forget_plain_files();
     }
 
-    /// The same but for maps and animations, which take long to read and use no data file.
+    /// The same but for maps, animations and fonts, which take long to read and use no data file.
     pub(crate) fn forget_plain_files(&mut self) {
         self.asked.extend(self.answers.take_questions(Ask::File));
         self.edition += 1;
@@ -184,6 +190,7 @@ impl Block {
     /// Whether gameplay may have used this file of the project, or one in this folder.
     pub fn has_asked_for(&self, path: &Path) -> bool {
         self.has_levels() && levels::may_use(path)
+            || self.answers.has_read_fonts() && Fonts::name_of(path).is_some()
             || self.asked_files().any(|file| file.starts_with(path))
     }
 
@@ -272,7 +279,7 @@ impl Block {
     }
 }
 
-/// About 4.5 MB, and more as the scene has room for more.
+/// About 6.5 MB, and more as the scene has room for more.
 fn plan(entities: usize, effects: usize) -> Exchange {
     let mut cursor = Cursor::after::<Exchange>();
     let drawing = |cursor: &mut Cursor, quads: usize| Drawing {
@@ -284,7 +291,7 @@ fn plan(entities: usize, effects: usize) -> Exchange {
         requests: cursor.array::<Request>(MAX_REQUESTS),
         report: cursor.array::<Report>(1).offset,
         debug: drawing(&mut cursor, DEBUG_QUADS),
-        frame: drawing(&mut cursor, SPARE_QUADS + 2 * (entities + effects)),
+        frame: drawing(&mut cursor, MAX_QUADS.min(SPARE_QUADS + 2 * (entities + effects))),
         scratch: cursor.array::<u8>(SPARE_SCRATCH_BYTES + 64 * entities),
         world: cursor.take(0),
         ..Exchange::default()

@@ -26,7 +26,9 @@ impl Frame {
     pub fn paint(&mut self, max_quads: usize, paint: impl FnOnce(&mut Canvas)) {
         self.list.clear();
         self.quads.resize(max_quads, Quad::default());
-        paint(&mut Canvas::new(&mut self.list, &mut self.quads, 1.0));
+        let mut canvas = Canvas::new(&mut self.list, &mut self.quads, 1.0);
+        paint(&mut canvas);
+        canvas.finish();
         self.quads.truncate(self.list.quad_count as usize);
     }
 

@@ -36,6 +36,7 @@ pub mod schema;
 mod simulation;
 pub mod sprites;
 mod state;
+pub mod text;
 mod toml_file;
 
 pub use answers::Answers;

@@ -3,11 +3,12 @@
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
-use hotshot_api::{DrawList, Input, SpriteId, Text};
+use hotshot_api::{Input, SpriteId, Text};
 
 use crate::folder::spellings;
 use crate::names::{self, name_in, spell};
-use crate::{Files, levels, sprites, unknown};
+use crate::text::Fonts;
+use crate::{Files, Frame, levels, sprites, unknown};
 
 /// Gameplay that invents a name in every tick must not flood the screen.
 const MAX_TOLD: usize = 64;
@@ -52,8 +53,11 @@ fn names_of(kind: &str, files: &dyn Files) -> Option<Vec<String>> {
         "sprite" => Vec::from_iter(sprites::names(files)),
         "map" => levels::map_names(files),
         "animation" => levels::animation_names(files),
-        "sound" | "font" | "shader" => {
+        "font" => files.list(home_of(kind)).iter().filter_map(|it| Fonts::name_of(it)).collect(),
+        "sound" | "shader" => {
             let all = files.list(home_of(kind)).into_iter();
+            let all =
+                all.filter(|file| kind == "sound" || file.extension() == Some("frag".as_ref()));
             all.filter_map(|file| name_in(home_of(kind), &file)).collect()
         }
         _ => return None,
@@ -128,12 +132,29 @@ impl Misses {
         }
     }
 
-    pub(crate) fn check_drawing(&mut self, list: &DrawList) {
+    pub(crate) fn check_drawing(&mut self, Frame { list, quads }: &Frame) {
         let mut last = SpriteId::default();
         for (_, picture) in list.numbered_pictures() {
             if std::mem::replace(&mut last, picture.sheet.sprite) != last {
                 self.check("sprite", last.0);
             }
+        }
+        list.labels().for_each(|(label, _)| self.check("font", label.font));
+        list.passes().iter().for_each(|pass| self.check("shader", pass.shader));
+        if list.shader_count > 0 {
+            quads
+                .iter()
+                .filter_map(|it| list.shader(it.shader))
+                .for_each(|it| self.check("shader", it));
+        }
+        if list.refused > 0 {
+            self.add(Miss::parse(&format!(
+                "\0not all was drawn: a frame has room for {} labels, for {} KiB of text and shapes, \
+                 and for 65536 sprites and two more for each entity. Leave out what lies outside \
+                 `canvas.visible()`",
+                list.labels.len(),
+                size_of_val(&list.details) >> 10
+            )));
         }
     }
 

@@ -99,12 +99,14 @@ pub enum Ask {
     /// Warn that there is no thing of this kind and name, but there are these others, with a zero
     /// before each name. With no kind, the name is the whole warning.
     Miss,
+    /// How wide and high, as two `f32`s, is the text that follows this [`TextStyle`](crate::TextStyle)?
+    Measure,
 }
 
 impl Ask {
     /// The kind with this number.
     pub fn from_number(number: u32) -> Option<Self> {
-        [Self::Schema, Self::File, Self::Map, Self::Animation, Self::Miss]
+        [Self::Schema, Self::File, Self::Map, Self::Animation, Self::Miss, Self::Measure]
             .into_iter()
             .find(|kind| *kind as u32 == number)
     }

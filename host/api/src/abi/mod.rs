@@ -20,7 +20,7 @@ pub mod levels;
 pub(crate) mod request;
 pub(crate) mod world;
 
-pub use drawing::{MAX_PICTURES, Stroke};
+pub use drawing::{Figure, MAX_PICTURES, Pass, Stroke, Uniform};
 pub use entry::{enter, report_stack};
 pub(crate) use entry::{report_miss, report_typing};
 pub(crate) use exchange::Host;
@@ -28,7 +28,7 @@ pub use exchange::{Answer, Ask, Callback, Drawing, Exchange, Report, Span};
 pub use world::{Column, Header, NO_SLOT, Occupancy, Pool, Prefab, Slot, SparsePool};
 
 use crate::describe;
-use drawing::{DrawList, Picture, Quad};
+use drawing::{DrawList, Label, Picture, Quad, TextStyle};
 use levels::{LayerRecord, MapRecord, ObjectRecord, PartRecord, StepRecord, TagRecord, TileRecord};
 use world::{Entity, Rng};
 
@@ -106,3 +106,4 @@ macro_rules! plain_bytes {
 plain_bytes!(Exchange, Report, Span, Header, Occupancy, Pool, Prefab, Column, Slot);
 plain_bytes!(MapRecord, LayerRecord, TileRecord, PartRecord, ObjectRecord, TagRecord, StepRecord);
 plain_bytes!(Entity, Rng, DrawList, Quad, Picture, SparsePool);
+plain_bytes!(Label, Figure, Uniform, TextStyle);

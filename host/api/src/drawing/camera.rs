@@ -55,7 +55,7 @@ impl Camera {
         (self.position - self.reach(view), self.position + self.reach(view))
     }
 
-    fn reach(self, view: Vec2) -> Vec2 {
+    pub(super) fn reach(self, view: Vec2) -> Vec2 {
         let to_corner = |corner| math::rotate(corner / (2.0 * self.zoom), self.angle).abs();
         to_corner(view).max(to_corner(view.with_y(-view.y)))
     }

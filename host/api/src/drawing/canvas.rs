@@ -1,13 +1,11 @@
 //! What gameplay paints on.
 
-use std::fmt::{Display, Write};
-
 use glam::{Vec2, Vec4};
 
 use super::color_bytes;
 use crate::abi::Stroke;
 use crate::levels::Backdrop;
-use crate::{Camera, DrawList, Label, Picture, Quad, math};
+use crate::{Camera, DrawList, Label, Picture, Quad};
 
 /// What `draw` paints on, back to front. Nothing here allocates.
 ///
@@ -24,16 +22,16 @@ use crate::{Camera, DrawList, Label, Picture, Quad, math};
 /// }
 /// ```
 pub struct Canvas<'a> {
-    list: &'a mut DrawList,
+    pub(super) list: &'a mut DrawList,
     quads: &'a mut [Quad],
     blend: f32,
-    offset: Vec2,
+    pub(super) offset: Vec2,
     /// What [`parallax`](Self::parallax) is relative to.
     camera: Option<Camera>,
     /// Neighbours mostly share a picture, so the last is kept with its number.
     last_picture: Option<(Picture, u16)>,
     /// What a caller gets to adjust once the list is full.
-    spare: (Quad, Label),
+    pub(super) spare: (Quad, Label),
     pub(crate) backdrop: Option<Backdrop<'a>>,
 }
 
@@ -49,11 +47,18 @@ impl<'a> Canvas<'a> {
         self.list.view
     }
 
+    /// The size of all that is shown, with the view in its middle. It is larger than the view only
+    /// in a game with `fill_window = true`.
+    pub fn window(&self) -> Vec2 {
+        self.list.view + 2.0 * self.list.margin
+    }
+
     /// The bottom left and top right corners of a box round all that can be seen from here on:
     /// the tiles that are worth drawing.
     pub fn visible(&self) -> (Vec2, Vec2) {
         let camera = self.list.camera(self.stroke().camera);
-        let (min, max) = camera.map_or((Vec2::ZERO, self.view()), |it| it.visible(self.view()));
+        let plain = (Vec2::ZERO - self.list.margin, self.view() + self.list.margin);
+        let (min, max) = camera.map_or(plain, |it| it.visible(self.window()));
         (min - self.offset, max - self.offset)
     }
 
@@ -108,7 +113,7 @@ impl<'a> Canvas<'a> {
     /// starts on 0. The HUD has layers of its own, above all others.
     #[track_caller]
     pub fn layer(&mut self, layer: i32) -> &mut Self {
-        self.begin_stroke(layer, self.stroke().camera);
+        self.begin_stroke(Stroke { layer, ..self.stroke() });
         self
     }
 
@@ -120,11 +125,33 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Keeps everything drawn from here on still, sharp and on top: no camera, shift or bloom.
+    /// Hides whatever is drawn from here on outside a rectangle, centred on `position`. Under a
+    /// turned camera, it is the upright box round that.
+    #[track_caller]
+    pub fn clip(&mut self, position: Vec2, size: Vec2) -> &mut Self {
+        let (view, stroke) = (self.view(), self.stroke());
+        let camera = self.list.camera(stroke.camera).unwrap_or(Camera::at(view / 2.0));
+        let center = camera.to_view(view, position + self.offset);
+        let reach = Camera { zoom: camera.zoom.recip(), ..camera }.reach(size.max(Vec2::ZERO));
+        let corners = [center - reach, center + reach].map(<[f32; 2]>::from);
+        let clip = self.list.add_detail(&corners).unwrap_or_default();
+        self.begin_stroke(Stroke { clip, ..stroke });
+        self
+    }
+
+    /// Ends a [`clip`](Self::clip).
+    #[track_caller]
+    pub fn unclip(&mut self) -> &mut Self {
+        self.begin_stroke(Stroke { clip: 0, ..self.stroke() });
+        self
+    }
+
+    /// Keeps everything drawn from here on still, sharp and on top: no camera, shift, clip, light
+    /// or bloom.
     #[track_caller]
     pub fn start_hud(&mut self) {
         (self.offset, self.camera) = (Vec2::ZERO, None);
-        self.begin_stroke(0, 0);
+        self.begin_stroke(Stroke { uniforms: self.stroke().uniforms, ..Stroke::default() });
         (self.list.hud_quad, self.list.hud_label) = (self.list.quad_count, self.list.label_count);
     }
 
@@ -145,55 +172,8 @@ impl<'a> Canvas<'a> {
         self.push(number, position, size)
     }
 
-    /// Draws a white rectangle, centred on `position`.
-    pub fn rect(&mut self, position: Vec2, size: Vec2) -> &mut Quad {
-        self.push(Quad::SOLID, position, size)
-    }
-
-    /// Draws a white line.
-    pub fn line(&mut self, from: Vec2, to: Vec2, width: f32) -> &mut Quad {
-        let size = Vec2::new(width, from.distance(to));
-        self.rect(from.midpoint(to), size).angle(math::angle_of(to - from))
-    }
-
-    /// Draws the outline of a circle.
-    pub fn circle(&mut self, center: Vec2, radius: f32, width: f32, color: Vec4) {
-        let sides = (radius as u32 / 2).clamp(12, 64);
-        let corner = |n: u32| {
-            center + math::direction(std::f32::consts::TAU * n as f32 / sides as f32) * radius
-        };
-        for side in 0..sides {
-            self.line(corner(side), corner(side + 1), width).tint(color);
-        }
-    }
-
-    /// Draws white text, starting at `position`. Pass `format_args!` to include numbers.
-    pub fn text(&mut self, position: Vec2, size: f32, text: impl Display) -> &mut Label {
-        self.push_label(position, size, &text)
-    }
-
-    fn push_label(&mut self, position: Vec2, size: f32, text: &dyn Display) -> &mut Label {
-        let (start, index) = (self.list.letter_count, self.list.label_count as usize);
-        if index >= self.list.labels.len() || write!(self.list, "{text}").is_err() {
-            self.list.letter_count = start;
-            self.list.refused += 1;
-            return &mut self.spare.1;
-        }
-        self.list.label_count += 1;
-        self.list.labels[index] = Label {
-            position: position + self.offset,
-            size,
-            color: [u8::MAX; 4],
-            after_quads: self.list.quad_count,
-            start,
-            end: self.list.letter_count,
-            ..Label::default()
-        };
-        &mut self.list.labels[index]
-    }
-
     #[inline]
-    fn push(&mut self, picture: u16, position: Vec2, size: Vec2) -> &mut Quad {
+    pub(super) fn push(&mut self, picture: u16, position: Vec2, size: Vec2) -> &mut Quad {
         let Some(quad) = self.quads.get_mut(self.list.quad_count as usize) else {
             self.list.refused += 1;
             return &mut self.spare.0;
@@ -201,23 +181,23 @@ impl<'a> Canvas<'a> {
         self.list.quad_count += 1;
         let position = position + self.offset;
         *quad =
-            Quad { position, size, angle: 0.0, color: [u8::MAX; 4], picture, glow: 0, flash: 0 };
+            Quad { position, size, color: [u8::MAX; 4], picture, ..bytemuck::Zeroable::zeroed() };
         quad
     }
 
-    fn is_hud(&self) -> bool {
+    pub(super) fn is_hud(&self) -> bool {
         self.list.hud_quad != u32::MAX
     }
 
-    fn stroke(&self) -> Stroke {
+    pub(super) fn stroke(&self) -> Stroke {
         self.list.strokes().last().copied().unwrap_or_default()
     }
 
-    /// Begins a stroke with this layer and camera, unless the last one has them.
+    /// Begins a stroke with these settings, unless the last one has them.
     #[track_caller]
-    fn begin_stroke(&mut self, layer: i32, camera: u16) {
+    pub(super) fn begin_stroke(&mut self, stroke: Stroke) {
         let (last, list) = (self.stroke(), &mut *self.list);
-        if (last.layer, last.camera) == (layer, camera) {
+        if last == (Stroke { quad: last.quad, label: last.label, ..stroke }) {
             return;
         }
         let (quad, label) = (list.quad_count, list.label_count as u16);
@@ -225,8 +205,11 @@ impl<'a> Canvas<'a> {
             list.stroke_count = list.stroke_count.saturating_sub(1);
         }
         let (count, limit) = (list.stroke_count as usize, list.strokes.len());
-        assert!(count < limit, "a frame can change its layer or camera at most {limit} times");
-        list.strokes[count] = Stroke { quad, label, camera, layer };
+        assert!(
+            count < limit,
+            "a frame can change its layer, camera, clip or uniforms at most {limit} times"
+        );
+        list.strokes[count] = Stroke { quad, label, ..stroke };
         list.stroke_count += 1;
     }
 
@@ -239,6 +222,6 @@ impl<'a> Canvas<'a> {
             self.list.cameras[count] = camera;
             self.list.camera_count += 1;
         }
-        self.begin_stroke(self.stroke().layer, place.unwrap_or(count) as u16 + 1);
+        self.begin_stroke(Stroke { camera: place.unwrap_or(count) as u16 + 1, ..self.stroke() });
     }
 }

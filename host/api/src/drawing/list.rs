@@ -1,19 +1,18 @@
 //! The list that counts a frame's quads, and holds everything else in it.
 
-use std::fmt::{self, Write};
-
 use glam::Vec2;
 
-use crate::abi::{MAX_PICTURES, Stroke};
-use crate::{Camera, DrawList, Label, Picture, SpriteId};
+use crate::abi::{Figure, MAX_PICTURES, Pass, Stroke};
+use crate::{Camera, DrawList, Label, Picture, SpriteId, Text};
 
 impl DrawList {
     /// Empties the list.
     pub fn clear(&mut self) {
-        (self.background, self.bloom) = ([0, 0, 0, 255], 0.0);
+        (self.background, self.ambient, self.bloom) = ([0, 0, 0, 255], [0; 4], 0.0);
         (self.hud_quad, self.hud_label) = (u32::MAX, u32::MAX);
         (self.quad_count, self.picture_count, self.label_count) = (0, 0, 0);
-        (self.letter_count, self.refused) = (0, 0);
+        (self.detail_count, self.details[0], self.refused) = (1, [0; 4], 0);
+        (self.shader_count, self.pass_count) = (0, 0);
         (self.world_camera, self.world_shift) = (0, Vec2::ZERO);
         (self.camera_count, self.stroke_count) = (0, 0);
     }
@@ -24,18 +23,22 @@ impl DrawList {
             let count = from.len().min(count as usize);
             to[..count].copy_from_slice(&from[..count]);
         }
-        (self.background, self.bloom) = (other.background, other.bloom);
+        (self.background, self.ambient, self.bloom) =
+            (other.background, other.ambient, other.bloom);
         (self.hud_quad, self.hud_label) = (other.hud_quad, other.hud_label);
         (self.quad_count, self.picture_count) = (other.quad_count, other.picture_count);
-        (self.label_count, self.letter_count) = (other.label_count, other.letter_count);
-        (self.refused, self.view) = (other.refused, other.view);
+        (self.label_count, self.detail_count) = (other.label_count, other.detail_count);
+        (self.refused, self.view, self.margin) = (other.refused, other.view, other.margin);
+        (self.shader_count, self.pass_count) = (other.shader_count, other.pass_count);
         (self.world_camera, self.world_shift) = (other.world_camera, other.world_shift);
         (self.camera_count, self.stroke_count) = (other.camera_count, other.stroke_count);
         copy_first(other.camera_count, &other.cameras, &mut self.cameras);
         copy_first(other.stroke_count, &other.strokes, &mut self.strokes);
         copy_first(other.picture_count, &other.pictures, &mut self.pictures);
         copy_first(other.label_count, &other.labels, &mut self.labels);
-        copy_first(other.letter_count, &other.letters, &mut self.letters);
+        copy_first(other.detail_count, &other.details, &mut self.details);
+        copy_first(other.shader_count, &other.shaders, &mut self.shaders);
+        copy_first(other.pass_count, &other.passes, &mut self.passes);
     }
 
     /// The sprites that are drawn whole.
@@ -106,19 +109,30 @@ impl DrawList {
 
     /// The labels drawn, each with its text.
     pub fn labels(&self) -> impl Iterator<Item = (&Label, &str)> {
-        self.labels.iter().take(self.label_count as usize).map(|label| {
-            let bytes = self.letters.get(label.start as usize..label.end as usize);
-            (label, std::str::from_utf8(bytes.unwrap_or_default()).unwrap_or_default())
-        })
+        (0..self.labels.len().min(self.label_count as usize)).filter_map(|it| self.label(it))
     }
-}
 
-impl Write for DrawList {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        let start = self.letter_count as usize;
-        let room = self.letters.get_mut(start..start + text.len()).ok_or(fmt::Error)?;
-        room.copy_from_slice(text.as_bytes());
-        self.letter_count += text.len() as u32;
-        Ok(())
+    /// One of them.
+    pub fn label(&self, number: usize) -> Option<(&Label, &str)> {
+        let label: &Label = self.detail(*self.labels.get(number)?).first()?;
+        Some((label, std::str::from_utf8(self.detail(label.text as u16)).unwrap_or_default()))
+    }
+
+    /// The shape of a quad with this picture number.
+    pub fn figure(&self, number: u16) -> Option<&Figure> {
+        self.detail(number.checked_sub(MAX_PICTURES as u16)?).first()
+    }
+
+    /// The name of the shader that a quad has by this number.
+    pub fn shader(&self, number: u8) -> Option<Text<24>> {
+        self.shaders
+            .get(..self.shader_count as usize)?
+            .get(usize::from(number.checked_sub(1)?))
+            .copied()
+    }
+
+    /// The passes asked for.
+    pub fn passes(&self) -> &[Pass] {
+        self.passes.get(..self.pass_count as usize).unwrap_or_default()
     }
 }

@@ -2,13 +2,19 @@
 
 mod camera;
 mod canvas;
+mod details;
+mod effects;
 mod list;
 mod picture;
+mod shapes;
+mod text;
 
 use glam::Vec4;
 
-use crate::{Label, Quad};
+use crate::Quad;
 pub use canvas::Canvas;
+pub use effects::ShaderValue;
+pub use text::Align;
 
 impl Quad {
     /// Turns it.
@@ -52,40 +58,25 @@ impl Quad {
         self.flash = (amount * 255.0) as u8;
         self
     }
-}
 
-/// Which part of a line of text lies at its position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Align {
-    /// Its left end.
-    Left,
-    /// Its middle.
-    Center,
-    /// Its right end.
-    Right,
-}
-
-impl Label {
-    /// Colours it: red, green, blue and alpha, each from 0 to 1.
-    pub fn tint(&mut self, color: Vec4) -> &mut Self {
-        self.color = color_bytes(color);
+    /// Makes it darken what lies behind, like a shadow or tinted glass: white changes nothing.
+    #[inline]
+    pub fn multiply(&mut self) -> &mut Self {
+        self.blend = Self::MULTIPLY;
         self
     }
 
-    /// Chooses which part of each line lies at the position.
-    pub fn align(&mut self, align: Align) -> &mut Self {
-        self.anchor = match align {
-            Align::Left => 0.0,
-            Align::Center => 0.5,
-            Align::Right => 1.0,
-        };
+    /// Draws only a shape's edge, as a line of this width. For a nine-slice, it is the border's.
+    #[inline]
+    pub fn outline(&mut self, width: f32) -> &mut Self {
+        // A line of no width is still no fill.
+        self.outline = ((width.max(f32::MIN_POSITIVE).abs().to_bits() + 0x8000) >> 16) as u16;
         self
     }
 
-    /// Breaks lines at this width.
-    pub fn wrap(&mut self, width: f32) -> &mut Self {
-        self.wrap = width;
-        self
+    /// The width that [`outline`](Self::outline) was given, to within a 256th.
+    pub fn outline_width(&self) -> Option<f32> {
+        (self.outline != 0).then(|| f32::from_bits(u32::from(self.outline) << 16))
     }
 }
 

@@ -12,7 +12,7 @@ use crate::{Canvas, TICK_RATE};
 /// The most times along each axis that a repeated picture is drawn, however far the camera is.
 const MAX_REPEATS: i32 = 2048;
 
-/// What a canvas needs of its world, to draw maps.
+/// What a canvas needs of its world, to draw maps and measure text.
 #[derive(Clone, Copy)]
 pub(crate) struct Backdrop<'a> {
     pub host: Host<'a>,

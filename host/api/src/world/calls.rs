@@ -64,6 +64,8 @@ impl World<'_> {
     #[doc(hidden)]
     pub fn run_draw(self, draw: &mut dyn FnMut(&World, &mut Canvas)) {
         // SAFETY: this is the only canvas ever made of the frame's drawing.
-        draw(&self, &mut unsafe { self.canvas(self.exchange().frame) });
+        let mut canvas = unsafe { self.canvas(self.exchange().frame) };
+        draw(&self, &mut canvas);
+        canvas.finish();
     }
 }

@@ -9,6 +9,7 @@ mod values;
 mod visit;
 
 use std::cell::Cell;
+use std::fmt::Display;
 use std::slice;
 
 use crate::abi::{Drawing, Exchange, Header, Host, Occupancy};
@@ -17,7 +18,7 @@ use crate::query::{Column, Part, Term};
 use crate::store::{Store, header};
 use crate::{
     Canvas, Component, Each, EachMut, Entities, Entity, Input, PoolFull, PrefabId, Query, Request,
-    Rng, Voice,
+    Rng, TextStyle, Voice,
 };
 pub use calls::Functions;
 use visit::Loan;
@@ -93,6 +94,11 @@ impl<'w> World<'w> {
     /// The size of what the window shows, from the scene's file or else `assets/game.toml`.
     pub fn view(&self) -> glam::Vec2 {
         self.exchange().view
+    }
+
+    /// The room that a text takes, as [`Canvas::measure`] gives it.
+    pub fn measure(&self, style: impl Into<TextStyle>, text: impl Display) -> glam::Vec2 {
+        style.into().measure(self.host(), &text)
     }
 
     /// The generator for everything that matters to play.

@@ -3,14 +3,17 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use glam::UVec4;
+use glam::{UVec4, Vec4};
 use hotshot_world::levels::Pixels;
 use png::{ColorType, DecodingError, Transformations};
 
 use super::has_extension;
+use super::orientation::upright;
 
 /// The most pixels along a side.
-const MAX_SIDE: u32 = 2048;
+const MAX_SIDE: u32 = 16384;
+/// The most in all: those of a square of this side.
+const MAX_SQUARE: u32 = 8192;
 
 /// A picture inside a border of one pixel that repeats its edge, so that filtering never picks up
 /// a neighbour in the atlas.
@@ -50,15 +53,15 @@ impl Bitmap {
         let mut reader = decoder.read_info().map_err(damaged)?;
         let mut samples = vec![0; reader.output_buffer_size().unwrap_or_default()];
         let frame = reader.next_frame(&mut samples).map_err(damaged)?;
-        let samples = &samples[..frame.buffer_size()];
-        let size = [frame.width as u16, frame.height as u16];
+        samples.truncate(frame.buffer_size());
         // The transformations leave only these two layouts.
-        Ok(if frame.color_type == ColorType::GrayscaleAlpha {
-            let pixels = samples.as_chunks().0.iter();
-            Pixels { size, rgba: pixels.map(|&[grey, a]| [grey, grey, grey, a]).collect() }
+        let pixels = if frame.color_type == ColorType::GrayscaleAlpha {
+            samples.as_chunks().0.iter().map(|&[grey, a]| [grey, grey, grey, a]).collect()
         } else {
-            Pixels { size, rgba: samples.as_chunks().0.to_vec() }
-        })
+            std::mem::take(&mut samples).as_chunks().0.to_vec()
+        };
+        let size = [frame.width as u16, frame.height as u16];
+        Ok(upright(Pixels { size, rgba: pixels }, reader.info().exif_metadata.as_deref()))
     }
 
     #[cfg(not(feature = "jpeg"))]
@@ -89,7 +92,7 @@ impl Bitmap {
         if pixels.len() != usize::from(info.width) * usize::from(info.height) {
             return Err("this kind of JPEG cannot be read; export it as PNG".to_owned());
         }
-        Ok(Pixels { size: [info.width, info.height], rgba: pixels })
+        Ok(upright(Pixels { size: [info.width, info.height], rgba: pixels }, decoder.exif_data()))
     }
 
     /// A picture of plain RGBA pixels, row by row from the top.
@@ -104,7 +107,13 @@ impl Bitmap {
         bitmap
     }
 
-    fn bordered(size: [u16; 2], inside: &[[u8; 4]]) -> Self {
+    /// How many pixels it has.
+    pub fn area(&self) -> u64 {
+        u64::from(self.size[0]) * u64::from(self.size[1])
+    }
+
+    /// A picture of premultiplied pixels.
+    pub fn bordered(size: [u16; 2], inside: &[[u8; 4]]) -> Self {
         let [width, height] = size.map(usize::from);
         let mut pixels = Vec::with_capacity((width + 2) * (height + 2));
         for y in 0..height + 2 {
@@ -134,24 +143,32 @@ impl Bitmap {
                 continue;
             }
             for columns in &columns {
-                let (mut sum, count) = (UVec4::ZERO, (rows.len() * columns.len()) as u32);
+                // The sum of a very large picture would not fit in 32 bits, but that of a row does.
+                let (mut sum, count) = ([0; 4], (rows.len() * columns.len()) as u64);
                 for row in rows.clone() {
-                    for pixel in &self.pixels[row * stride..][columns.clone()] {
-                        sum += UVec4::from(pixel.map(u32::from));
-                    }
+                    let pixels = self.pixels[row * stride..][columns.clone()].iter();
+                    let part =
+                        pixels.fold(UVec4::ZERO, |sum, it| sum + UVec4::from(it.map(u32::from)));
+                    sum = [0, 1, 2, 3].map(|it| sum[it] + u64::from(part[it]));
                 }
-                inside.push(((sum + count / 2) / count).to_array().map(|mean| mean as u8));
+                inside.push(sum.map(|sum: u64| ((sum + count / 2) / count) as u8));
             }
         }
         Self::bordered(to, &inside)
     }
 }
 
+/// A plain colour's bytes, premultiplied and from 0 to 1.
+pub fn premultiplied(color: [u8; 4]) -> Vec4 {
+    let color = Vec4::from(color.map(f32::from)) / 255.0;
+    color.with_w(1.0) * color.w
+}
+
 fn check_size(width: u32, height: u32) -> Result<(), String> {
-    if width.max(height) > MAX_SIDE {
+    if width.max(height) > MAX_SIDE || width * height > MAX_SQUARE * MAX_SQUARE {
         return Err(format!(
-            "the picture is {width} x {height} pixels; the limit is {MAX_SIDE} x {MAX_SIDE}. \
-             Scale it down"
+            "the picture is {width} x {height} pixels; the limit is as many as {MAX_SQUARE} x \
+             {MAX_SQUARE}, and {MAX_SIDE} along a side. Scale it down"
         ));
     }
     Ok(())

@@ -2,45 +2,33 @@
 
 mod atlas;
 mod bitmap;
+mod orientation;
+mod room;
 mod shader;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::sync::Arc;
 
-use fontdue::{Font, FontSettings};
-use hotshot_world::folder::{is_left_alone, is_note};
+use hotshot_world::folder::{is_left_alone, is_note, with_slashes};
 use hotshot_world::levels::{self, Pictures};
+use hotshot_world::text::{FOLDER as FONT_FOLDER, Fonts};
 use hotshot_world::{Files, Problem, names, sprites};
 
-pub(super) use self::atlas::{ATLAS_WIDTH, Atlas, GLYPH_ROWS, Region, Room, Sprite};
-pub(super) use self::bitmap::Bitmap;
+pub(super) use self::atlas::{Atlas, Sprite};
+pub(super) use self::bitmap::{Bitmap, premultiplied};
+pub(super) use self::room::{GLYPH_AREA, Region, Room, Slot, needs_own_page};
 pub(super) use self::shader::Shader;
 
 pub(super) const SPRITE_FOLDER: &str = sprites::FOLDER;
 pub(super) const SHADER_FOLDER: &str = "shaders";
-const FONT_FOLDER: &str = "assets/fonts";
 const FOLDERS: [&str; 3] = [SHADER_FOLDER, FONT_FOLDER, SPRITE_FOLDER];
+/// Those that every project has.
 const SHADERS: [&str; 6] =
     ["quad.vert", "quad.frag", "screen.vert", "bright.frag", "blur.frag", "copy.frag"];
-/// In the order of [`Face`]. Either may be an OTF instead.
-const FONTS: [&str; 2] = ["assets/fonts/display.ttf", "assets/fonts/mono.ttf"];
-const MAX_FONT_BYTES: u64 = 4 << 20;
-const MAX_SPRITE_BYTES: u64 = 32 << 20;
-
-/// One of the two fonts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Face {
-    /// The game's.
-    Display,
-    /// The host's.
-    Mono,
-}
-
-/// The fonts that could be read, in the order of [`Face`].
-pub(super) type Fonts = [Option<Arc<Font>>; 2];
+const MAX_SPRITE_BYTES: u64 = 256 << 20;
 
 /// The last good version of every sprite, font and shader. Clones share their memory, which is
 /// also how the renderer sees what a reload left alone.
@@ -48,7 +36,8 @@ pub(super) type Fonts = [Option<Arc<Font>>; 2];
 pub struct Art {
     pub(super) atlas: Arc<Atlas>,
     pub(super) fonts: Fonts,
-    pub(super) shaders: BTreeMap<&'static str, Arc<Shader>>,
+    /// By their files' names under the shaders' folder.
+    pub(super) shaders: BTreeMap<String, Arc<Shader>>,
     pub(super) levels: Pictures,
 }
 
@@ -59,17 +48,47 @@ impl Art {
         let mut sprites = files.list(SPRITE_FOLDER);
         // Where two files want one name or the last room, this decides.
         sprites.sort_by_key(|file| !Self::is_plain_sprite(file));
-        let shaders = SHADERS.map(|name| Path::new(SHADER_FOLDER).join(name));
-        let all = shaders.into_iter().chain(FONTS.map(PathBuf::from)).chain(sprites);
+        let mut shaders = BTreeSet::from(SHADERS.map(|name| Path::new(SHADER_FOLDER).join(name)));
+        shaders.extend(
+            files.list(SHADER_FOLDER).into_iter().filter(|file| fragment_name(file).is_some()),
+        );
+        let named = files.list(FONT_FOLDER).into_iter().filter_map(|file| Fonts::name_of(&file));
+        let fonts = BTreeSet::from_iter(named.chain(Fonts::USUAL.map(String::from)));
+        // Any of a font's files leads to the one that is used.
+        let fonts = fonts.into_iter().map(|name| Path::new(FONT_FOLDER).join(name + ".ttf"));
+        let all = shaders.into_iter().chain(fonts).chain(sprites);
         let mut problems: Vec<_> =
             all.filter_map(|file| art.reload_own(files, &file).err()).collect();
         problems.extend(art.reload_levels(files, Path::new("")));
         (art, problems)
     }
 
-    /// Whether it has every shader and font. Nothing is drawn without them.
+    /// Whether it has the shaders and fonts that every project has. Nothing is drawn without them.
     pub fn can_draw(&self) -> bool {
-        self.shaders.len() == SHADERS.len() && self.fonts.iter().all(Option::is_some)
+        SHADERS.iter().all(|name| self.shaders.contains_key(*name))
+            && Fonts::USUAL.iter().all(|name| self.fonts.find(name).is_some())
+    }
+
+    /// One of those shaders.
+    pub(super) fn shader(&self, name: &str) -> Result<&Arc<Shader>, Problem> {
+        self.shaders.get(name).ok_or_else(|| {
+            Problem::new(
+                &Path::new(SHADER_FOLDER).join(name),
+                "this shader is missing or unreadable; restore it",
+            )
+        })
+    }
+
+    /// The others, by the names that gameplay has for them. A file that is included is only a part.
+    pub(super) fn named_shaders(&self) -> impl Iterator<Item = (&str, &Arc<Shader>)> {
+        let is_part = |it: &Shader| {
+            self.shaders.values().any(|whole| whole.files[1..].contains(&it.files[0]))
+        };
+        let others = self
+            .shaders
+            .iter()
+            .filter(move |(name, it)| !SHADERS.contains(&name.as_str()) && !is_part(it));
+        others.filter_map(|(name, shader)| Some((name.strip_suffix(".frag")?, shader)))
     }
 
     /// Whether this is a PNG right in the sprites' folder.
@@ -125,15 +144,14 @@ impl Art {
                 Arc::make_mut(&mut self.atlas).insert(&name, file, bitmap, exists)
             });
             added.map_err(|message| Problem::new(file, message))?;
-        } else if let Some(face) = face_of(file) {
-            let file = &font_file(files, face).unwrap_or(file.to_owned());
-            let font = Font::from_bytes(files.read(file, MAX_FONT_BYTES)?, FontSettings::default());
-            self.fonts[face] = Some(Arc::new(font.map_err(|error| {
-                Problem::new(file, format!("expected a TrueType or OpenType font ({error})"))
-            })?));
         } else if file.starts_with(SHADER_FOLDER) {
-            let outcomes = SHADERS.map(|name| self.reload_shader(files, name, file));
+            let mut names = BTreeSet::from(SHADERS.map(String::from));
+            names.extend(self.shaders.keys().cloned().chain(fragment_name(file)));
+            let outcomes =
+                Vec::from_iter(names.into_iter().map(|it| self.reload_shader(files, it, file)));
             outcomes.into_iter().collect::<Result<(), _>>()?;
+        } else {
+            self.fonts.reload(files, file)?;
         }
         Ok(())
     }
@@ -142,11 +160,11 @@ impl Art {
     fn reload_shader(
         &mut self,
         files: &dyn Files,
-        name: &'static str,
+        name: String,
         saved: &Path,
     ) -> Result<(), Problem> {
         let mut shader = Shader::default();
-        let outcome = shader.include(files, &Path::new(SHADER_FOLDER).join(name));
+        let outcome = shader.include(files, &Path::new(SHADER_FOLDER).join(&name));
         if shader.files.iter().any(|file| file == saved) {
             outcome?;
             self.shaders.insert(name, Arc::new(shader));
@@ -156,16 +174,17 @@ impl Art {
 
     /// Why nothing uses this file, if it lies among the art and nothing does.
     pub fn stray(&self, files: &dyn Files, file: &Path) -> Option<Problem> {
-        let reason = match face_of(file) {
+        let reason = match Fonts::name_of(file) {
             _ if !Self::is_in_folders(file) || !files.has(file) => return None,
             _ if self.levels.uses(file) => return None,
-            Some(face) => {
-                let used = font_file(files, face).filter(|used| used != file)?;
+            Some(font) => {
+                let used = Fonts::file_of(files, &font).filter(|used| used != file)?;
                 format!("{} is used in its place; remove one of them", used.display())
             }
+            None if fragment_name(file).is_some() => return None,
             None if is_note(file) || sprites::name_of(file).is_some() => return None,
             None if file.starts_with(FONT_FOLDER) => {
-                "the fonts are `display` and `mono`, each a .ttf or an .otf; rename it".to_owned()
+                "a font is a .ttf, .otf or .ttc with a UTF-8 name; convert it".to_owned()
             }
             None if file.starts_with(SPRITE_FOLDER) => {
                 "a sprite is a .png, .jpg or .aseprite with a UTF-8 name; export it as one"
@@ -174,7 +193,7 @@ impl Art {
             None if self.shaders.values().any(|it| it.files.iter().any(|it| it == file)) => {
                 return None;
             }
-            None => format!("it is none of {}; #include it in one", SHADERS.join(", ")),
+            None => "a shader is a .frag, quad.vert or screen.vert; #include it in one".to_owned(),
         };
         Some(Problem::unused(file, &reason))
     }
@@ -197,14 +216,8 @@ fn has_extension(file: &Path, known: &[&str]) -> bool {
     file.extension().is_some_and(|its| known.iter().any(|known| its.eq_ignore_ascii_case(known)))
 }
 
-/// Which of the two fonts a file of this name would be.
-fn face_of(file: &Path) -> Option<usize> {
-    let as_ttf = file.with_extension("ttf");
-    let is_it = |font: &&str| as_ttf.iter().map(|it| it.to_ascii_lowercase()).eq(Path::new(font));
-    FONTS.iter().position(is_it).filter(|_| has_extension(file, &["ttf", "otf"]))
-}
-
-/// The file that a font is read from. Of several, `.ttf` in lower case sorts last.
-fn font_file(files: &dyn Files, face: usize) -> Option<PathBuf> {
-    files.list(FONT_FOLDER).into_iter().rfind(|file| face_of(file) == Some(face))
+/// The name of a `.frag` file under the shaders' folder.
+fn fragment_name(file: &Path) -> Option<String> {
+    let name = with_slashes(file.strip_prefix(SHADER_FOLDER).ok()?);
+    name.to_str().filter(|name| name.ends_with(".frag")).map(String::from)
 }

@@ -18,6 +18,16 @@ pub struct Shader {
 }
 
 impl Shader {
+    /// One that is part of the host.
+    pub fn built_in(name: &str, text: &str) -> Self {
+        Self { text: text.to_owned(), files: vec![name.into()], origins: Vec::new() }
+    }
+
+    /// Its own file.
+    pub fn file(&self) -> &Path {
+        &self.files[0]
+    }
+
     /// Adds a file's text, unless it is in already.
     pub fn include(&mut self, files: &dyn Files, file: &Path) -> Result<(), Problem> {
         if self.files.iter().any(|known| known == file) {

@@ -5,6 +5,9 @@ use png::{BitDepth, ColorType, Info};
 
 use super::*;
 use crate::testing::{Project, png};
+use crate::text::Ink;
+
+const DISPLAY: &str = "assets/fonts/display.ttf";
 
 fn insert(atlas: &mut Atlas, name: &str, bitmap: Bitmap) -> Result<(), String> {
     atlas.insert(name, name.as_ref(), bitmap, |_| true)
@@ -98,10 +101,10 @@ fn a_bad_or_deleted_file_keeps_the_last_good_version() {
     }
     project.files.remove(file.as_ref());
     assert!(project.reload(file).unwrap_err().contains("missing"));
-    assert!(project.save(FONTS[0], "text").unwrap_err().contains("expected a TrueType"));
+    assert!(project.save(DISPLAY, "text").unwrap_err().contains("expected a TrueType"));
     assert_eq!(project.art.sprite_names().collect::<Vec<_>>(), ["ship"]);
     assert_eq!(project.art.atlas.changed_since(&before.atlas).count(), 0);
-    assert!(project.art.fonts[0].is_some());
+    assert!(project.art.fonts == before.fonts);
 }
 
 #[test]
@@ -122,37 +125,68 @@ fn what_is_past_a_limit_is_refused() {
     let mut project = Project::new();
     let huge = with_raw_data(header(60_000, 60_000, ColorType::Rgba, BitDepth::Eight), &[]);
     let error = project.save("assets/sprites/a.png", huge).unwrap_err();
-    assert!(error.contains("60000 x 60000 pixels; the limit is 2048 x 2048"), "{error}");
+    assert!(error.contains("60000 x 60000 pixels; the limit is as many as 8192 x 8192"), "{error}");
+}
 
-    project.files.put("assets/sprites/a.png", vec![0; MAX_SPRITE_BYTES as usize + 1]);
-    assert!(project.reload("assets/sprites/a.png").unwrap_err().contains("the limit is 32 MiB"));
+#[test]
+fn large_pictures_and_a_large_pack_all_find_a_place_of_their_own() {
+    let mut atlas = Atlas::default();
+    let sizes = [[4096; 2]].into_iter().chain([[1920, 1080]; 20]).chain([[128, 256]; 1346]);
+    for (name, size) in sizes.enumerate() {
+        insert(&mut atlas, &name.to_string(), Bitmap { size, pixels: Vec::new() }).unwrap();
+    }
+    let places = BTreeSet::from_iter(atlas.sprites().map(|it| (it.region.page, it.region.origin)));
+    assert_eq!((places.len(), places.last().unwrap().0), (2 + 1 + 20 + 1346, 21 + 3));
+    assert!(
+        places.iter().all(|(page, [x, y])| *page > 0 || *x > GLYPH_AREA[0] || *y > GLYPH_AREA[1])
+    );
 }
 
 #[test]
 fn a_full_atlas_refuses_a_sprite_and_keeps_its_old_place() {
     let mut atlas = Atlas::default();
     let square = |side| Bitmap { size: [side; 2], pixels: Vec::new() };
-    for (name, side) in [("a", 2048), ("b", 2048), ("c", 2048), ("d", 8)] {
+    for (name, side) in ["a", "b", "c", "d", "e"].into_iter().zip([16000, 16000, 8, 8, 8]) {
         insert(&mut atlas, name, square(side)).unwrap();
     }
     let before = region(&atlas, "d");
     assert!(
-        insert(&mut atlas, "d", square(2048)).unwrap_err().starts_with("no room for 2048 x 2048")
+        insert(&mut atlas, "d", square(8192)).unwrap_err().starts_with("no room for 8192 x 8192")
     );
-    insert(&mut atlas, "e", square(8)).unwrap();
     assert_eq!(region(&atlas, "d"), before);
-    assert_ne!(region(&atlas, "e"), before);
+}
+
+#[test]
+fn a_picture_with_an_orientation_tag_is_upright() {
+    // Each is shown as 1 2 3 above 4 5 6.
+    let stored = ["123456", "321654", "654321", "456123", "142536", "362514", "635241", "415263"];
+    for (tag, stored) in (1..).zip(stored) {
+        let (width, height) = if tag < 5 { (3, 2) } else { (2, 3) };
+        let little =
+            [b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0", &[tag, 0, 0, 0][..]].concat();
+        let big = [b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01", &[0, tag, 0, 0][..]].concat();
+        for exif in [little, big] {
+            let mut info = header(width, height, ColorType::Grayscale, BitDepth::Eight);
+            info.exif_metadata = Some(exif.into());
+            let shown = Bitmap::new([3, 2], &b"123456".map(|grey| [grey, grey, grey, 255]));
+            assert_eq!(
+                Bitmap::decode("a.png".as_ref(), &encode(info, stored.as_bytes())),
+                Ok(shown),
+                "{tag}"
+            );
+        }
+    }
 }
 
 #[test]
 fn an_empty_project_names_everything_that_is_missing() {
     let (_, problems) = Art::load(&Table::default());
-    assert_eq!(problems.len(), SHADERS.len() + FONTS.len());
+    assert_eq!(problems.len(), SHADERS.len() + Fonts::USUAL.len());
 }
 
 #[test]
 fn editors_litter_is_not_art() {
-    for file in ["assets/sprites/a.png", "assets/sprites/A.PNG", "shaders/quad.frag", FONTS[1]] {
+    for file in ["assets/sprites/a.png", "assets/sprites/A.PNG", "shaders/quad.frag", DISPLAY] {
         assert!(Art::owns(Path::new(file)), "{file}");
     }
     for file in ["assets/sprites/._a.png", "assets/sprites/a.png~", "shaders/quad.frag.swp", ""] {
@@ -165,7 +199,7 @@ fn a_removed_sprite_gives_up_its_room_once_that_is_needed() {
     let mut atlas = Atlas::default();
     for name in 0..10 {
         let name = name.to_string();
-        let bitmap = Bitmap { size: [2048; 2], pixels: Vec::new() };
+        let bitmap = Bitmap { size: [13000; 2], pixels: Vec::new() };
         atlas.insert(&name, name.as_ref(), bitmap, |file| file == Path::new("0")).unwrap();
     }
     assert_eq!(["0", "7", "9"].map(|name| region(&atlas, name).is_some()), [true, false, true]);
@@ -185,11 +219,25 @@ fn jpegs_of_every_kind_and_an_otf_are_read() {
         let error = Bitmap::decode("a.jpg".as_ref(), &bytes[..100]).unwrap_err();
         assert!(error.starts_with("expected a whole JPEG"), "{error}");
     }
+    let mut turned = include_bytes!("fixtures/grey.jpg").to_vec();
+    turned.splice(
+        2..2,
+        *b"\xff\xe1\0\x1eExif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0",
+    );
+    assert_eq!(Bitmap::decode("a.jpg".as_ref(), &turned).unwrap().size, [2, 3]);
+
     let mut project = Project::new();
-    project.files.remove(FONTS[0].as_ref());
-    project.save("assets/fonts/Display.OTF", include_bytes!("fixtures/block.otf")).unwrap();
+    project.files.remove(DISPLAY.as_ref());
+    project
+        .save(
+            "assets/fonts/Display.OTF",
+            include_bytes!("../../../world/src/text/fixtures/block.otf"),
+        )
+        .unwrap();
     for art in [&project.art, &Art::load(&project.files).0] {
-        assert_eq!(art.fonts[0].as_ref().unwrap().rasterize('H', 10.0).0.width, 5);
+        let font = art.fonts.get(0).unwrap();
+        let ink = Ink::glyph(font, font.face().glyph_index('H').unwrap().0, 10.0, 0.0);
+        assert_eq!(ink.unwrap().bitmap.size[0], 5);
     }
 }
 
@@ -197,8 +245,8 @@ fn jpegs_of_every_kind_and_an_otf_are_read() {
 fn every_file_that_nothing_uses_is_named_but_for_litter_notes_and_sources() {
     let mut project = Project::new();
     let unused = [
-        "shaders/glow.frag",
-        "assets/fonts/Comic.ttf",
+        "shaders/glow.glsl",
+        "assets/fonts/Comic.woff",
         "assets/fonts/mono.otf",
         "assets/sprites/hero/run.gif",
     ];

@@ -5,18 +5,18 @@
 
 use std::collections::HashMap;
 
-use etagere::AllocId;
-
-use crate::art::{Atlas, Bitmap, Region, Room, Sprite};
+use crate::art::{Atlas, Bitmap, Region, Room, Slot, Sprite, needs_own_page};
 
 /// Once this many texels have been added, the copies that are out of use go.
 const SWEEP_TEXELS: usize = 1 << 20;
 /// What the smallest copy counts as.
 const LEAST_TEXELS: usize = 256;
+/// Between two sweeps, no more than this many are added.
+const MOST_TEXELS: usize = 64 << 20;
 
 struct Cut {
     region: Region,
-    slot: AllocId,
+    slot: Slot,
     last_used: u64,
 }
 
@@ -28,16 +28,14 @@ pub struct Cuts {
     known: HashMap<(Region, [u16; 2]), Cut>,
     /// What the texture still has to be given.
     pub fresh: Vec<(Region, Bitmap)>,
-    /// How tall the texture may be, if the driver has said.
-    pub max_height: Option<u16>,
     frame: u64,
     added: usize,
 }
 
 impl Cuts {
-    /// Forgets every copy, because the atlas or its texture has changed.
+    /// Forgets every copy, because the atlas has changed.
     pub fn clear(&mut self) {
-        *self = Self { max_height: self.max_height, ..Self::default() };
+        *self = Self::default();
     }
 
     pub fn begin_frame(&mut self) {
@@ -51,20 +49,20 @@ impl Cuts {
 
     /// A copy of `part` of a sprite, of this size. With no room for one, it is the part itself.
     pub fn get(&mut self, atlas: &Atlas, sprite: &Sprite, part: Region, size: [u16; 2]) -> Region {
-        if (part, size) == (sprite.region, sprite.region.size) {
+        // A window that scrolls over a large picture would take a new texture in every frame.
+        if size == part.size && (part == sprite.region || needs_own_page(size)) {
             return part;
         }
         if let Some(cut) = self.known.get_mut(&(part, size)) {
             cut.last_used = self.frame;
             return cut.region;
         }
-        self.added += LEAST_TEXELS.max(usize::from(size[0]) * usize::from(size[1]));
-        let room = self.room.get_or_insert_with(|| atlas.room.clone());
-        let Some((region, slot)) = room.take(size) else { return part };
-        if self.max_height.is_some_and(|limit| region.texture_height() > limit) {
-            room.give_back(slot);
+        if self.added > MOST_TEXELS {
             return part;
         }
+        self.added += LEAST_TEXELS.max(usize::from(size[0]) * usize::from(size[1]));
+        let room = self.room.get_or_insert_with(|| atlas.room.clone());
+        let (region, slot) = room.take(size);
         let corner = [0, 1].map(|axis| part.origin[axis] - sprite.region.origin[axis]);
         self.fresh.push((region, sprite.bitmap.cut(corner, part.size, size)));
         self.known.insert((part, size), Cut { region, slot, last_used: self.frame });

@@ -5,6 +5,9 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec2Swizzles};
 use hotshot_api::{Camera, Quad};
 
+use super::Record;
+use crate::art::Region;
+
 /// Angles are in 65,536ths of a turn, as the shader gets them.
 const QUARTER: u16 = 1 << 14;
 /// Under a turned camera, tiles overlap by this many pixels: more than a driver's rounding.
@@ -25,6 +28,7 @@ pub struct Lens {
 }
 
 /// A quad on screen, in pixels.
+#[derive(Clone, Copy)]
 pub struct Placed {
     pub center: Vec2,
     pub size: Vec2,
@@ -33,16 +37,31 @@ pub struct Placed {
     pub is_hard: bool,
 }
 
+impl Placed {
+    /// With a quad's colours, in units of `scale` pixels.
+    #[inline]
+    pub fn record(self, quad: &Quad, region: Region, scale: Vec2) -> Record {
+        let (position, size) = ((self.center / scale).into(), (self.size / scale).into());
+        Record {
+            position,
+            size,
+            angle: self.turn,
+            ..Record::new(quad, [region.origin, region.size])
+        }
+    }
+}
+
 impl Lens {
-    /// For a view of this size that fills `screen` pixels.
-    pub fn new(camera: Option<Camera>, view: Vec2, screen: Vec2) -> Self {
-        let (eye, pixel, zoom) = (Vec2::ZERO, Vec2::ZERO, screen / view);
+    /// For a view of this size that fills so many pixels, on a screen that has more `around` them.
+    pub fn new(camera: Option<Camera>, view: Vec2, pixels: Vec2, around: [Vec2; 2]) -> Self {
+        let (eye, pixel, zoom) = (Vec2::ZERO, around[0], pixels / view);
+        let screen = around[0] + pixels + around[1];
         let plain = Self { eye, pixel, zoom, turn: 0, rotation: Vec2::X, screen };
         let Some(camera) = camera else { return plain };
         // Centres must turn by the very angle that the shader turns corners by.
         let turn = nearest_turn(-camera.angle);
         let rotation = Vec2::from_angle(f32::from(turn) * (TAU / 65536.0));
-        let (eye, pixel, zoom) = (camera.position, screen / 2.0, zoom * camera.zoom);
+        let (eye, pixel, zoom) = (camera.position, pixel + pixels / 2.0, zoom * camera.zoom);
         Self { eye, pixel, zoom, turn, rotation, screen }
     }
 
@@ -55,6 +74,15 @@ impl Lens {
     #[inline]
     pub fn sees(&self, pixel: Vec2, reach: f32) -> bool {
         (pixel - self.screen / 2.0).abs().cmplt(self.screen / 2.0 + reach).all()
+    }
+
+    /// Where a quad lands, unless all within `reach` pixels of it is out of sight.
+    pub fn place_freely(&self, quad: &Quad, reach: f32) -> Option<Placed> {
+        let (center, size) = (self.to_pixels(quad.position), quad.size * self.zoom);
+        let (reach, turn) =
+            (size.abs().element_sum() / 2.0 + reach + 1.0, nearest_turn(quad.angle));
+        let placed = Placed { center, size, turn: turn.wrapping_add(self.turn), is_hard: false };
+        (reach.is_finite() && self.sees(center, reach)).then_some(placed)
     }
 
     /// Where a quad lands, unless that is out of sight. The edges of an upright one move to a grid
@@ -79,10 +107,8 @@ impl Lens {
         }
         let turned = |size: Vec2, turn: u16| if turn & QUARTER == 0 { size } else { size.yx() };
         let half = turned(quad.size, own_turn) / 2.0;
-        let [from, to] = [quad.position - half, quad.position + half].map(|corner| {
-            // The nudge settles exact halves. Adding 1.5 * 2^23 rounds, without a call to libm.
-            (self.to_pixels(corner) * steps + 1.0 / 64.0 + 12_582_912.0 - 12_582_912.0) / steps
-        });
+        let [from, to] = [quad.position - half, quad.position + half]
+            .map(|corner| snap(self.to_pixels(corner), steps));
         Some(Placed {
             center: from.midpoint(to),
             size: turned(to - from, turn).copysign(size),
@@ -90,6 +116,13 @@ impl Lens {
             is_hard: true,
         })
     }
+}
+
+/// The nearest place on a grid of `steps` to a pixel.
+#[inline]
+pub fn snap(pixel: Vec2, steps: f32) -> Vec2 {
+    // The nudge settles exact halves. Adding 1.5 * 2^23 rounds, without a call to libm.
+    (pixel * steps + 1.0 / 64.0 + 12_582_912.0 - 12_582_912.0) / steps
 }
 
 #[inline]

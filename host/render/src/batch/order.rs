@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
+use hotshot_api::DrawList;
 use hotshot_api::abi::Stroke;
-use hotshot_api::{Camera, DrawList};
 
 /// Quads and labels that are drawn together.
 pub struct Piece {
     pub is_hud: bool,
-    layer: i32,
-    pub camera: Option<Camera>,
+    pub stroke: Stroke,
     pub quads: Range<usize>,
     pub labels: Range<usize>,
 }
@@ -28,11 +27,10 @@ pub fn arrange(list: &DrawList, quad_count: usize, pieces: &mut Vec<Piece>) {
         let hud = within(hud, to);
         for (is_hud, from, to) in [(false, from, hud), (true, hud, to)] {
             let (quads, labels) = (from[0]..to[0], from[1]..to[1]);
-            let camera = list.camera(stroke.camera);
-            let piece = Piece { is_hud, layer: stroke.layer, camera, quads, labels };
+            let piece = Piece { is_hud, stroke: *stroke, quads, labels };
             pieces.extend((from != to).then_some(piece));
         }
         from = to;
     }
-    pieces.sort_unstable_by_key(|it| (it.is_hud, it.layer, it.quads.start, it.labels.start));
+    pieces.sort_unstable_by_key(|it| (it.is_hud, it.stroke.layer, it.quads.start, it.labels.start));
 }

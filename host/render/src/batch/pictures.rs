@@ -44,9 +44,9 @@ pub struct Found {
 pub struct Pictures {
     /// By picture number. The last is the plain rectangle.
     found: Vec<Found>,
-    /// Their regions, but all zeros where the region varies from quad to quad.
-    pub fixed: Vec<Region>,
-    pub any_varies: bool,
+    /// Their origins and sizes by number plus one, so that the rectangle comes first. They are
+    /// zeros where they vary from quad to quad, or lie beyond the first page.
+    pub fixed: Vec<[[u16; 2]; 2]>,
     pub cuts: Cuts,
     reported: HashSet<Picture>,
 }
@@ -77,13 +77,19 @@ impl Pictures {
             });
             self.found.push(of(kind, region, picture.sheet.sprite));
         }
-        self.found.push(solid);
-        let varies = |found: &Found| !matches!(found.kind, Kind::Solid | Kind::Small);
-        self.any_varies = self.found.iter().any(varies);
         self.fixed.clear();
-        self.fixed.extend(
-            self.found.iter().map(|it| if varies(it) { Region::default() } else { it.region }),
-        );
+        self.fixed.extend([&solid].into_iter().chain(&self.found).map(|it| match it.kind {
+            Kind::Solid | Kind::Small if it.region.page == 0 => [it.region.origin, it.region.size],
+            _ => [[0; 2]; 2],
+        }));
+        self.found.push(solid);
+    }
+
+    /// The texels to draw a part of a picture from, so that it picks up nothing round it.
+    pub fn part(&mut self, number: u16, part: Region, art: &Art) -> Region {
+        let (found, atlas) = (self.get(number), &art.atlas);
+        let sprite = atlas.sprite(found.sprite).filter(|_| found.region != atlas.placeholder());
+        sprite.map_or(part, |sprite| self.cuts.get(atlas, sprite, part, part.size))
     }
 
     #[inline]
@@ -139,7 +145,7 @@ fn locate(picture: Picture, art: &Art) -> Option<(Kind, Region)> {
         let skipped = place[axis] * (u32::from(cell[axis]) + u32::from(gap));
         whole.origin[axis] + corner[axis] + skipped as u16
     });
-    Some((Kind::Part, Region { origin, size: cell }))
+    Some((Kind::Part, Region { origin, size: cell, ..whole }))
 }
 
 /// How many columns and rows of whole frames a sprite of this size has.

@@ -1,7 +1,9 @@
 //! Frames, flattened.
 
+use std::collections::HashSet;
+
 use glam::vec2;
-use hotshot_api::{Canvas, FIELD, Picture, Rng, Sheet};
+use hotshot_api::{Camera, Canvas, FIELD, Picture, Rng, Sheet};
 
 use super::*;
 use crate::testing::{Project, png};
@@ -10,6 +12,17 @@ fn build(batch: &mut Batch, art: &Art, paint: impl FnOnce(&mut Canvas)) {
     let mut view = View::default();
     view.game.paint(8, paint);
     batch.build(&view, art, FIELD);
+}
+
+/// How many records come before the HUD's.
+fn in_world(batch: &Batch) -> usize {
+    batch
+        .out
+        .runs
+        .iter()
+        .filter(|run| run.look.stage == Stage::World)
+        .map(|run| run.range.len())
+        .sum()
 }
 
 #[test]
@@ -22,8 +35,8 @@ fn labels_keep_their_turn_among_quads_and_the_hud_does_not_bloom() {
         canvas.text(Vec2::ZERO, 10.0, "b c").color[0] = 3;
         canvas.rect(Vec2::ZERO, Vec2::ONE).color[0] = 4;
     });
-    let order: Vec<u8> = batch.records.iter().map(|record| record.color[0]).collect();
-    assert_eq!((order, batch.blooming), (vec![1, 2, 3, 3, 4], 2));
+    let order: Vec<u8> = batch.out.records.iter().map(|record| record.color[0]).collect();
+    assert_eq!((order, in_world(&batch)), (vec![1, 2, 3, 3, 4], 2));
 }
 
 #[test]
@@ -35,7 +48,7 @@ fn no_letter_is_lost_when_the_atlas_fills_up() {
                 canvas.text(vec2(0.0, 300.0), size as f32, letter);
             }
         });
-        assert_eq!(batch.records.len(), 26);
+        assert_eq!(batch.out.records.len(), 26);
     }
 }
 
@@ -48,7 +61,7 @@ fn text_of_no_sensible_size_or_place_is_left_out() {
         }
         canvas.text(Vec2::NAN, 10.0, "a");
     });
-    assert_eq!(batch.records.len(), 0);
+    assert_eq!(batch.out.records.len(), 0);
 }
 
 #[test]
@@ -64,8 +77,8 @@ fn layers_decide_the_order_and_the_hud_has_its_own() {
         canvas.rect(Vec2::ZERO, Vec2::ONE).color[0] = 7;
         canvas.layer(-9).rect(Vec2::ZERO, Vec2::ONE).color[0] = 6;
     });
-    let order: Vec<u8> = batch.records.iter().map(|record| record.color[0]).collect();
-    assert_eq!((order, batch.blooming), (vec![1, 2, 3, 4, 5, 6, 7], 5));
+    let order: Vec<u8> = batch.out.records.iter().map(|record| record.color[0]).collect();
+    assert_eq!((order, in_world(&batch)), (vec![1, 2, 3, 4, 5, 6, 7], 5));
 }
 
 #[test]
@@ -80,7 +93,7 @@ fn parallax_scrolls_by_a_share_and_the_tools_follow_the_camera_itself() {
     });
     batch.build(&view, &Project::new().art, FIELD);
     assert_eq!(
-        Vec::from_iter(batch.records.iter().map(|it| it.position[0])),
+        Vec::from_iter(batch.out.records.iter().map(|it| it.position[0])),
         [100.0, 200.0, 150.0]
     );
     assert_eq!(view.game.list.world_camera(), Some(camera));
@@ -92,6 +105,41 @@ fn parallax_scrolls_by_a_share_and_the_tools_follow_the_camera_itself() {
 }
 
 #[test]
+fn thousands_of_labels_are_all_drawn() {
+    let (art, mut batch) = (Project::new().art, Batch::default());
+    build(&mut batch, &art, |canvas| {
+        (1000..9000).for_each(|it| _ = canvas.text(Vec2::ZERO, 9.0, it % 10))
+    });
+    assert_eq!((batch.out.records.len(), batch.out.runs.len()), (8000, 1));
+}
+
+#[test]
+fn what_the_camera_follows_in_pixel_art_stands_still_on_screen() {
+    let (art, mut batch, mut rng) = (Project::new().art, Batch::default(), Rng::new(1));
+    let mut view = View { is_pixel_art: true, ..View::default() };
+    view.game.list.view = vec2(320.0, 180.0);
+    for _ in 0..300 {
+        let (start, speed) = (rng.range(0.0..20_000.0), rng.range(0.0..3.0));
+        let (scale, size) = (1.0 + rng.below(6) as f32, Vec2::splat(5.0 + rng.below(30) as f32));
+        let (lead, zoom) = (rng.below(40) as f32 / 4.0, 1.0 + rng.below(3) as f32 / 2.0);
+        let places = HashSet::<Vec<u8>>::from_iter((0..30).map(|tick| {
+            let hero = Vec2::splat(start + speed * tick as f32);
+            view.game.paint(1, |canvas| {
+                canvas.camera(Camera::at(hero + lead).zoom(zoom)).sprite("hero", hero, size);
+                canvas.text(hero, 8.0, "me");
+            });
+            batch.build(&view, &art, view.size() * scale);
+            bytemuck::cast_slice(&batch.out.records).to_vec()
+        }));
+        assert_eq!(
+            places.len(),
+            1,
+            "from {start} at {speed}: {size} x {zoom} x {scale}, {lead} behind"
+        );
+    }
+}
+
+#[test]
 fn each_of_thousands_of_pictures_keeps_one_number() {
     let picture = |n: u32| match n % 2 {
         0 => Picture::from(format!("a/folder/with/a/long/name/{n}").as_str()),
@@ -100,7 +148,7 @@ fn each_of_thousands_of_pictures_keeps_one_number() {
     let mut frame = Frame::default();
     for first in [0, 5000] {
         let all = (first..first + 8192).map(picture).cycle().take(2 * 8192);
-        frame.paint(MAX_QUADS, |canvas| {
+        frame.paint(2 * 8192, |canvas| {
             all.clone().for_each(|picture| _ = canvas.sprite(picture, Vec2::ZERO, Vec2::ONE));
         });
         assert!(frame.quads.iter().map(|quad| frame.list.picture(quad.picture).unwrap()).eq(all));
@@ -118,7 +166,7 @@ fn a_part_that_changes_in_every_frame_does_not_fill_the_atlas() {
         let [(region, _)] = &std::mem::take(&mut batch.pictures.cuts.fresh)[..] else {
             panic!("no copy was made in frame {x}")
         };
-        assert!(region.texture_height() < 3000);
+        assert!(region.page == 0 && region.origin[0] < 2048 && region.origin[1] < 3000);
     }
 }
 
@@ -136,6 +184,6 @@ fn any_numbers_that_a_faulty_library_leaves_are_survived() {
             (stroke.quad, stroke.label, stroke.layer) = (any(), any() as u16, any() as i32);
         }
         batch.build(&view, &art, FIELD);
-        assert_eq!(batch.records.len(), 8);
+        assert_eq!(batch.out.records.len(), 8);
     }
 }

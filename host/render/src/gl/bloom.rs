@@ -6,10 +6,10 @@ use anyhow::Error;
 use glam::{UVec2, Vec2};
 use glow::{Context, HasContext};
 
-use super::program::Uniform::{Float, Int, Pair};
-use super::program::{Program, Uniform};
-use super::texture::{Target, aim};
-use crate::{Letterbox, text_units};
+use super::painter::{Painter, Place};
+use super::program::Program;
+use super::texture::Target;
+use crate::text_units;
 
 /// The longest side of the light's texture, which only an odd shape of view comes near.
 const MAX_SIDE: u32 = 1024;
@@ -17,12 +17,8 @@ const MAX_SIDE: u32 = 1024;
 const MAX_SAMPLES: u32 = 8;
 
 pub struct Bloom {
-    /// Where the scene is drawn first.
-    pub scene: Target,
     light: Target,
     half_blurred: Target,
-    /// Bright, blur and copy.
-    pub programs: [Program; 3],
     /// Empty, but a core context draws nothing without one.
     vertex_array: glow::VertexArray,
 }
@@ -30,56 +26,47 @@ pub struct Bloom {
 impl Bloom {
     pub fn new(gl: &Context) -> anyhow::Result<Self> {
         Ok(Self {
-            scene: Target::new(gl)?,
             light: Target::new(gl)?,
             half_blurred: Target::new(gl)?,
-            programs: ["bright.frag", "blur.frag", "copy.frag"]
-                .map(|fragment| Program::new("screen.vert", fragment)),
             // SAFETY: the context is current.
             vertex_array: unsafe { gl.create_vertex_array() }.map_err(Error::msg)?,
         })
     }
 
-    /// Puts the scene and its light on the field of `output`. Returns the number of draw calls.
-    pub fn finish(
-        &mut self,
-        gl: &Context,
-        strength: f32,
-        output: Option<glow::Framebuffer>,
-        field: Letterbox,
-    ) -> u32 {
-        let [bright, blur, copy] = &self.programs;
-        let mut calls = 0;
-        let mut pass = |program: &Program, source: &Target, uniforms: &[(&str, Uniform)]| {
+    /// Puts `scene` and its light on `output`.
+    pub fn finish(&mut self, painter: &Painter, scene: &Target, output: Place) {
+        let (gl, field, [_, bright, blur, copy]) =
+            (painter.gl, painter.field, &painter.programs.projects);
+        let pass = |program: &Program, source: &Target, uniforms: &[(&str, Vec2)]| {
             source.texture.bind(gl, 0);
-            program.select(gl, uniforms);
+            program.select(gl, uniforms, None);
             // SAFETY: the context is current, and no buffer is read.
             unsafe {
                 gl.bind_vertex_array(Some(self.vertex_array));
                 gl.draw_arrays(glow::TRIANGLES, 0, 6);
             }
-            calls += 1;
+            painter.calls.set(painter.calls.get() + 1);
         };
         // The same in any window, so that light spreads equally far in all of them.
         let size = (text_units(field.view) / 4.0).round().as_uvec2().min(UVec2::splat(MAX_SIDE));
         let texel = size.as_vec2().recip();
         let samples = ((field.size.x + size.x) / (2 * size.x)).clamp(1, MAX_SAMPLES);
-        let shrink = [("stride", Pair(texel / samples as f32)), ("samples", Int(samples as i32))];
+        let shrink = [("stride", texel / samples as f32), ("samples", Vec2::splat(samples as f32))];
 
         // SAFETY: the context is current.
         unsafe { gl.disable(glow::BLEND) };
         self.light.begin(gl, size);
-        pass(bright, &self.scene, &shrink);
+        pass(bright, scene, &shrink);
         self.half_blurred.begin(gl, size);
-        pass(blur, &self.light, &[("stride", Pair(texel * Vec2::X)), ("gain", Float(1.0))]);
+        pass(blur, &self.light, &[("stride", texel * Vec2::X), ("gain", Vec2::ONE)]);
         self.light.begin(gl, size);
         pass(
             blur,
             &self.half_blurred,
-            &[("stride", Pair(texel * Vec2::Y)), ("gain", Float(strength))],
+            &[("stride", texel * Vec2::Y), ("gain", Vec2::splat(painter.list.bloom))],
         );
-        aim(gl, output, field.origin, field.size);
-        pass(copy, &self.scene, &[]);
+        painter.aim(output);
+        pass(copy, scene, &[]);
         // SAFETY: the context is current.
         unsafe {
             // Less is added where the scene is already bright, so a hull keeps its detail.
@@ -90,6 +77,5 @@ impl Bloom {
             // Software GL would leave its fast path wherever the HUD's quads join these copies.
             gl.flush();
         }
-        calls
     }
 }

@@ -5,10 +5,14 @@
 //! are replaced.
 
 mod bloom;
+mod pages;
+mod painter;
 mod program;
+mod programs;
 mod quads;
 mod renderer;
 mod shader_log;
 mod texture;
+mod triangles;
 
 pub use renderer::Renderer;

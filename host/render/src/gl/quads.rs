@@ -6,10 +6,7 @@ use anyhow::Error;
 use glam::uvec2;
 use glow::{Context, HasContext};
 
-use super::program::Program;
-use super::program::Uniform::{Int, Pair};
 use super::texture::{Format, Texture};
-use crate::Letterbox;
 use crate::batch::Record;
 
 /// Records in a row of the texture; shaders/quad.vert counts on it.
@@ -19,7 +16,6 @@ const TEXELS_PER_RECORD: usize = size_of::<Record>() / 16;
 const CORNERS: [u32; 6] = [0, 1, 2, 2, 1, 3];
 
 pub struct Quads {
-    pub program: Program,
     records: Texture,
     vertex_array: glow::VertexArray,
     indices: glow::Buffer,
@@ -30,7 +26,6 @@ impl Quads {
         // SAFETY: the context is current.
         let (vertex_array, indices) = unsafe { (gl.create_vertex_array(), gl.create_buffer()) };
         Ok(Self {
-            program: Program::new("quad.vert", "quad.frag"),
             records: Texture::new(gl, Format::Words)?,
             vertex_array: vertex_array.map_err(Error::msg)?,
             indices: indices.map_err(Error::msg)?,
@@ -68,38 +63,16 @@ impl Quads {
         }
     }
 
-    /// Draws some of the uploaded records, and returns the number of draw calls.
-    pub fn draw(
-        &self,
-        gl: &Context,
-        records: Range<usize>,
-        atlas: &Texture,
-        field: Letterbox,
-    ) -> u32 {
-        if records.is_empty() {
-            return 0;
-        }
+    /// Draws some of the uploaded records, which the program reads from texture unit 1.
+    pub fn draw(&self, gl: &Context, records: Range<usize>) {
         assert!(records.end <= self.records.size.y as usize * ROW);
-        atlas.bind(gl, 0);
         self.records.bind(gl, 1);
-        let uniforms = [
-            ("atlas", Int(0)),
-            ("records", Int(1)),
-            ("field_size", Pair(field.view)),
-            ("pixel_size", Pair(field.scale().recip())),
-            ("texel_size", Pair(atlas.size.as_vec2().recip())),
-        ];
-        self.program.select(gl, &uniforms);
         let (count, offset) =
             (records.len() * CORNERS.len(), records.start * size_of_val(&CORNERS));
         // SAFETY: the context is current, and the index buffer covers the range.
         unsafe {
-            gl.enable(glow::BLEND);
-            gl.blend_equation(glow::FUNC_ADD);
-            gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
             gl.bind_vertex_array(Some(self.vertex_array));
             gl.draw_elements(glow::TRIANGLES, count as i32, glow::UNSIGNED_INT, offset as i32);
         }
-        1
     }
 }

@@ -1,18 +1,20 @@
-//! Draws a view, in at most seven draw calls.
+//! Draws a view: the world, its lights, bloom and screen shaders, the HUD, and what the host adds.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Context as _;
-use glam::{UVec2, uvec2};
+use glam::UVec2;
 use glow::{Context, HasContext};
 use hotshot_world::Problem;
 
 use super::bloom::Bloom;
+use super::pages::Pages;
+use super::painter::{Painter, Place};
+use super::programs::Programs;
 use super::quads::Quads;
-use super::texture::{Format, Target, Texture, aim, clear};
-use crate::art::{ATLAS_WIDTH, Bitmap, Region, SPRITE_FOLDER};
-use crate::batch::Batch;
+use super::texture::{Target, aim, clear};
+use super::triangles::Triangles;
+use crate::batch::{Batch, Stage};
 use crate::{Art, Letterbox, Screenshot, View};
 
 /// Below this quality, bloom is skipped.
@@ -23,10 +25,15 @@ const BLOOM_QUALITY: f32 = 0.5;
 pub struct Renderer {
     gl: Arc<Context>,
     art: Art,
-    atlas: Texture,
+    pages: Pages,
+    programs: Programs,
     batch: Batch,
     quads: Quads,
+    triangles: Triangles,
     bloom: Bloom,
+    lights: Target,
+    /// What a pass reads, and what it draws on unless it is the last.
+    scenes: [Target; 2],
     capture: Target,
     quality: f32,
     draw_calls: u32,
@@ -40,8 +47,12 @@ impl Renderer {
     /// The context behind `gl` must be current on this thread now, and at each call of a method.
     pub unsafe fn new(gl: Arc<Context>, art: &Art) -> anyhow::Result<Self> {
         let mut renderer = Self {
-            art: Art::default(),
-            atlas: Texture::new(&gl, Format::Color)?,
+            art: art.clone(),
+            pages: Pages::new(&gl),
+            programs: Programs::default(),
+            triangles: Triangles::new(&gl)?,
+            lights: Target::new(&gl)?,
+            scenes: [Target::new(&gl)?, Target::new(&gl)?],
             batch: Batch::default(),
             quads: Quads::new(&gl)?,
             bloom: Bloom::new(&gl)?,
@@ -50,7 +61,11 @@ impl Renderer {
             draw_calls: 0,
             gl,
         };
-        renderer.set_art(art)?;
+        let Self { gl, pages, programs, .. } = &mut renderer;
+        programs.update(gl, art)?;
+        // A game can start without these, and they can be mended while it runs.
+        programs.update_named(gl, art).iter().for_each(|problem| log::warn!("{problem}"));
+        pages.write(gl, art.atlas.sprites().map(|it| (it.region, &it.bitmap)));
         Ok(renderer)
     }
 
@@ -72,79 +87,39 @@ impl Renderer {
     /// Draws with this art from now on. A shader that does not compile is reported once, when it
     /// changes; its last good version stays in use, and the rest of the art is taken.
     pub fn set_art(&mut self, art: &Art) -> Result<(), Problem> {
-        let address = |art: &Art| art.fonts.each_ref().map(|font| font.as_ref().map(Arc::as_ptr));
-        if address(art) != address(&self.art) {
-            self.batch.glyphs.clear();
-            self.art.fonts = art.fonts.clone();
+        let (gl, old) = (&*self.gl, std::mem::replace(&mut self.art, art.clone()));
+        if art.fonts != old.fonts {
+            self.batch.forget_fonts();
         }
-        let mut outcome = self.upload_sprites(art);
-        for program in self.bloom.programs.iter_mut().chain([&mut self.quads.program]) {
-            outcome = outcome.and(program.update(&self.gl, art));
-        }
-        outcome
+        self.batch.pictures.cuts.clear();
+        self.pages.retain(gl, |page| art.atlas.room.uses(page));
+        self.pages.write(gl, art.atlas.changed_since(&old.atlas).map(|it| (it.region, &it.bitmap)));
+        let named = self.programs.update_named(gl, art).into_iter().next();
+        self.programs.update(gl, art).and(named.map_or(Ok(()), Err))
     }
 
     /// The art in use, whose shaders are the last that compiled. It needs no context: after one is
     /// lost, a new renderer made from this draws the same.
     pub fn art(&self) -> Art {
-        let programs = self.bloom.programs.iter().chain([&self.quads.program]);
-        Art { shaders: programs.flat_map(|it| it.in_use()).collect(), ..self.art.clone() }
+        let mut art = self.art.clone();
+        art.shaders.extend(self.programs.in_use());
+        art
     }
 
-    fn upload_sprites(&mut self, art: &Art) -> Result<(), Problem> {
-        let height = art.atlas.height();
-        // SAFETY: the context is current.
-        let limit = unsafe { self.gl.get_parameter_i32(glow::MAX_TEXTURE_SIZE) };
-        if i32::from(height.max(ATLAS_WIDTH)) > limit {
-            let message = format!(
-                "the sprites need a texture of {ATLAS_WIDTH} x {height} pixels; this GL driver's \
-                 limit is {limit} a side. Scale some down"
-            );
-            return Err(Problem::new(Path::new(SPRITE_FOLDER), message));
-        }
-        let old = std::mem::replace(&mut self.art.atlas, art.atlas.clone());
-        self.batch.pictures.cuts.max_height = limit.try_into().ok();
-        self.batch.pictures.cuts.clear();
-        if !self.grow_atlas(height) {
-            art.atlas.changed_since(&old).for_each(|it| self.upload(it.region, &it.bitmap));
-        }
-        Ok(())
-    }
-
-    /// Makes the texture this tall, if it is shorter, and says so. Only the sprites are put back.
-    fn grow_atlas(&mut self, height: u16) -> bool {
-        let grows = u32::from(height) > self.atlas.size.y;
-        if grows {
-            self.atlas.resize(&self.gl, uvec2(ATLAS_WIDTH.into(), height.into()));
-            self.batch.glyphs.clear();
-            self.batch.pictures.cuts.clear();
-            self.art.atlas.sprites().for_each(|it| self.upload(it.region, &it.bitmap));
-        }
-        grows
-    }
-
-    fn upload(&self, region: Region, bitmap: &Bitmap) {
-        let Region { origin, size } = region.with_border();
-        self.atlas.write(&self.gl, origin, size, bitmap.pixels.as_flattened());
-    }
-
-    /// Flattens `view`, and gives GL its quads and whatever texels are new.
+    /// Flattens `view`, and gives GL its quads, its triangles and whatever texels are new.
     fn prepare(&mut self, view: &View, field: Letterbox) {
-        loop {
-            self.batch.build(view, &self.art, field.size.as_vec2());
-            let heights = self.batch.pictures.cuts.fresh.iter().map(|it| it.0.texture_height());
-            if !self.grow_atlas(heights.max().unwrap_or(0)) {
-                break;
-            }
-        }
-        for (region, bitmap) in std::mem::take(&mut self.batch.pictures.cuts.fresh) {
-            self.upload(region, &bitmap);
-        }
-        for (region, pixels) in self.batch.glyphs.fresh.drain(..) {
-            self.atlas.write(&self.gl, region.origin, region.size, pixels.as_flattened());
-        }
-        self.atlas.set_crisp(&self.gl, view.is_pixel_art);
-        self.quads.upload(&self.gl, &self.batch.records);
+        let Self { gl, batch, .. } = self;
+        batch.build_within(
+            view,
+            &self.art,
+            field.size.as_vec2(),
+            field.around.map(|it| it.as_vec2()),
+        );
+        let fresh = [&mut batch.pictures.cuts.fresh, &mut batch.stamps.fresh].map(std::mem::take);
+        self.pages.write(gl, fresh.iter().flatten().map(|(region, bitmap)| (*region, bitmap)));
+        self.pages.set_crisp(gl, view.is_pixel_art);
+        self.quads.upload(gl, &batch.out.records);
+        self.triangles.upload(gl, &batch.out.mesh);
     }
 
     /// Draws `view` in a window of `size` pixels.
@@ -167,27 +142,57 @@ impl Renderer {
     /// Draws `view` on a framebuffer, or on the window if there is none, and leaves that bound.
     pub fn draw_on(&mut self, output: Option<glow::Framebuffer>, view: &View, field: Letterbox) {
         self.prepare(view, field);
-        let gl = &*self.gl;
+        let Self { gl, pages, programs, quads, triangles, lights, scenes, .. } = self;
+        let (list, runs, field) = (&*view.game.list, &self.batch.out.runs, field.whole());
+        let calls = Default::default();
+        let painter = Painter { gl, pages, programs, quads, triangles, runs, list, field, calls };
         // SAFETY: the context is current.
         unsafe { gl.enable(glow::SCISSOR_TEST) };
         if field.size != field.window {
             aim(gl, output, UVec2::ZERO, field.window);
             clear(gl, [0; 4]);
         }
-        let (look, mut left, mut calls) = (&view.game.list, 0..self.batch.records.len(), 0);
-        if look.bloom > 0.0 && self.quality >= BLOOM_QUALITY {
-            self.bloom.scene.begin(gl, field.size);
-            clear(gl, look.background);
-            calls += self.quads.draw(gl, 0..self.batch.blooming, &self.atlas, field);
-            calls += self.bloom.finish(gl, look.bloom, output, field);
-            left.start = self.batch.blooming;
-        } else {
-            aim(gl, output, field.origin, field.size);
-            clear(gl, look.background);
+        let is_lit = list.ambient[3] > 0 || runs.iter().any(|run| run.look.stage == Stage::Lights);
+        if is_lit {
+            lights.begin(gl, field.size);
+            clear(gl, list.ambient);
+            painter.draw(Stage::Lights, (Some(lights.framebuffer), UVec2::ZERO));
         }
-        calls += self.quads.draw(gl, left, &self.atlas, field);
+
+        // Bloom and each screen shader read one scene and draw the next. The last is the output.
+        let blooms = list.bloom > 0.0 && self.quality >= BLOOM_QUALITY;
+        let mut left = usize::from(blooms) + list.passes().len();
+        scenes.iter_mut().take(left).for_each(|scene| scene.begin(gl, field.size));
+        let scene = |left: usize| &scenes[(left + 1) % 2];
+        let place = |left: usize| -> Place {
+            if left == 0 {
+                (output, field.origin)
+            } else {
+                (Some(scene(left).framebuffer), UVec2::ZERO)
+            }
+        };
+        painter.aim(place(left));
+        clear(gl, list.background);
+        painter.draw(Stage::World, place(left));
+        if is_lit {
+            painter.cover(lights, &programs.plain, 0, true);
+        }
+        if blooms {
+            self.bloom.finish(&painter, scene(left), place(left - 1));
+            left -= 1;
+        }
+        for (has_hud, next) in [(false, Stage::Hud), (true, Stage::Host)] {
+            for pass in list.passes().iter().filter(|pass| (pass.has_hud != 0) == has_hud) {
+                let program = programs.named(pass.shader.as_str()).unwrap_or(&programs.plain);
+                painter.aim(place(left - 1));
+                clear(gl, [0; 4]);
+                painter.cover(scene(left), program, pass.uniforms, false);
+                left -= 1;
+            }
+            painter.draw(next, place(left));
+        }
         // SAFETY: the context is current.
         unsafe { gl.disable(glow::SCISSOR_TEST) };
-        self.draw_calls = calls;
+        self.draw_calls = painter.calls.get();
     }
 }

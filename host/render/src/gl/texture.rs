@@ -76,6 +76,39 @@ impl Texture {
         }
     }
 
+    /// Makes it larger, and keeps its texels. It leaves no framebuffer bound.
+    pub fn grow(&mut self, gl: &Context, size: UVec2) -> anyhow::Result<()> {
+        let old = std::mem::replace(self, Self::new(gl, self.format)?);
+        self.resize(gl, size);
+        if old.size != UVec2::ZERO {
+            let (source, [width, height]) = (old.framebuffer(gl)?, old.size.as_ivec2().to_array());
+            // SAFETY: the context is current.
+            unsafe {
+                gl.copy_tex_sub_image_2d(glow::TEXTURE_2D, 0, 0, 0, 0, 0, width, height);
+                gl.delete_framebuffer(source);
+            }
+        }
+        old.delete(gl);
+        Ok(())
+    }
+
+    /// A new framebuffer that draws on it, and is bound.
+    fn framebuffer(&self, gl: &Context) -> anyhow::Result<glow::Framebuffer> {
+        // SAFETY: the context is current.
+        unsafe {
+            let framebuffer = gl.create_framebuffer().map_err(Error::msg)?;
+            let (slot, id) = (glow::COLOR_ATTACHMENT0, Some(self.id));
+            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer));
+            gl.framebuffer_texture_2d(glow::FRAMEBUFFER, slot, glow::TEXTURE_2D, id, 0);
+            Ok(framebuffer)
+        }
+    }
+
+    pub fn delete(self, gl: &Context) {
+        // SAFETY: the context is current.
+        unsafe { gl.delete_texture(self.id) };
+    }
+
     /// Replaces a rectangle of texels.
     pub fn write(&self, gl: &Context, origin: [u16; 2], size: [u16; 2], bytes: &[u8]) {
         let texel_bytes = match self.format {
@@ -115,14 +148,7 @@ impl Target {
         let format = if gl.version().is_embedded { Format::Color } else { Format::BlueFirst };
         let mut texture = Texture::new(gl, format)?;
         texture.resize(gl, UVec2::ONE);
-        // SAFETY: the context is current.
-        unsafe {
-            let framebuffer = gl.create_framebuffer().map_err(Error::msg)?;
-            let (slot, id) = (glow::COLOR_ATTACHMENT0, Some(texture.id));
-            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer));
-            gl.framebuffer_texture_2d(glow::FRAMEBUFFER, slot, glow::TEXTURE_2D, id, 0);
-            Ok(Self { framebuffer, texture })
-        }
+        Ok(Self { framebuffer: texture.framebuffer(gl)?, texture })
     }
 
     /// Sends what is drawn next to the whole of this target, at this size.
@@ -154,13 +180,18 @@ impl Target {
 
 /// Sends what is drawn next to a rectangle of a framebuffer, or of the window if there is none.
 pub fn aim(gl: &Context, framebuffer: Option<glow::Framebuffer>, origin: UVec2, size: UVec2) {
-    let (origin, size) = (origin.as_ivec2(), size.as_ivec2());
     // SAFETY: the context is current.
     unsafe {
         gl.bind_framebuffer(glow::FRAMEBUFFER, framebuffer);
-        gl.viewport(origin.x, origin.y, size.x, size.y);
-        gl.scissor(origin.x, origin.y, size.x, size.y);
+        gl.viewport(origin.x as i32, origin.y as i32, size.x as i32, size.y as i32);
     }
+    scissor(gl, origin, size);
+}
+
+/// Keeps what is drawn next inside a rectangle of the framebuffer.
+pub fn scissor(gl: &Context, origin: UVec2, size: UVec2) {
+    // SAFETY: the context is current.
+    unsafe { gl.scissor(origin.x as i32, origin.y as i32, size.x as i32, size.y as i32) };
 }
 
 /// Fills the rectangle aimed at with an opaque colour.

@@ -1,8 +1,9 @@
-//! Text: `layout` decides where letters go, and `glyphs` keeps their pictures in the atlas.
+//! The pictures of glyphs. Where they go is decided in the world crate, which also measures.
 
-mod glyphs;
-mod layout;
+mod color;
+mod ink;
+mod outline;
+mod stamps;
 
-pub(super) use glyphs::Glyphs;
-pub use layout::{LINE_HEIGHT, MONO_ADVANCE};
-pub(super) use layout::{Typeface, lay_out};
+pub(super) use ink::Ink;
+pub(super) use stamps::{Key, Stamps};

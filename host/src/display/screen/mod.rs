@@ -3,6 +3,8 @@
 #[cfg(test)]
 mod camera_tests;
 mod context;
+#[cfg(test)]
+mod effect_tests;
 mod offscreen;
 #[cfg_attr(windows, path = "surfaceless/wgl.rs")]
 #[cfg_attr(target_vendor = "apple", path = "surfaceless/none.rs")]

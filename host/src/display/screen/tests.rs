@@ -4,10 +4,11 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{UVec2, Vec2, Vec4, uvec2, vec2, vec4};
 use hotshot_api::{Canvas, FIELD};
-use hotshot_render::MAX_QUADS;
 
 use super::testing::{Project, png};
 use super::*;
+
+const MAX_QUADS: usize = 130_000;
 
 pub const BLACK: [u8; 3] = [0; 3];
 pub const WHITE: [u8; 3] = [255; 3];

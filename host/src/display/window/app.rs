@@ -208,7 +208,9 @@ impl App {
         }
         if now < self.due {
             self.is_alarm_set = self.alarm.send(self.due).is_ok();
-        } else if let Some(view) = self.spare.take() {
+        } else if let Some(mut view) = self.spare.take() {
+            let field = self.surface.as_ref().and_then(|surface| surface.field(&self.shown));
+            view.margin = field.map_or(Vec2::ZERO, |field| field.margin());
             (self.events)(Event::WantFrame(view));
         }
     }

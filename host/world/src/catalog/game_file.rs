@@ -24,11 +24,13 @@ pub struct GameFile {
     pub first_scene: Option<String>,
     /// Whether pictures keep their pixels sharp.
     pub pixel_art: bool,
+    /// Whether more of the game shows where a window of another shape would have bars.
+    pub fill_window: bool,
 }
 
 impl Default for GameFile {
     fn default() -> Self {
-        Self { name: None, view: FIELD, first_scene: None, pixel_art: false }
+        Self { name: None, view: FIELD, first_scene: None, pixel_art: false, fill_window: false }
     }
 }
 
@@ -47,7 +49,7 @@ impl GameFile {
 
     /// Reads a project's.
     pub fn read(files: &dyn Files) -> Result<Self, Problem> {
-        const KEYS: [&str; 4] = ["name", "view", "first_scene", "pixel_art"];
+        const KEYS: [&str; 5] = ["name", "view", "first_scene", "pixel_art", "fill_window"];
         let (mut game, mut reader) = (Self::default(), Reader::default());
         if files.lacks(Path::new(Self::FILE)) {
             return Ok(game);
@@ -63,7 +65,8 @@ impl GameFile {
                 match (KEYS[reader.choose("key", key, KEYS.into_iter())?], value.as_bool()) {
                     ("view", _) => game.view = read_view(reader, value),
                     ("pixel_art", Some(switch)) => game.pixel_art = switch,
-                    ("pixel_art", None) => reader.expected("true or false", value),
+                    ("fill_window", Some(switch)) => game.fill_window = switch,
+                    ("pixel_art" | "fill_window", None) => reader.expected("true or false", value),
                     _ if name.is_none() => {
                         reader.expected(&format!("a name of 1 to {MAX_NAME_BYTES} bytes"), value)
                     }

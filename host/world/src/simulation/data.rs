@@ -43,6 +43,11 @@ impl<C: Code> Simulation<C> {
         self.data_changed(what);
     }
 
+    /// Tells `draw` how far the window reaches beyond each side of the view. True if that is news.
+    pub fn set_margin(&mut self, margin: Vec2) -> bool {
+        std::mem::replace(&mut self.engine.block.margin, margin) != margin
+    }
+
     /// Changes the view of the scenes that have none of their own.
     pub fn set_game_view(&mut self, view: Vec2) {
         if std::mem::replace(&mut self.engine.block.game_view, view) != view {

@@ -118,7 +118,7 @@ impl<C: Code> Simulation<C> {
         match self.engine.draw(state, input, blend) {
             Ok(true) => {
                 self.engine.block.copy_frame(frame);
-                self.engine.misses.check_drawing(&frame.list);
+                self.engine.misses.check_drawing(frame);
                 self.timings.draw.add(self.timings.now() - start);
             }
             Ok(false) => {}

@@ -50,7 +50,8 @@ impl Cursor {
 mod tests {
     use hotshot_api::abi::levels::*;
     use hotshot_api::abi::{Column, Exchange, Header, Pool, Prefab, Slot, SparsePool};
-    use hotshot_api::{DrawList, Quad};
+    use hotshot_api::abi::{Figure, Pass, Stroke, Uniform};
+    use hotshot_api::{Camera, Label, Picture, Quad, TextStyle};
 
     use crate::schema::{Shape, Type};
 
@@ -74,7 +75,17 @@ mod tests {
             Type::of::<TagRecord>(),
             Type::of::<StepRecord>(),
         ];
-        let drawing = [Type::of::<DrawList>(), Type::of::<Quad>()];
+        let drawing = [
+            Type::of::<Quad>(),
+            Type::of::<Label>(),
+            Type::of::<Figure>(),
+            Type::of::<Uniform>(),
+            Type::of::<TextStyle>(),
+            Type::of::<Pass>(),
+            Type::of::<Stroke>(),
+            Type::of::<Camera>(),
+            Type::of::<Picture>(),
+        ];
         for table in tables.into_iter().chain(rows).chain(levels).chain(drawing) {
             let mut covered = 0;
             table.walk(&table.default_value(), &mut |ty, _, part| {

@@ -118,16 +118,16 @@ fn a_full_canvas_counts_what_it_leaves_out() {
         for (place, name) in ["a", "b", "a"].into_iter().enumerate() {
             canvas.sprite(name, Vec2::ZERO, Vec2::ONE).angle(place as f32);
         }
-        (0..258).for_each(|number| _ = canvas.text(Vec2::ZERO, 9.0, number));
+        (0..8194).for_each(|number| _ = canvas.text(Vec2::ZERO, 9.0, number));
     });
     let drawn: Vec<_> = frame.quads.iter().map(|quad| (quad.picture, quad.angle)).collect();
     assert_eq!(drawn, [(0, 0.0), (1, 1.0)]);
-    assert_eq!((frame.list.labels().count(), frame.list.refused), (256, 3));
+    assert_eq!((frame.list.labels().count(), frame.list.refused), (8192, 3));
 }
 
 #[test]
 fn a_label_that_does_not_fit_leaves_its_room_to_the_next() {
-    let (mut frame, long) = (Frame::default(), "x".repeat(16_380));
+    let (mut frame, long) = (Frame::default(), "x".repeat(400_000));
     frame.paint(0, |canvas| {
         canvas.text(Vec2::ZERO, 9.0, format_args!("{long}{long}"));
         canvas.text(Vec2::ZERO, 9.0, "Game over");
