@@ -16,6 +16,8 @@ Examples:
   hotshot --headless --control --paused      take commands on stdin, answer in JSON Lines
   hotshot new my-game                        start a game of your own
   hotshot bundle --out my-game.tar.gz        pack it for a friend
+  hotshot bundle --web                       pack it for a browser
+  hotshot --web                              edit it live in a browser
   gdb --args hotshot --in-process            debug gameplay";
 
 /// A space shooter whose Rust code is edited while it runs.
@@ -69,6 +71,10 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
 
+    /// Serve the game to a browser, and send it each save [default: 127.0.0.1:8080]
+    #[arg(long, value_name = "ADDRESS", num_args = 0..=1, default_missing_value = "")]
+    #[arg(conflicts_with_all = ["headless", "control", "paused", "ticks", "opening", "record", "library", "in_process"])]
+    pub web: Option<String>,
     /// Build once, then play without watching
     #[arg(long)]
     pub no_watch: bool,
@@ -125,6 +131,9 @@ pub enum Task {
         /// The .tar.gz or .zip to write [default: NAME-SYSTEM-CPU.zip in the project; .tar.gz on Linux]
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
+        /// Make a zip for a browser, which itch.io or any static site takes as it is
+        #[arg(long)]
+        web: bool,
     },
 }
 

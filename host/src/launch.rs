@@ -12,7 +12,7 @@ use hotshot_render::Art;
 use hotshot_world::{Disk, GameFile};
 
 use crate::app::{App, Message, Options};
-use crate::build::{Origin, wrap_compiler};
+use crate::build::{Origin, Watch, wrap_compiler};
 use crate::cli::{Arguments, Task};
 use crate::display::screen::Offscreen;
 use crate::display::{Stage, window};
@@ -49,15 +49,27 @@ pub fn main() -> ExitCode {
 
 fn run(arguments: &Arguments) -> anyhow::Result<()> {
     match &arguments.task {
-        None => play(arguments),
+        None => arguments.web.as_ref().map_or_else(|| play(arguments), |it| serve(arguments, it)),
         Some(Task::New { dir, template }) => package::new_project(dir, *template),
         Some(Task::Upgrade) => {
             package::upgrade(&find_project(arguments)?.context(NO_PROJECT)?.root)
         }
-        Some(Task::Bundle { out }) => {
-            package::bundle(&find_project(arguments)?.context(NO_PROJECT)?, out.as_deref())
+        Some(Task::Bundle { out, web }) => {
+            let bundle = if *web { package::web::bundle } else { package::bundle };
+            bundle(&find_project(arguments)?.context(NO_PROJECT)?, out.as_deref())
         }
     }
+}
+
+fn serve(arguments: &Arguments, address: &str) -> anyhow::Result<()> {
+    let serving = package::web::Serving {
+        address: address.to_owned(),
+        scene: arguments.scene.clone(),
+        seed: arguments.seed,
+        profile: arguments.profile.clone().unwrap_or("edit".to_owned()),
+        watch: Watch::of(arguments.watches(), arguments.poll),
+    };
+    package::web::serve(&find_project(arguments)?.context(NO_PROJECT)?, serving)
 }
 
 fn find_project(arguments: &Arguments) -> anyhow::Result<Option<Project>> {

@@ -37,7 +37,7 @@ fn program() -> PathBuf {
 }
 
 /// The binary, with no display, and with the user's folders in `home`.
-fn hotshot(project: &Path, home: &Path) -> Command {
+pub(crate) fn hotshot(project: &Path, home: &Path) -> Command {
     let mut command = Command::new(program());
     command
         .arg("--project")

@@ -1,16 +1,22 @@
 //! A scratch project, a running host, and a display to run it on.
 
+#[cfg(unix)]
+mod browser;
 mod copies;
 mod display;
 mod host;
 mod scratch;
+mod web;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+#[cfg(unix)]
+pub use browser::Browser;
 pub use display::Display;
 pub use host::{Finished, Host, finish};
 pub use scratch::{LIBRARY, Scratch, cargo, prebuilt_library, repository};
+pub use web::{LiveServer, StaticServer, web_bundle, with_wasm_target};
 
 /// Only ends a test that would otherwise hang. It allows for a first build on a busy machine.
 const PATIENCE: Duration = Duration::from_secs(240);
@@ -87,7 +93,10 @@ impl Picture {
         Self {
             width: info.width as usize,
             height: info.height as usize,
-            pixels: bytes.as_chunks().0.to_vec(),
+            pixels: bytes
+                .chunks(info.color_type.samples())
+                .map(|it| [it[0], it[1], it[2]])
+                .collect(),
         }
     }
 

@@ -89,6 +89,21 @@ impl Scratch {
         })
     }
 
+    /// The probe, with a template's code and assets in place of its own.
+    pub fn template(name: &str) -> Self {
+        let project = Self::probe();
+        for data in ["prefabs", "scenes", "tuning"] {
+            fs::remove_dir_all(project.root.join("assets").join(data)).unwrap();
+        }
+        let template = repository().join("host/templates").join(name);
+        for (from, to) in [("assets", ""), ("gameplay/src", "gameplay")] {
+            let mut copy = Command::new("cp");
+            copy.arg("-R").arg(template.join(from)).arg(project.root.join(to));
+            assert!(copy.status().unwrap().success());
+        }
+        project
+    }
+
     /// The project that a release's `hotshot new` made, out of git history. Its game is that of the
     /// folder `template`, or with "" the shooter.
     pub fn released(commit: &str, template: &str) -> Self {

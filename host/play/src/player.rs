@@ -22,6 +22,8 @@ pub struct Player {
     pub affordable_quality: f32,
     /// The camera of the frame on screen, if it has one, and the size of its view.
     pub sight: Option<(Camera, Vec2)>,
+    /// Whether the game has a window of its own to close.
+    pub can_quit: bool,
     input: Input,
 }
 
@@ -34,6 +36,7 @@ impl Player {
             profile,
             affordable_quality: 1.0,
             sight: None,
+            can_quit: true,
             input: Input::default(),
         })
     }
@@ -42,6 +45,7 @@ impl Player {
     pub fn gather(&mut self) -> &Input {
         self.profile.fill(&mut self.input);
         self.controls.fill(&mut self.input);
+        self.input.can_quit = self.can_quit;
         let pointer = self.input.pointer;
         self.input.world_pointer =
             self.sight.map_or(pointer, |(camera, view)| camera.to_world(view, pointer));

@@ -9,6 +9,7 @@ mod art;
 mod batch;
 mod gl;
 mod letterbox;
+mod quality;
 #[cfg(test)]
 mod testing;
 mod text;
@@ -18,4 +19,5 @@ pub use art::Art;
 pub use batch::Batch;
 pub use gl::Renderer;
 pub use letterbox::{Letterbox, text_units, window_size};
+pub use quality::Governor;
 pub use view::{Screenshot, View};

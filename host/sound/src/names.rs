@@ -44,6 +44,11 @@ fn stray(played: &BTreeMap<String, PathBuf>, file: &Path) -> Option<Problem> {
 }
 
 impl Audio {
+    /// Whether this file of a project is a sound, by its place and its name.
+    pub fn plays(file: &Path) -> bool {
+        name_of(file).is_some()
+    }
+
     /// Why nothing plays this file, if it lies among the sounds and nothing does.
     pub fn stray(files: &dyn Files, file: &Path) -> Option<Problem> {
         (Self::owns(file) && files.has(file)).then(|| stray(&played(files), file))?

@@ -53,16 +53,11 @@ impl Reloads {
         let folder = RunFolder::new()?;
         let (isolation, block) =
             Isolation::with_block(options.isolate.then_some(options.limits), folder.path())?;
-        let watch = match (options.watch, options.poll) {
-            (false, _) => Watch::Off,
-            (true, false) => Watch::Events,
-            (true, true) => Watch::Poll,
-        };
         let mut reloader = Reloader::start(
             &options.project,
             options.origin.clone(),
             folder.path(),
-            watch,
+            Watch::of(options.watch, options.poll),
             sender(inbox, Message::Build),
             sender(inbox, Message::Saved),
         )?;

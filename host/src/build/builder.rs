@@ -16,6 +16,8 @@ use crate::library::LibraryCopy;
 pub enum Origin {
     /// The project's gameplay crate, built with this cargo profile.
     Cargo(String),
+    /// The same, for a browser.
+    Web(String),
     /// A file that someone else builds.
     File(PathBuf),
 }
@@ -129,17 +131,18 @@ impl Bench {
                 attempt.reading.note(Reader::Cargo, [file]);
                 self.inputs = self.report(attempt, outcome, None);
             }
-            Origin::Cargo(profile) => {
+            Origin::Cargo(profile) | Origin::Web(profile) => {
+                let is_for_web = matches!(origin, Origin::Web(_));
                 let shortcut = (scope == Scope::Changes).then(|| self.with_rustc()).flatten();
-                self.inputs = shortcut.unwrap_or_else(|| self.with_cargo(profile));
+                self.inputs = shortcut.unwrap_or_else(|| self.with_cargo(profile, is_for_web));
             }
         }
     }
 
-    fn with_cargo(&mut self, profile: &str) -> Arc<Inputs> {
+    fn with_cargo(&mut self, profile: &str, is_for_web: bool) -> Arc<Inputs> {
         let mut attempt = Attempt::begin(&self.inputs);
         self.recipe = None;
-        let outcome = self.run_cargo(profile, &mut attempt).unwrap_or_else(|error| {
+        let outcome = self.run_cargo(profile, is_for_web, &mut attempt).unwrap_or_else(|error| {
             attempt.diagnostics.add_text(&format!("error: {error:#}"));
             attempt.reading.note(Reader::Cargo, self.inputs.paths());
             Outcome::Failed
@@ -150,9 +153,14 @@ impl Bench {
         inputs
     }
 
-    fn run_cargo(&mut self, profile: &str, attempt: &mut Attempt) -> anyhow::Result<Outcome> {
+    fn run_cargo(
+        &mut self,
+        profile: &str,
+        is_for_web: bool,
+        attempt: &mut Attempt,
+    ) -> anyhow::Result<Outcome> {
         let Attempt { reading, diagnostics, .. } = attempt;
-        let mut command = cargo::build_command(&self.root, profile)?;
+        let mut command = cargo::build_command(&self.root, profile, is_for_web)?;
         self.wrapper.put_in(&mut command, settings::workspace_wrapper(&self.root).as_deref());
         let progress = |line: &str| (self.news)(News::Progress(line.to_owned()));
         let report = Report::of(command, &self.job, reading, diagnostics, progress)?;

@@ -14,6 +14,7 @@ mod machine;
 mod preview;
 mod rustc;
 mod watch;
+pub mod web;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -35,13 +36,14 @@ use watch::{Inputs, Watcher, is_litter};
 /// What the host reads for itself.
 const DATA: [&str; 2] = ["assets", "shaders"];
 /// What the host is made of.
-const HOST: [&str; 8] = [
+const HOST: &[&str] = &[
     "host/src",
     "host/Cargo.toml",
     "host/build.rs",
     "host/play",
     "host/render",
     "host/sound",
+    "host/web",
     "host/world/src",
     "host/world/Cargo.toml",
 ];
@@ -74,12 +76,13 @@ impl Reloader {
         saved: impl Fn(Saved) + Send + 'static,
     ) -> anyhow::Result<Self> {
         let root = &project.root;
-        if let Origin::Cargo(_) = origin {
+        let is_built = !matches!(origin, Origin::File(_));
+        if is_built {
             project.check_sources()?;
         }
         let mut reloader = Self {
             root: root.clone(),
-            code: matches!(origin, Origin::Cargo(_)).then(|| root.join("gameplay/src")),
+            code: is_built.then(|| root.join("gameplay/src")),
             machine: Machine::Idle,
             builder: Builder::start(root, origin, run_folder, news.clone()),
             watcher: Watcher::start(root, watch, saved, move |text| news(News::Warning(text))),
@@ -182,8 +185,7 @@ impl Reloader {
     }
 
     fn watch(&self) {
-        let own =
-            DATA.iter().chain(&HOST).map(|part| self.root.join(part)).chain(self.code.clone());
+        let own = DATA.iter().chain(HOST).map(|part| self.root.join(part)).chain(self.code.clone());
         let own = own.chain(self.hidden.iter().cloned());
         self.watcher.watch(own.chain(self.inputs.paths().map(Path::to_owned)).collect());
     }

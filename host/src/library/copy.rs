@@ -126,6 +126,10 @@ fn check_whole(path: &Path) -> anyhow::Result<Option<OsString>> {
     let file = File::open(path)?;
     let len = file.metadata()?.len();
     let reader = object::ReadCache::new(file);
+    // A browser checks its own.
+    if object::ReadRef::read_bytes_at(&reader, 0, 4) == Ok(b"\0asm") {
+        return Ok(None);
+    }
     let library =
         object::File::parse(&reader).context("it is cut short, or it is another kind of file")?;
     for (start, size) in library.segments().map(|segment| segment.file_range()) {

@@ -1,17 +1,15 @@
 //! `hotshot bundle`: an archive of the project that plays with no Rust and no sources.
 
 use std::env::consts::{ARCH, OS};
-use std::fs;
 use std::path::Path;
 
 use anyhow::Context;
-use hotshot_world::{Catalog, Disk, GameFile, write_atomically};
+use hotshot_world::{Disk, GameFile, write_atomically};
 
 use super::checkout::Checkout;
-use super::licenses::{self, Notices};
+use super::licenses::Notices;
 use super::native::{self, Layout};
 use super::{archive, cargo, carried, files, is_played, put, read, ready, trial};
-use crate::display::screen::Offscreen;
 use crate::library::RunFolder;
 use crate::platform;
 use crate::project::Project;
@@ -38,12 +36,9 @@ pub fn bundle(project: &Project, out: Option<&Path>) -> anyhow::Result<()> {
     let stage = parent.join(&name);
     let layout = Layout::begin(&stage, game.name.as_ref().unwrap_or(&name), OS, format)?;
     let mut notices = Notices::default();
-    add_game(root, &stage, &layout.game, &mut notices)?;
-    add_host(root, &stage, &layout.program, &mut notices)?;
-    put(&stage.join("licenses/crates.txt"), notices.to_text())?;
-    if let Some(file) = licenses::of_std(root) {
-        put(&stage.join("licenses/rust.html"), read(&file)?)?;
-    }
+    add_game(root, &layout.game, &mut notices)?;
+    add_host(root, &layout.program, &mut notices)?;
+    notices.write(root, &stage)?;
     put(&stage.join("README.txt"), README.replace("{start}", &layout.start))?;
     for file in [layout.program.clone(), ready::library_in(&layout.game)] {
         if cfg!(windows) && native::needs_runtime(&read(&file)?)? {
@@ -53,51 +48,36 @@ pub fn bundle(project: &Project, out: Option<&Path>) -> anyhow::Result<()> {
     }
 
     layout.seal()?;
+    trial::play_scenes(&layout.program, &[], &layout.game)?;
 
-    // A machine with no GL can still make a bundle.
-    let gl = Offscreen::check_gl();
-    for scene in Catalog::scene_names(&Disk::new(&layout.game)) {
-        log::info!("trying the scene {scene}");
-        trial::play(&layout.program, &scene, gl.is_ok())
-            .with_context(|| format!("no bundle was written, because `{scene}` does not play"))?;
-    }
-    gl.unwrap_or_else(|cause| log::warn!("the shaders have not been tried: {cause:#}"));
     let bytes = archive::pack(format, &parent, &name, &layout.program)?;
     write_atomically(&out, &bytes).with_context(cannot_write)?;
     log::info!("wrote {} ({:.1} MB)", out.display(), bytes.len() as f64 / 1e6);
     Ok(())
 }
 
-fn add_game(root: &Path, stage: &Path, game: &Path, notices: &mut Notices) -> anyhow::Result<()> {
-    put(&ready::library_in(game), read(&cargo::build_gameplay(root)?)?)?;
+fn add_game(root: &Path, game: &Path, notices: &mut Notices) -> anyhow::Result<()> {
+    put(&ready::library_in(game), read(&cargo::build_gameplay(root, "release")?)?)?;
     let copy = |name: &str, to: &Path| put(&to.join(name), read(&root.join(name))?);
     let names = files::list(root, &["assets", "shaders"])?;
     names.iter().filter(|name| is_played(name)).try_for_each(|name| copy(name, game))?;
-    for entry in fs::read_dir(root)?.flatten().filter(|entry| entry.path().is_file()) {
-        if let Some(name) = entry.file_name().to_str().filter(|it| licenses::is_license(it)) {
-            copy(name, stage)?;
-        }
-    }
-    notices.add(root, "gameplay")
+    notices.add(root, "gameplay", "host-tuple")
 }
 
 /// A project with the host's sources gets that host, since they may have been edited too.
-fn add_host(
-    root: &Path,
-    stage: &Path,
-    program: &Path,
-    notices: &mut Notices,
-) -> anyhow::Result<()> {
+fn add_host(root: &Path, program: &Path, notices: &mut Notices) -> anyhow::Result<()> {
     let checkout = (!root.join("host/Cargo.toml").is_file()).then(Checkout::open).transpose()?;
     let sources = checkout.as_ref().map_or(root, |checkout| &checkout.root);
     let ships_itself = checkout.is_some() && carried::is_present();
-    let mut bytes =
-        if ships_itself { carried::bare_program()? } else { read(&cargo::build_host(sources)?)? };
+    let mut bytes = if ships_itself {
+        carried::bare_program()?
+    } else {
+        read(&cargo::build_program(sources, "host", &["--release", "--bin=hotshot"])?)?
+    };
     if cfg!(windows) {
         native::drop_console(&mut bytes)?;
     }
     put(program, bytes)?;
     platform::make_executable(program)?;
-    put(&stage.join("licenses/hotshot.txt"), include_str!("../../../LICENSE"))?;
-    notices.add(sources, "host")
+    notices.add(sources, "host", "host-tuple")
 }

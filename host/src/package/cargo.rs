@@ -11,30 +11,43 @@ use crate::build::cargo_in;
 
 const NO_CARGO: &str = "cannot run cargo; install Rust from https://rustup.rs";
 
-/// Builds the project's gameplay for release, and returns the library.
-pub fn build_gameplay(root: &Path) -> anyhow::Result<PathBuf> {
+/// Builds the project's gameplay, and returns the library.
+pub fn build_gameplay(root: &Path, profile: &str) -> anyhow::Result<PathBuf> {
     // A player may not have the Visual C++ runtime. Given like this, the flag replaces no other.
-    let target: &[_] = match cfg!(target_env = "msvc") {
-        true => &["--lib", "--", "-Ctarget-feature=+crt-static"],
-        false => &["--lib"],
-    };
-    let artifact = build(root, "gameplay", target)?.into_iter().rfind(|it| it.target.is_cdylib());
+    let runtime = cfg!(target_env = "msvc").then_some(["--", "-Ctarget-feature=+crt-static"]);
+    let options = [&["--lib", "--profile", profile], runtime.as_slice().as_flattened()].concat();
+    library_among(build(root, "gameplay", &options)?, std::env::consts::DLL_EXTENSION)
+}
+
+/// Builds a package for a browser, and returns the module.
+pub fn build_module(
+    root: &Path,
+    package: &str,
+    options: &[&str],
+    linking: &[String],
+) -> anyhow::Result<PathBuf> {
+    let linking = Vec::from_iter(linking.iter().map(String::as_str));
+    library_among(build(root, package, &[&["--lib"], options, &linking].concat())?, "wasm")
+}
+
+fn library_among(artifacts: Vec<Artifact>, extension: &str) -> anyhow::Result<PathBuf> {
+    let artifact = artifacts.into_iter().rfind(|it| it.target.is_cdylib());
     let mut files = artifact.into_iter().flat_map(|artifact| artifact.filenames);
-    let library = files.find(|file| file.extension() == Some(std::env::consts::DLL_EXTENSION));
+    let library = files.find(|file| file.extension() == Some(extension));
     Ok(library.context("cargo built no library; gameplay needs crate-type = [\"cdylib\"]")?.into())
 }
 
-/// Builds a checkout's host for release, and returns the program.
-pub fn build_host(root: &Path) -> anyhow::Result<PathBuf> {
-    let program = build(root, "host", &["--bin=hotshot"])?.into_iter().find_map(|it| it.executable);
-    Ok(program.context("cargo built no host")?.into())
+/// Builds a package's program, and returns it.
+pub fn build_program(root: &Path, package: &str, options: &[&str]) -> anyhow::Result<PathBuf> {
+    let program = build(root, package, options)?.into_iter().find_map(|it| it.executable);
+    Ok(program.with_context(|| format!("cargo built no {package}"))?.into())
 }
 
-fn build(root: &Path, package: &str, target: &[&str]) -> anyhow::Result<Vec<Artifact>> {
+fn build(root: &Path, package: &str, options: &[&str]) -> anyhow::Result<Vec<Artifact>> {
     let mut cargo = cargo_in(root)?
-        .args(["rustc", "--release", "--package", package])
+        .args(["rustc", "--package", package])
         .arg("--message-format=json-render-diagnostics")
-        .args(target)
+        .args(options)
         .stdout(Stdio::piped())
         .spawn()
         .context(NO_CARGO)?;
@@ -48,10 +61,10 @@ fn build(root: &Path, package: &str, target: &[&str]) -> anyhow::Result<Vec<Arti
     Ok(artifacts)
 }
 
-/// The crates that a workspace uses on this platform.
-pub fn metadata(root: &Path) -> anyhow::Result<Metadata> {
+/// The crates that a workspace uses on a platform.
+pub fn metadata(root: &Path, platform: &str) -> anyhow::Result<Metadata> {
     let output = cargo_in(root)?
-        .args(["metadata", "--format-version=1", "--filter-platform=host-tuple"])
+        .args(["metadata", "--format-version=1", "--filter-platform", platform])
         .stderr(Stdio::inherit())
         .output()
         .context(NO_CARGO)?;

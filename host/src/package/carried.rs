@@ -21,6 +21,13 @@ pub fn is_present() -> bool {
     black_box(BYTES).first().is_some_and(|&byte| byte != 0)
 }
 
+/// A number that tells its files from another install's.
+pub fn checksum() -> u32 {
+    let mut crc = flate2::Crc::new();
+    crc.update(BYTES);
+    crc.sum()
+}
+
 /// Writes the files that are `wanted` into `folder`.
 pub fn unpack(folder: &Path, wanted: impl Fn(&str) -> bool) -> anyhow::Result<()> {
     let mut rest = BYTES;

@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::Context;
 use cargo_metadata::{DependencyKind, Metadata, Package};
 
-use super::{cargo, files, read};
+use super::{cargo, files, put, read};
 
 /// Crates and their licence texts.
 #[derive(Default)]
@@ -20,8 +20,8 @@ pub struct Notices {
 
 impl Notices {
     /// Adds what the package of this name, in the workspace at `root`, links to.
-    pub fn add(&mut self, root: &Path, package: &str) -> anyhow::Result<()> {
-        let metadata = cargo::metadata(root)?;
+    pub fn add(&mut self, root: &Path, package: &str, platform: &str) -> anyhow::Result<()> {
+        let metadata = cargo::metadata(root, platform)?;
         let linked = linked_to(&metadata, package)
             .with_context(|| format!("{} has no package `{package}`", root.display()))?;
         // The workspace's own crates are under the project's licence.
@@ -48,8 +48,19 @@ impl Notices {
         Ok(())
     }
 
-    /// All of it, as one text file.
-    pub fn to_text(&self) -> String {
+    /// Writes them into a bundle, with Hotshot's, Rust's and those of the project at `root`.
+    pub fn write(&self, root: &Path, bundle: &Path) -> anyhow::Result<()> {
+        for entry in root.read_dir()?.flatten().filter(|entry| entry.path().is_file()) {
+            if entry.file_name().to_str().is_some_and(is_license) {
+                put(&bundle.join(entry.file_name()), read(&entry.path())?)?;
+            }
+        }
+        put(&bundle.join("licenses/hotshot.txt"), include_str!("../../../LICENSE"))?;
+        put(&bundle.join("licenses/crates.txt"), self.to_text())?;
+        of_std(root).map_or(Ok(()), |file| put(&bundle.join("licenses/rust.html"), read(&file)?))
+    }
+
+    fn to_text(&self) -> String {
         let mut out = "This game is built with the Rust crates below. Their licence texts follow the \
                        list.\nA crate that comes with no text uses the standard one for the licence \
                        that it names. Those under MPL-2.0 are used unchanged; their source is \
@@ -82,14 +93,14 @@ fn linked_to<'m>(metadata: &'m Metadata, name: &str) -> Option<Vec<&'m Package>>
 }
 
 /// Whether a file is named as licences are.
-pub fn is_license(path: &str) -> bool {
+fn is_license(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
     let words = ["license", "licence", "copying", "copyright", "notice", "ofl.", "ufl."];
     words.iter().any(|word| name.contains(word)) && !name.ends_with(".rs")
 }
 
 /// The notices for Rust's standard library, if the toolchain came with them.
-pub fn of_std(root: &Path) -> Option<PathBuf> {
+fn of_std(root: &Path) -> Option<PathBuf> {
     let output = Command::new("rustc").current_dir(root).arg("--print=sysroot").output().ok()?;
     let sysroot = PathBuf::from(String::from_utf8(output.stdout).ok()?.trim_end());
     Some(sysroot.join("share/doc/rust/COPYRIGHT-library.html")).filter(|file| file.is_file())
@@ -102,7 +113,9 @@ mod tests {
     #[test]
     fn linked_crates_are_credited_and_those_of_tests_and_macros_are_not() {
         let mut notices = Notices::default();
-        notices.add(&Path::new(env!("CARGO_MANIFEST_DIR")).join(".."), "gameplay").unwrap();
+        notices
+            .add(&Path::new(env!("CARGO_MANIFEST_DIR")).join(".."), "gameplay", "host-tuple")
+            .unwrap();
         let text = notices.to_text();
         for (name, linked) in [("glam", true), ("libm", true), ("proptest", false), ("syn", false)]
         {

@@ -15,6 +15,7 @@ mod ready;
 mod release;
 mod trial;
 mod upgrade;
+pub mod web;
 
 use std::fs;
 use std::path::Path;

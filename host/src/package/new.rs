@@ -2,10 +2,12 @@
 
 use std::ffi::OsString;
 use std::fs;
+use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
 use hotshot_world::GameFile;
+use toml_edit::Value;
 
 use super::checkout::Checkout;
 use super::release::{RECORD, Release};
@@ -71,7 +73,17 @@ fn make(folder: &Path, template: Template) -> anyhow::Result<()> {
         folder.file_name().unwrap_or_default().to_string_lossy().replace(char::is_control, "");
     let name = Some(name[..name.floor_char_boundary(64)].trim()).filter(|name| !name.is_empty());
     rename(&project.join(GameFile::FILE), &["name"], name.unwrap_or("My game"))?;
+    add_id(&project.join(GameFile::FILE))?;
     move_contents(stage.path(), nearest)
+}
+
+/// All the games of a site such as itch.io share the browser's storage, and many share a name.
+fn add_id(file: &Path) -> anyhow::Result<()> {
+    let mut document = manifest::parse(&read(file)?)?;
+    let id = Value::from(format!("{:08x}", RandomState::new().hash_one(()) as u32));
+    let why = "     # in a browser, the player's files go by this and the name";
+    document.insert("id", toml_edit::Item::Value(id.decorated(" ", why)));
+    put(file, document.to_string())
 }
 
 fn fill(project: &Path, checkout: &Path, template: Template) -> anyhow::Result<()> {

@@ -32,6 +32,8 @@ mod time_travel;
 mod user_files;
 #[cfg(target_os = "linux")]
 mod wayland;
+#[cfg(target_os = "linux")]
+mod web;
 #[cfg(windows)]
 mod win32;
 #[cfg(target_os = "linux")]

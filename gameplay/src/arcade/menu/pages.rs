@@ -85,6 +85,7 @@ pub fn items<'w>(world: &World<'w>) -> &'w [Item] {
     let setup = &world.resource::<Launch>().setup;
     let shows = |item: &Item| match item.deed {
         Deed::Continue => world.resource::<Bookmark>().left.is_some(),
+        Deed::Quit => world.input().can_quit,
         Deed::Pick(Pick::Ship(1), _) => setup.mode != Mode::Solo,
         Deed::Open(Screen::Seed) => setup.seed.is_some(),
         Deed::Take(place) => world.resource::<Offer>().card(place).is_some(),

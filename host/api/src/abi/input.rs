@@ -32,6 +32,9 @@ pub struct Input {
     /// Whether the window has the keyboard.
     #[default(true)]
     pub focused: bool,
+    /// Whether [`Request::Quit`](crate::Request) can close the game. In a browser it cannot.
+    #[default(true)]
+    pub can_quit: bool,
     /// Whether the host is waiting for the key that [`Request::Rebind`](crate::Request) asked for.
     pub rebinding: bool,
     /// The share of effects that this machine can afford, up to 1. It follows the frame rate, so

@@ -45,6 +45,7 @@ pub struct Controls {
 #[derive(Clone, Copy, Default)]
 struct ActionState {
     pressed: bool,
+    touched: f32,
     held_by_script: bool,
     pressed_by_script: bool,
     label: Text<24>,
@@ -194,6 +195,7 @@ impl Controls {
         self.unfocused = !focused;
         if !focused {
             self.devices.release_all();
+            self.states.iter_mut().for_each(|state| state.touched = 0.0);
             self.pads.0.iter_mut().for_each(|pad| pad.parts.release_all());
             self.forget_taps();
             self.compose("");
@@ -206,10 +208,7 @@ impl Controls {
     pub fn hold(&mut self, ids: &[&str]) -> Result<(), String> {
         let mut chosen = Vec::new();
         for id in ids {
-            match (self.bindings.find(id), self.bindings.find(&bindings::id(1, id))) {
-                (Err(why), Err(_)) => return Err(why),
-                (named, first_players) => chosen.extend(named.into_iter().chain(first_players)),
-            }
+            chosen.extend(self.named(id)?);
         }
         for (index, (action, state)) in
             self.bindings.actions.iter().zip(&mut self.states).enumerate()
@@ -226,8 +225,27 @@ impl Controls {
         Ok(())
     }
 
-    /// Writes the actions, the pointer, the text, the focus and the rebinding, and takes the `dead_zone`
-    /// setting from `input`. Presses stay until [`Self::end_tick`], so a tick can be run again.
+    /// Moves an action, named as for [`hold`](Self::hold), to a value from 0 to 1.
+    pub fn touch(&mut self, id: &str, value: f32) -> Result<(), String> {
+        for index in self.named(id)? {
+            let state = &mut self.states[index];
+            state.pressed |= std::mem::replace(&mut state.touched, value) < 0.5 && value >= 0.5;
+        }
+        // A finger has no key to offer either.
+        self.rebinding.take_if(|_| value > 0.0);
+        Ok(())
+    }
+
+    fn named(&self, id: &str) -> Result<impl Iterator<Item = usize> + use<>, String> {
+        match (self.bindings.find(id), self.bindings.find(&bindings::id(1, id))) {
+            (Err(why), Err(_)) => Err(why),
+            (named, first_players) => Ok(named.into_iter().chain(first_players)),
+        }
+    }
+
+    /// Writes the actions, the pointer, the text, the focus and the rebinding, and takes the
+    /// `dead_zone` setting from `input`. Presses stay until [`Self::end_tick`], so a tick can be
+    /// run again.
     pub fn fill(&mut self, input: &mut Input) {
         if let Some(dead_zone) = input.setting("dead_zone").filter(|value| value.is_finite()) {
             self.devices.dead_zone = dead_zone.clamp(0.0, MAX_DEAD_ZONE);
@@ -268,7 +286,7 @@ impl Controls {
                     .controls
                     .iter()
                     .map(value)
-                    .fold(state.held_by_script.into(), f32::max),
+                    .fold(state.touched.max(state.held_by_script.into()), f32::max),
                 pressed: state.pressed || state.pressed_by_script,
                 keys: state.label.into(),
             };
@@ -328,6 +346,13 @@ impl Controls {
     /// The name of the first control that is bound to a host key, for hints on screen.
     pub fn host_label(&self, key: HostKey) -> Option<&str> {
         Some(self.legends.of(self.bindings.host.iter().find(|(_, bound)| *bound == key)?.0))
+    }
+
+    /// Says what is printed on one key, where that is only known as it is pressed.
+    pub fn learn_legend(&mut self, key: KeyCode, letter: char) {
+        if self.legends.layout.insert(key, letter) != Some(letter) {
+            self.set_layout(self.legends.layout.clone());
+        }
     }
 
     /// Says what is printed on the keys, for hints.

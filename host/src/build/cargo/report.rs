@@ -12,6 +12,7 @@ use cargo_metadata::{Artifact, Message, PackageId};
 use super::settings;
 use crate::build::rustc::{Diagnostics, Job, Patience};
 use crate::build::watch::Reading;
+use crate::build::web;
 
 /// Cargo, ready for its arguments.
 pub fn cargo_in(root: &Path) -> std::io::Result<Command> {
@@ -34,10 +35,12 @@ pub fn cargo_in(root: &Path) -> std::io::Result<Command> {
 }
 
 /// The command that builds gameplay, for a program to read and not a terminal.
-pub fn build_command(root: &Path, profile: &str) -> std::io::Result<Command> {
+pub fn build_command(root: &Path, profile: &str, is_for_web: bool) -> std::io::Result<Command> {
     let mut cargo = cargo_in(root)?;
-    cargo.args(["build", "--lib", "--package", "gameplay", "--profile", profile]);
+    cargo.arg(if is_for_web { "rustc" } else { "build" });
+    cargo.args(["--lib", "--package", "gameplay", "--profile", profile]);
     cargo.args(["--message-format=json-diagnostic-rendered-ansi", "--color=never"]);
+    cargo.args(if is_for_web { web::for_gameplay() } else { Vec::new() });
     cargo.env("CARGO_TERM_PROGRESS_WHEN", "never");
     for setting in ["PROGRESS_TERM_INTEGRATION", "HYPERLINKS", "VERBOSE", "QUIET"] {
         cargo.env(format!("CARGO_TERM_{setting}"), "false");
@@ -167,5 +170,11 @@ fn comes_with_the_api(artifact: &Artifact) -> bool {
 
 fn shared_library(artifact: &Artifact) -> Option<&Path> {
     let mut files = artifact.filenames.iter();
-    Some(files.find(|file| file.extension() == Some(env::consts::DLL_EXTENSION))?.as_std_path())
+    Some(
+        files
+            .find(|file| {
+                [Some(env::consts::DLL_EXTENSION), Some("wasm")].contains(&file.extension())
+            })?
+            .as_std_path(),
+    )
 }

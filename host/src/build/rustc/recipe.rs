@@ -130,7 +130,10 @@ impl Recipe {
 
     /// The library that the command writes.
     pub fn library(&self) -> PathBuf {
-        self.output(env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX)
+        match self.options("--target").any(|target| target == crate::build::web::TARGET) {
+            true => self.output("", ".wasm"),
+            false => self.output(env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX),
+        }
     }
 
     /// The file in which rustc lists the files that it read.

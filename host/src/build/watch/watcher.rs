@@ -37,6 +37,16 @@ pub enum Watch {
     Off,
 }
 
+impl Watch {
+    pub fn of(is_on: bool, polls: bool) -> Self {
+        match (is_on, polls) {
+            (false, _) => Self::Off,
+            (true, false) => Self::Events,
+            (true, true) => Self::Poll,
+        }
+    }
+}
+
 pub struct Watcher(Arc<Mutex<State>>);
 
 struct State {

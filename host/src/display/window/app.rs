@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::anyhow;
 use glam::{Vec2, uvec2, vec2};
 use hotshot_play::input::Control;
-use hotshot_render::{Art, View, window_size};
+use hotshot_render::{Art, Governor, View, window_size};
 use winit::application::ApplicationHandler;
 use winit::event::{Ime, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, DeviceEvents};
@@ -20,7 +20,6 @@ use super::event::Event;
 use super::handle::{Command, Handle};
 use super::keyboard::Keyboard;
 use super::pacing::{FrameCounter, alarm, next_due};
-use super::quality::Governor;
 use super::surface::{Surface, connect};
 
 /// As much as a main thread has: under `--in-process`, gameplay runs on it.

@@ -14,7 +14,6 @@ mod handle;
 mod keyboard;
 mod pacing;
 mod panels;
-mod quality;
 mod surface;
 
 pub use app::run;

@@ -4,7 +4,6 @@
 //! is the long form.
 
 use std::collections::HashSet;
-use std::fs;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use hotshot_api::Rng;
@@ -12,7 +11,7 @@ use serde_json::Value;
 
 use super::mutant::{Mutant, pick};
 use super::{Outcome, compare};
-use crate::harness::{Host, Scratch, repository, setting};
+use crate::harness::{Host, Scratch, setting};
 
 /// What is edited and played.
 struct Subject {
@@ -81,7 +80,7 @@ struct Played {
 
 impl Subject {
     fn run(&self, edits: u64, rng: &mut Rng, tally: &mut Tally) {
-        let project = self.template.map_or_else(Scratch::game, from_template);
+        let project = self.template.map_or_else(Scratch::game, Scratch::template);
         let mut files = project.files_under("gameplay/src");
         let left_out = self.unused.iter().chain(&["test", "whole_game", "balance"]);
         files.retain(|file| !left_out.clone().any(|part| file.contains(&format!("/{part}"))));
@@ -136,6 +135,10 @@ impl Subject {
         let warnings = |host: &Host| host.log().matches(" became ").count();
         let earlier = warnings(host);
         host.ok(&format!("hold {}", self.held));
+        if self.template == Some("platformer") {
+            // It would outlast the restart.
+            host.ok(r#"set Progress - . {"coins":0,"found":[]}"#);
+        }
         let start = host.send("restart")["error"].clone();
         // Not its backtrace: an endless loop is interrupted wherever it happens to be.
         let fault = host.send(&format!("step {}", self.ticks))["fault"]["message"].clone();
@@ -152,21 +155,6 @@ impl Subject {
         let world = ["hash", "effects"].map(|part| state[part].clone());
         Played { failure: [start, fault], world, picture }
     }
-}
-
-/// The probe, with a template's code and assets in place of its own.
-fn from_template(name: &str) -> Scratch {
-    let project = Scratch::probe();
-    for data in ["prefabs", "scenes", "tuning"] {
-        fs::remove_dir_all(project.root.join("assets").join(data)).unwrap();
-    }
-    let template = repository().join("host/templates").join(name);
-    for (from, to) in [("assets", ""), ("gameplay/src", "gameplay")] {
-        let mut copy = std::process::Command::new("cp");
-        copy.arg("-R").arg(template.join(from)).arg(project.root.join(to));
-        assert!(copy.status().unwrap().success());
-    }
-    project
 }
 
 fn digest(value: impl Hash) -> u64 {

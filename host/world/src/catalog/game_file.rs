@@ -7,6 +7,7 @@ use hotshot_api::glam::Vec2;
 use unicode_normalization::UnicodeNormalization;
 
 use super::files::read_view;
+use super::touch::Touch;
 use crate::schema::Reader;
 use crate::{Files, Problem};
 
@@ -26,11 +27,23 @@ pub struct GameFile {
     pub pixel_art: bool,
     /// Whether more of the game shows where a window of another shape would have bars.
     pub fill_window: bool,
+    /// What tells its files from those of another game of its name, on a site that has both.
+    pub id: Option<String>,
+    /// Its controls on a screen that is touched.
+    pub touch: Touch,
 }
 
 impl Default for GameFile {
     fn default() -> Self {
-        Self { name: None, view: FIELD, first_scene: None, pixel_art: false, fill_window: false }
+        Self {
+            name: None,
+            view: FIELD,
+            first_scene: None,
+            pixel_art: false,
+            fill_window: false,
+            id: None,
+            touch: Touch::default(),
+        }
     }
 }
 
@@ -49,7 +62,8 @@ impl GameFile {
 
     /// Reads a project's.
     pub fn read(files: &dyn Files) -> Result<Self, Problem> {
-        const KEYS: [&str; 5] = ["name", "view", "first_scene", "pixel_art", "fill_window"];
+        const KEYS: [&str; 7] =
+            ["name", "view", "first_scene", "pixel_art", "fill_window", "id", "touch"];
         let (mut game, mut reader) = (Self::default(), Reader::default());
         if files.lacks(Path::new(Self::FILE)) {
             return Ok(game);
@@ -64,6 +78,7 @@ impl GameFile {
                 let name = value.as_str().map(str::trim).filter(is_name).map(str::to_owned);
                 match (KEYS[reader.choose("key", key, KEYS.into_iter())?], value.as_bool()) {
                     ("view", _) => game.view = read_view(reader, value),
+                    ("touch", _) => game.touch = Touch::read(reader, value),
                     ("pixel_art", Some(switch)) => game.pixel_art = switch,
                     ("fill_window", Some(switch)) => game.fill_window = switch,
                     ("pixel_art" | "fill_window", None) => reader.expected("true or false", value),
@@ -71,6 +86,7 @@ impl GameFile {
                         reader.expected(&format!("a name of 1 to {MAX_NAME_BYTES} bytes"), value)
                     }
                     ("name", _) => game.name = name,
+                    ("id", _) => game.id = name,
                     _ => game.first_scene = name.map(|it| it.trim_end_matches(".toml").to_owned()),
                 }
                 Some(())

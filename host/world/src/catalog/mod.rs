@@ -12,6 +12,7 @@ mod prefabs;
 mod rules;
 mod scene;
 mod take_in;
+mod touch;
 mod tweaks;
 mod write_back;
 

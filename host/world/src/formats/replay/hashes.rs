@@ -7,7 +7,7 @@ use std::sync::Arc;
 use hotshot_api::describe;
 
 use crate::State;
-use crate::schema::{self, Kind, Schema, Shape, Type};
+use crate::schema::{self, Kind, Number, Schema, Shape, Type};
 use crate::state::hash::{Floats, mix, mix_entity, mix_value};
 
 /// The hashes that come before the fields'.
@@ -123,6 +123,16 @@ fn hashes_alike(ty: &Type, other: &Type) -> bool {
             variants.len() == others.len()
                 && zip(variants, others)
                     .all(|(a, b)| a.name == b.name && all_alike(&a.fields, &b.fields))
+        }
+        // A `usize` is the one on a desktop and the other in a browser, and equal ones hash alike.
+        (Shape::Number(Number::U32 | Number::U64), Shape::Number(Number::U32 | Number::U64)) => {
+            true
+        }
+        // The bytes of an array's numbers are hashed as one.
+        (Shape::Array { item, .. }, Shape::Array { item: other, .. })
+            if matches!(item.shape, Shape::Number(_)) && item.size != other.size =>
+        {
+            false
         }
         // A type's text has its kind, its length and what number it is.
         _ => {
