@@ -9,6 +9,7 @@ use serde_json::json;
 use super::{App, Arrival, interrupt};
 use crate::tools::control::{Command, Fields, Line};
 use crate::tools::stats;
+use crate::tools::why::editor;
 
 impl App {
     /// Answers the commands that have come, in order. A script need not wait for `ready`: commands
@@ -18,6 +19,7 @@ impl App {
             line.as_ref().is_some_and(|line| line.command == Ok(Command::Quit))
         };
         while self.game.ending.is_none()
+            && self.awaited.is_none()
             && !interrupt::is_pending()
             && (!self.reloads.is_starting() || self.lines.front().is_some_and(needs_no_world))
         {
@@ -35,7 +37,12 @@ impl App {
             Ok(Command::Stats) => Some(false),
             _ => None,
         };
+        let is_question = matches!(command, Ok(Command::Ask(_)));
         let outcome = command.and_then(|command| self.obey(command));
+        if is_question && outcome.is_ok() {
+            self.awaited = Some((name.to_owned(), self.game.tools.inquiry.number));
+            return;
+        }
         // A script may look at the files as soon as it has the reply.
         self.game.session.wait();
         self.tell_news();
@@ -104,7 +111,6 @@ impl App {
                 let start = Instant::now();
                 let swapped =
                     simulation.revert().map_err(|refusal| format!("cannot go back: {refusal}"))?;
-                self.game.mistakes.locator.follow(None);
                 self.code_changed(Ok(Arrival::of(swapped, start)));
                 self.game
                     .console
@@ -185,6 +191,19 @@ impl App {
             Command::Trails => {
                 self.game.tools.trails.trace(simulation, None)?;
                 reply = self.game.tools.trails.to_json();
+            }
+            Command::Ask(question) => self.game.ask(question)?,
+            Command::PauseWhen(tripwire) => self.game.set_tripwire(tripwire)?,
+            Command::Graph(subject) => {
+                let graphs = &mut self.game.tools.graphs;
+                let place = graphs.pin(subject, simulation)?;
+                graphs.keep_up(simulation, usize::MAX);
+                reply = graphs.pinned[place].to_json();
+            }
+            Command::DropGraphs(which) => (self.game.tools.graphs.pinned)
+                .retain(|graph| which.as_ref().is_some_and(|it| it != graph.curve.subject())),
+            Command::Open { file, line } => {
+                editor::open(&self.game.options.project.root.join(file), line)?
             }
             Command::History(recording) => simulation.set_recording(recording),
             Command::Save(file) => simulation.games.shown().save(&file).map_err(text)?,

@@ -23,6 +23,8 @@ pub struct Game {
     pub display: Display,
     pub tools: Tools,
     pub mistakes: Mistakes,
+    /// For the threads that it sets to work.
+    pub inbox: Sender<Message>,
     /// Whether a scene has started since the data files were last reported on.
     pub has_started_scene: bool,
     /// Set when it is time to go.
@@ -39,7 +41,7 @@ impl Game {
         inbox: &Sender<Message>,
     ) -> Self {
         let (tools, mistakes) =
-            (Tools::new(display.stage.window().is_some()), Mistakes::new(locator, inbox.clone()));
+            (Tools::new(display.stage.window().is_some()), Mistakes::new(locator));
         let mut game = Self {
             options,
             session,
@@ -47,6 +49,7 @@ impl Game {
             display,
             tools,
             mistakes,
+            inbox: inbox.clone(),
             has_started_scene: false,
             ending: None,
         };
@@ -71,15 +74,15 @@ impl Game {
         matches!(run, Run::Playing) && self.has_world() && self.ending.is_none()
     }
 
-    /// Runs this many ticks, or fewer if one faults, quits or ends a replay.
+    /// Runs this many ticks, or fewer if one faults, quits, ends a replay or trips the tripwire.
     pub fn step(&mut self, ticks: u64) -> Result<(), String> {
         self.session.simulation.run.forgive();
         for _ in (0..ticks).take_while(|_| !interrupt::is_pending()) {
-            let goes_on = self.session.tick();
+            let (before, goes_on) = (self.at_tripwire(), self.session.tick());
             // A long `step` stores as it goes.
             self.session.keep_up(super::now());
             self.tell_news();
-            if !goes_on? || self.ending.is_some() {
+            if !goes_on? || self.ending.is_some() || self.trips(before.as_ref()) {
                 break;
             }
         }

@@ -104,6 +104,7 @@ impl App {
                 {
                     window.open_panels(self.game.tools.toggle_inspector());
                 }
+                self.game.expect_questions();
                 return Ok(());
             }
         };

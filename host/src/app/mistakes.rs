@@ -1,6 +1,6 @@
 //! Gameplay's mistakes: a fault, and where it was.
 
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc;
 use std::time::Duration;
 
 use anyhow::anyhow;
@@ -10,12 +10,13 @@ use super::{Game, Message};
 use crate::tools::control::Event;
 use crate::tools::locator::Locator;
 
-/// How long a script's `fault` event waits for its lines.
-const PATIENCE: Duration = Duration::from_secs(30);
+/// How long a script's event waits for its lines.
+pub const PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Mistakes {
     pub locator: Locator,
-    inbox: Sender<Message>,
+    /// The code, the field and the tick of each NaN that has been traced lately.
+    pub traced: Vec<(u16, String, u64)>,
 }
 
 impl Game {
@@ -24,7 +25,7 @@ impl Game {
         // A person sees the fault at once, and its lines a moment later. A script gets one event.
         let has_window = self.display.stage.window().is_some();
         if has_window && !self.options.control {
-            let inbox = self.mistakes.inbox.clone();
+            let inbox = self.inbox.clone();
             if !self
                 .mistakes
                 .locator
@@ -53,7 +54,7 @@ impl Game {
 }
 
 impl Mistakes {
-    pub fn new(locator: Locator, inbox: Sender<Message>) -> Self {
-        Self { locator, inbox }
+    pub fn new(locator: Locator) -> Self {
+        Self { locator, traced: Vec::new() }
     }
 }

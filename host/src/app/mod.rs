@@ -15,7 +15,9 @@ mod interrupt;
 mod keys;
 mod mistakes;
 mod news;
+mod non_finite;
 mod options;
+mod questions;
 mod reloads;
 mod start;
 
@@ -32,6 +34,7 @@ use crate::display::window;
 use crate::platform::now;
 use crate::player::Autosave;
 use crate::tools::control::Line;
+use crate::tools::why::Finding;
 use assets::Assets;
 use game::Game;
 pub use options::Options;
@@ -48,6 +51,9 @@ pub enum Message {
     Preview(Preview),
     /// A fault again, with as good a backtrace as can be had.
     Located(Fault),
+    /// The answer to the question of this number.
+    Found(u64, Result<Finding, String>),
+    Warning(String),
     /// Ctrl-C, or the like.
     Interrupt,
 }
@@ -59,6 +65,8 @@ pub struct App {
     autosave: Option<Autosave>,
     /// Commands that have not been answered; `None` is the end of input.
     lines: VecDeque<Option<Line>>,
+    /// The name and the number of a question among them, which the rest wait for.
+    awaited: Option<(String, u64)>,
     /// Last, so that the worker has stopped when its files are deleted.
     reloads: Reloads,
 }
@@ -105,13 +113,16 @@ impl App {
             Message::Line(line) => self.lines.push_back(line),
             Message::Saved(saved) => self.files_saved(&saved),
             Message::Build(News::Progress(line)) => game.console.build_progressed(&line),
-            Message::Build(News::Warning(text)) => game.console.status.warn(text),
+            Message::Build(News::Warning(text)) | Message::Warning(text) => {
+                game.console.status.warn(text)
+            }
             Message::Build(News::Built(built)) => {
                 let outcome = self.reloads.build_finished(game, *built);
                 self.code_changed(outcome);
             }
             Message::Preview(preview) => self.reloads.preview_finished(game, preview),
             Message::Located(fault) => game.located(&fault),
+            Message::Found(number, finding) => self.found(number, finding),
             Message::Interrupt => game.end(Ok(())),
         }
     }
@@ -146,6 +157,7 @@ impl App {
         if is_first {
             self.assets.tell_strays(&mut self.game);
         }
+        self.game.expect_questions();
         if let (true, Some(ticks)) = (is_first, self.game.options.ticks) {
             self.run_ticks_and_end(ticks);
         }

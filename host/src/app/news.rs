@@ -31,24 +31,20 @@ impl Game {
         match event {
             Happened::Fault { fault, tick } => self.faulted(fault, tick),
             Happened::NonFinite { found, prefab, tick } => {
-                let (field, value) = (&found.field, found.value.to_string());
-                let owner = prefab
-                    .zip(found.entity)
-                    .map(|(prefab, entity)| format!(" of {prefab} {entity}"));
-                let message =
-                    format!("{field}{} became {value} on tick {tick}", owner.unwrap_or_default());
-                let entity = found.entity.map(|entity| entity.to_string());
-                console.event(&Event::NonFinite { entity, field, value, tick, message: &message });
-                console.status.warn(message);
+                self.went_non_finite(&found, prefab, tick)
             }
             Happened::SceneStarted => self.has_started_scene = true,
             Happened::SceneRefused(refusal) => {
                 console.status.warn(format!("cannot change the scene: {refusal}"))
             }
             Happened::Moved => self.tools.trails.clear(),
-            Happened::Changed => self.tools.trails.outdate(),
+            Happened::Changed => {
+                self.tools.trails.outdate();
+                self.tools.graphs.outdate(&self.session.simulation);
+            }
             Happened::LeftPast(changes) => console.world_changed(changes),
             Happened::Looped { from, to, hash } => {
+                self.tools.graphs.lap_ended(&self.session.simulation);
                 console.event(&Event::Looped { from, to, hash: format!("{hash:016x}") })
             }
             Happened::Drifted { tick, field } => {

@@ -5,7 +5,7 @@ use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
-use hotshot_world::{Block, Refusal, Swapped};
+use hotshot_world::{Block, Code, Refusal, Swapped};
 
 use super::{Game, Message, Options, sender};
 use crate::build::{Built, Outcome, Preview, Reloader, Saved, Watch};
@@ -95,9 +95,6 @@ impl Reloads {
         if self.reloader.saved(saved) {
             game.console.build_started();
         }
-        if self.reloader.is_busy() {
-            game.mistakes.locator.outdate();
-        }
     }
 
     /// Whether this is the number of the last save.
@@ -126,6 +123,7 @@ impl Reloads {
         {
             self.previewed = Some(preview.number);
             game.console.previewed(preview.saved_at.elapsed().as_millis() as u64);
+            game.mistakes.locator.note_preview(game.session.simulation.engine.number());
             game.draw(1.0);
         }
     }
@@ -139,7 +137,6 @@ impl Reloads {
             && self.previewed.is_some_and(|number| self.is_newest(number));
         let Some(saved_at) = self.reloader.finished(&built) else { return Ok(None) };
         let Built { outcome, diagnostics, mut steps, with_lines, .. } = built;
-        game.mistakes.locator.follow(with_lines);
         diagnostics.print();
         game.console.status.warnings = diagnostics.warnings;
 
@@ -158,6 +155,7 @@ impl Reloads {
         };
         let (library, loaded) =
             (library.map_err(|it| Refusal::Code(format!("{it:#}")))?, start.elapsed());
+        game.mistakes.locator.note(library.number(), with_lines);
         let swapped = game.session.swap(library, is_previewed)?;
         steps.extend([("load", loaded), ("swap", start.elapsed() - loaded)]);
         if is_previewed {

@@ -64,6 +64,7 @@ impl App {
             clock: <_>::default(),
             autosave: None,
             lines: <_>::default(),
+            awaited: None,
             reloads,
         })
     }

@@ -1,5 +1,6 @@
 //! The thread that builds: with rustc alone where that is sure to be right, and otherwise with cargo.
 
+use std::cell::RefCell;
 use std::env::consts::DLL_EXTENSION;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
@@ -7,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::cargo::{self, Report, Wrapper, settings, sources};
 use super::machine::Scope;
-use super::rustc::{self, Diagnostics, Job, LineBuild, Patience, Recipe, Shortcuts};
+use super::rustc::{self, Diagnostics, Job, LineBuild, Patience, Recipe, Shortcuts, Snapshot};
 use super::watch::{Inputs, Reader, Reading, Tree};
 use crate::library::LibraryCopy;
 
@@ -83,6 +84,7 @@ impl Builder {
             needs: Vec::new(),
             recipe: None,
             shortcuts: None,
+            snapshot: RefCell::default(),
         };
         std::thread::spawn(move || scopes.iter().for_each(|scope| bench.build(&origin, scope)));
         Self { orders, job }
@@ -119,6 +121,8 @@ struct Bench {
     /// From the last run of cargo, if that got as far as gameplay and was not stale.
     recipe: Option<Arc<Recipe>>,
     shortcuts: Option<Shortcuts>,
+    /// The sources of the last library.
+    snapshot: RefCell<Snapshot>,
 }
 
 impl Bench {
@@ -245,8 +249,14 @@ impl Bench {
         let (is_stale, inputs) = (reading.is_stale(), Arc::new(reading.end()));
         let steps = step.map(|step| (step, start.elapsed())).into_iter().collect();
         let recipe = self.recipe.clone();
-        let with_lines =
-            recipe.clone().map(|recipe| LineBuild { recipe, needs: self.needs.clone() });
+        let has_library = matches!(outcome, Outcome::Library(_));
+        let with_lines = recipe.clone().filter(|_| has_library).and_then(|recipe| {
+            let files = sources::of_gameplay(&recipe).into_iter();
+            let looks = files.filter_map(|file| inputs.look_of(&file).map(|look| (file, look)));
+            let sources = self.snapshot.borrow().next(looks)?;
+            self.snapshot.replace(sources.clone());
+            Some(LineBuild { recipe, needs: self.needs.clone(), sources })
+        });
         let built = Built {
             outcome,
             diagnostics,

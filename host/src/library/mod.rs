@@ -7,22 +7,26 @@ pub mod output;
 mod remote;
 mod report;
 mod run_folder;
+mod trace;
 pub mod worker;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU16, Ordering};
 
 use anyhow::{Context, anyhow};
 use hotshot_api::Input;
 use hotshot_api::abi::{self, Call};
 use hotshot_world::schema::Schema;
-use hotshot_world::{Block, Code, Fault};
+use hotshot_world::{Block, Code, Fault, Spot};
 
 pub use copy::{LibraryCopy, symbols_of};
 use loader::Loader;
 pub use remote::Limits;
 use remote::Remote;
+pub use report::own_frames;
 pub use run_folder::RunFolder;
+pub use trace::Trace;
 
 /// Moves the lines that a preview's report of a fault names to where they are in the saved source.
 pub type Places = Box<dyn Fn(&str) -> String + Send>;
@@ -67,6 +71,9 @@ pub struct Library {
     places: Option<Places>,
     is_muted: bool,
     has_hook: bool,
+    number: u16,
+    /// The field whose changes its calls are to note, and what the last one did to it.
+    traced: Option<(Spot, Trace)>,
 }
 
 impl Library {
@@ -85,6 +92,7 @@ impl Library {
                 remote: Some(Remote::start(copy.path(), path, *limits)?),
             },
         };
+        static COUNT: AtomicU16 = AtomicU16::new(1);
         let mut library = Self {
             runner,
             copy,
@@ -93,6 +101,8 @@ impl Library {
             places: None,
             is_muted: false,
             has_hook: false,
+            number: COUNT.fetch_add(1, Ordering::Relaxed),
+            traced: None,
         };
         block.begin(&Input::default(), 1.0);
         // SAFETY: this call needs no world.
@@ -111,6 +121,12 @@ impl Library {
         Self { places: Some(places), ..self }
     }
 
+    /// Lets `call` call it in its worker, and notes what that does to one field.
+    pub fn tracing<T>(&mut self, spot: &Spot, call: impl FnOnce(&mut Self) -> T) -> (T, Trace) {
+        self.traced = Some((spot.clone(), Trace::default()));
+        (call(self), self.traced.take().map(|(_, trace)| trace).unwrap_or_default())
+    }
+
     /// The worker's process id, if one is running.
     pub fn worker_id(&self) -> Option<u32> {
         match &self.runner {
@@ -124,6 +140,10 @@ impl Library {
 unsafe impl Code for Library {
     fn schema(&self) -> &Arc<Schema> {
         &self.schema
+    }
+
+    fn number(&self) -> u16 {
+        self.number
     }
 
     fn is_isolated(&self) -> bool {
@@ -156,7 +176,7 @@ unsafe impl Code for Library {
                     .take()
                     .map_or_else(|| Remote::start(self.copy.path(), path, *limits), Ok);
                 worker.map_err(|error| Fault::crash(format!("{error:#}"))).and_then(|mut worker| {
-                    let outcome = worker.call(call, block, self.is_muted)?;
+                    let outcome = worker.call(call, block, self.is_muted, self.traced.as_mut())?;
                     *remote = Some(worker);
                     Ok(outcome)
                 })

@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use hotshot_api::abi::{Ask, Call};
-use hotshot_world::{Block, Fault, FaultKind};
+use hotshot_world::{Block, Fault, FaultKind, Spot};
 
-use super::output;
-use super::worker::{self, ASKING, DYING, Order};
+use super::worker::{self, ASKING, DYING, Order, TRACED};
+use super::{Trace, output};
 use crate::platform;
 
 /// A wait is counted in slices, so that a machine that was suspended, or stopped with Ctrl-Z, does
@@ -51,6 +51,7 @@ impl Limits {
 enum Answer {
     Refused(String),
     Question(Ask, Vec<u8>),
+    Traced(Trace),
     Outcome(u64),
 }
 
@@ -105,12 +106,37 @@ impl Remote {
 
     /// After an error the worker is dead or stuck, and must be dropped. The block's report then
     /// has its stack, if that could be had.
-    pub fn call(&mut self, call: Call, block: &mut Block, is_muted: bool) -> Result<u64, Fault> {
-        let order: Order =
-            [call as u64, block.memory().len() as u64, is_muted.into(), block.edition()];
+    pub fn call(
+        &mut self,
+        call: Call,
+        block: &mut Block,
+        is_muted: bool,
+        traced: Option<&mut (Spot, Trace)>,
+    ) -> Result<u64, Fault> {
+        let order: Order = [
+            call as u64,
+            block.memory().len() as u64,
+            is_muted.into(),
+            block.edition(),
+            traced.is_some().into(),
+        ];
         // If the worker has died, `wait` says how.
         self.orders.write_all(bytemuck::bytes_of(&order)).ok();
-        match self.wait(self.limits.of(call), Some(block)) {
+        let mut limit = self.limits.of(call);
+        if let Some((spot, _)) = &traced {
+            worker::write_part(&mut self.orders, &serde_json::to_vec(spot).unwrap_or_default())
+                .ok();
+            // Each write near the field takes two signals.
+            limit = self.limits.load();
+        }
+        let answer = match (self.wait(limit, Some(block)), traced) {
+            (Ok(Answer::Traced(trace)), Some(traced)) => {
+                traced.1 = trace;
+                self.wait(limit, Some(block))
+            }
+            (answer, _) => answer,
+        };
+        match answer {
             Ok(Answer::Outcome(DYING)) => Err(self.cause_of_death(LAST_BREATH)),
             Ok(Answer::Outcome(outcome)) => Ok(outcome),
             Ok(_) => unreachable!("only a first answer refuses, and questions have been answered"),
@@ -190,6 +216,9 @@ fn pass_answers(stdout: ChildStdout, answers: &SyncSender<Answer>) -> Option<()>
             ASKING => {
                 let kind = Ask::from_number(worker::read_number(&mut stdout).ok()? as u32)?;
                 Answer::Question(kind, worker::read_part(&mut stdout).ok()?)
+            }
+            TRACED => {
+                Answer::Traced(serde_json::from_slice(&worker::read_part(&mut stdout).ok()?).ok()?)
             }
             outcome => Answer::Outcome(outcome),
         };

@@ -31,13 +31,15 @@ pub fn read(report: &str, end: Option<Fault>) -> Fault {
 }
 
 /// std prints a line for each function and, given debug info, another that starts with "at".
-fn own_frames(stack: &str) -> Vec<StackFrame> {
+pub fn own_frames(stack: &str) -> Vec<StackFrame> {
     let (mut frames, mut lines) = (Vec::new(), stack.lines().map(str::trim).peekable());
     while let Some(line) = lines.next() {
         let place = lines.next_if(|line| line.starts_with("at "));
         let function = line.split_once(": ").map_or(line, |(_number, function)| function);
         if !function.trim_start_matches('<').starts_with("gameplay::")
             && !function.contains(" as gameplay::")
+            // What `export!` puts around every call.
+            || function.starts_with("gameplay::hotshot_entry::{")
         {
             continue;
         }

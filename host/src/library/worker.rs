@@ -17,6 +17,7 @@ use hotshot_world::Answers;
 use memmap2::MmapMut;
 
 use super::Loader;
+use super::trace::trace;
 use crate::platform;
 
 /// The first argument that makes the binary a worker. The library, the block and the host's
@@ -26,14 +27,16 @@ pub const FLAG: &str = "--worker";
 /// Where a runaway allocation fails, long before the machine starts to swap.
 pub(super) const MAX_HEAP_BYTES: u64 = 1 << 30;
 
-/// The number of a [`Call`], the length of the block, whether to drop what the call prints, and the
-/// edition of the host's answers.
-pub(super) type Order = [u64; 4];
+/// The number of a [`Call`], the length of the block, whether to drop what the call prints, the
+/// edition of the host's answers, and whether a [part](write_part) follows with a field to trace.
+pub(super) type Order = [u64; 5];
 
 /// An outcome that no library gives.
 pub(super) const DYING: u64 = u64::MAX;
 /// Another. The number of an [`Ask`] and a [part](write_part) follow it.
 pub(super) const ASKING: u64 = u64::MAX - 1;
+/// Another. A part with the trace follows it, and then the outcome.
+pub(super) const TRACED: u64 = u64::MAX - 2;
 
 /// The block of the call in progress, and null between calls.
 static BLOCK: AtomicPtr<u8> = AtomicPtr::new(std::ptr::null_mut());
@@ -66,7 +69,7 @@ pub fn serve(library: &Path, block: &Path, host: u32) -> anyhow::Result<()> {
     });
     let (mut order, mut known_edition): (Order, _) = Default::default();
     while orders.read_exact(bytemuck::bytes_of_mut(&mut order)).is_ok() {
-        let [call, len, is_muted, edition] = order;
+        let [call, len, is_muted, edition, is_traced] = order;
         if std::mem::replace(&mut known_edition, edition) != edition {
             known.forget();
         }
@@ -77,7 +80,16 @@ pub fn serve(library: &Path, block: &Path, host: u32) -> anyhow::Result<()> {
         known.lend(bytemuck::from_bytes_mut(&mut memory[..size_of::<Exchange>()]));
         BLOCK.store(memory.as_mut_ptr(), Ordering::SeqCst);
         // SAFETY: the host laid the block out for this library.
-        let outcome = unsafe { loader.call(call, &mut memory, is_muted != 0) };
+        let run = |memory: &mut [u8]| unsafe { loader.call(call, memory, is_muted != 0) };
+        let outcome = if is_traced == 0 {
+            run(&mut memory)
+        } else {
+            let spot = serde_json::from_slice(&read_part(&mut orders)?)?;
+            let (outcome, trace) = trace(spot, &mut memory, run);
+            answers.write_all(&TRACED.to_ne_bytes())?;
+            write_part(&mut answers, &serde_json::to_vec(&trace)?)?;
+            outcome
+        };
         BLOCK.store(std::ptr::null_mut(), Ordering::SeqCst);
         answers.write_all(&outcome.to_ne_bytes())?;
     }

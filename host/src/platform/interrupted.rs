@@ -38,8 +38,14 @@ mod this_system {
                 0x0f => matches!(self.code(1), 0x80..=0x8f),
                 first => matches!(first, 0x70..=0x7f | 0xe8 | 0xe9 | 0xeb | 0xff),
             };
-            self.0[REG_EFL as usize].update(|flags| flags | TRAP_FLAG);
+            self.single_step(true);
             !is_at_branch
+        }
+
+        /// Makes the thread trap after each instruction, or stop doing so.
+        pub fn single_step(&self, is_on: bool) {
+            let flag = if is_on { TRAP_FLAG } else { 0 };
+            self.0[REG_EFL as usize].update(|flags| flags & !TRAP_FLAG | flag);
         }
 
         /// A backtrace takes each address for one that a call returns to, and looks up the byte

@@ -10,6 +10,8 @@ mod interrupted;
 mod last_act;
 #[cfg(target_os = "linux")]
 mod layout;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod trap;
 #[cfg(unix)]
 mod unix;
 mod wheel;
@@ -28,6 +30,8 @@ pub use home::Home;
 pub use last_act::*;
 #[cfg(target_os = "linux")]
 pub use layout::keyboard_layout;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+pub use trap::trap_writes;
 #[cfg(unix)]
 pub use unix::*;
 pub use wheel::events_per_notch;
@@ -46,6 +50,23 @@ pub const SIGNS_PROGRAMS: bool = cfg!(target_vendor = "apple");
 
 /// Whether a process that crashes or hangs can say where it was.
 pub const HAS_LAST_ACT: bool = cfg!(unix);
+
+/// Whether [`trap_writes`] sees any. It needs a processor that a program can tell to take one step.
+pub const HAS_WRITE_TRAPS: bool = cfg!(all(target_os = "linux", target_arch = "x86_64"));
+
+/// Here nothing is trapped.
+///
+/// # Safety
+///
+/// None is needed.
+#[cfg(not(all(target_os = "linux", target_arch = "x86_64")))]
+pub unsafe fn trap_writes<T>(
+    _memory: std::ops::Range<usize>,
+    _look: fn() -> Vec<std::ops::Range<usize>>,
+    run: impl FnOnce() -> T,
+) -> T {
+    run()
+}
 
 /// Whether a patch can be linked and loaded in the way that previews do it.
 pub const HAS_PREVIEWS: bool = cfg!(all(target_os = "linux", target_env = "gnu"));

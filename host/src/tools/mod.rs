@@ -1,20 +1,27 @@
 //! Ways to look into a running game and to steer it.
 
 pub mod control;
+pub mod graphs;
 pub mod hitboxes;
 pub mod inspector;
 pub mod locator;
 pub mod stats;
 pub mod trails;
+pub mod why;
 
+use graphs::Graphs;
 use inspector::Inspector;
 use trails::Trails;
+use why::{Inquiry, Tripwire};
 
 /// The tools that keep something from one frame to the next.
 #[derive(Default)]
 pub struct Tools {
     pub trails: Trails,
     pub shows_trails: bool,
+    pub inquiry: Inquiry,
+    pub tripwire: Option<Tripwire>,
+    pub graphs: Graphs,
     /// `None` until it is first opened.
     inspector: Option<Box<Inspector>>,
 }

@@ -79,6 +79,11 @@ impl Answers {
         })))
     }
 
+    /// Another handle to the same answers.
+    pub(crate) fn shared(&self) -> Self {
+        Self(self.0.clone())
+    }
+
     /// Lets a call with this exchange ask. Nothing may be forgotten until that call has ended.
     pub fn lend(&self, exchange: &mut Exchange) {
         lock(&self.0)

@@ -52,6 +52,14 @@ pub struct Block {
     scene: String,
 }
 
+/// What a call can learn besides its world and its input.
+#[derive(Clone)]
+pub(crate) struct Surroundings {
+    answers: Arc<Answers>,
+    game_view: Vec2,
+    scene_views: Vec<(String, Vec2)>,
+}
+
 impl Block {
     /// A block in this process's memory or, with a file, in memory that other processes can map.
     pub fn new(file: Option<File>) -> io::Result<Self> {
@@ -164,6 +172,21 @@ impl Block {
         self.forget_files();
         self.answers = answers;
         self.answers.lend(bytes::one_mut(&mut self.memory, 0));
+    }
+
+    pub(crate) fn surroundings(&self) -> Surroundings {
+        let (answers, scene_views) = (Arc::new(self.answers.shared()), self.scene_views.clone());
+        Surroundings { answers, game_view: self.game_view, scene_views }
+    }
+
+    /// Tells gameplay what another block would.
+    pub(crate) fn surround(
+        &mut self,
+        Surroundings { answers, game_view, scene_views }: Surroundings,
+    ) {
+        self.forget_files();
+        self.answers = Answers::new(move |kind, question| answers.get(kind, question));
+        (self.game_view, self.scene_views) = (game_view, scene_views);
     }
 
     /// Makes gameplay read them afresh.

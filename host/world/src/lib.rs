@@ -50,14 +50,17 @@ pub use files::{Files, Table};
 pub use formats::wire::MAX_BYTES as MAX_STORED_BYTES;
 pub use formats::{Cue, Divergence, Replay, ReplayWriter, Unreadable};
 pub use frame::Frame;
-pub use history::{History, Mark, MarkKind, Recording, Timeline};
+pub use history::{
+    Author, Condition, Curve, Gauge, History, Mark, MarkKind, Recording, Subject, Timeline,
+};
 pub use migrate::{Lineage, Migrated, migrate};
 pub use misses::{Miss, Misses};
 pub use problem::{Problem, unknown};
 pub use progress::Progress;
 pub use simulation::{
-    Average, Code, Engine, Event, Fault, FaultKind, Games, Loader, Mode, Past, Playback, Refusal,
-    Run, Setup, Simulation, StackFrame, Stretch, Swapped, Timings,
+    Archive, Average, Change, Code, Engine, Event, Fault, FaultKind, Games, Incident, Loader, Mode,
+    Past, Playback, Refusal, Run, Setup, Simulation, StackFrame, Stretch, Suspect, Swapped,
+    Timings, Until,
 };
-pub use state::{NonFinite, State};
+pub use state::{NonFinite, Spot, State};
 pub use toml_file::{Step, TomlFile};

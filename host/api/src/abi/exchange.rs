@@ -50,6 +50,10 @@ pub struct Exchange {
     pub view: glam::Vec2,
     /// The [`Local`](crate::Local) parts of the input that have ever reached the world, as bits.
     pub local_reads: u32,
+    /// The offset of a row whose writes are being traced, or 0.
+    pub watched: u32,
+    /// Where that row's value is for now: a `visit` works on a copy.
+    pub watched_at: u32,
 }
 
 /// Where a canvas keeps what is drawn on it.

@@ -7,7 +7,7 @@ use std::cell::Cell;
 use std::ptr;
 
 use super::World;
-use crate::abi::ALIGN;
+use crate::abi::{ALIGN, Exchange};
 use crate::query::{Column, Places, Term, distinct, places_of};
 use crate::{Entities, Entity, Query};
 
@@ -72,6 +72,7 @@ impl World<'_> {
                 // SAFETY: a live row, and scratch of its size that no type needs better aligned.
                 unsafe { ptr::copy(rows[part], room[part], term.size) };
             }
+            self.note_whereabouts(&rows, &loan.copies);
             let mut world = World {
                 block: self.block,
                 store: self.store.reader(),
@@ -87,8 +88,24 @@ impl World<'_> {
                     unsafe { ptr::copy(copy, row, term.size) };
                 }
             }
+            self.note_whereabouts(&rows, &rows);
         }
         self.scratch_used.set(scratch_used);
+    }
+
+    /// If one of these rows is being traced, tells the host in which of the `places` its value is.
+    #[inline]
+    fn note_whereabouts(&self, rows: &Places, places: &Places) {
+        let watched = self.exchange().watched;
+        if watched != 0
+            && let Some(part) = rows.iter().position(|row| *row == self.in_block(watched))
+        {
+            let offset = (places[part].addr() - self.block.addr()) as u32;
+            // SAFETY: the block starts with it, and no borrow of it is held.
+            unsafe {
+                (&raw mut (*self.block.cast::<Exchange>()).watched_at).write_volatile(offset)
+            };
+        }
     }
 
     /// Panics if writing these parts of one entity, or of all that match, would reach a copied row.

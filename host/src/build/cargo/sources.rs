@@ -48,8 +48,12 @@ pub fn of_foreign_crates(root: &Path, report: &Report, recipe: &Recipe) -> Vec<P
 
 /// What rustc read for gameplay.
 pub fn of_rustc(reading: &mut Reading, recipe: &Recipe) {
-    let files = unit::read_by_rustc(&recipe.list_of_sources(), recipe.folder());
-    reading.note(Reader::Gameplay, files.unwrap_or_default());
+    reading.note(Reader::Gameplay, of_gameplay(recipe));
+}
+
+/// The same, as a list.
+pub fn of_gameplay(recipe: &Recipe) -> Vec<PathBuf> {
+    unit::read_by_rustc(&recipe.list_of_sources(), recipe.folder()).unwrap_or_default()
 }
 
 /// A build that fails does not get to see all its inputs, so this adds whatever might mend it:

@@ -41,6 +41,11 @@ impl Inputs {
         self.0.iter().filter(move |(_, input)| input.reader == reader).map(|(path, _)| &**path)
     }
 
+    /// How an input looked when it was read.
+    pub fn look_of(&self, path: &Path) -> Option<Look> {
+        self.0.get(path).map(|input| input.look)
+    }
+
     pub fn contains(&self, path: &Path) -> bool {
         self.0.contains_key(path)
     }

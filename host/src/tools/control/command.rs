@@ -5,13 +5,15 @@ use std::str::FromStr;
 
 use glam::Vec2;
 use hotshot_api::Entity;
-use hotshot_world::{Recording, unknown};
+use hotshot_world::{Recording, Subject, Until, unknown};
 use serde_json::Value;
+
+use crate::tools::why::{Question, Tripwire};
 
 /// The most ticks in one `step`, which answers nothing else until it is done.
 const MAX_STEP: u64 = 1_000_000;
 
-const USAGES: [&str; 25] = [
+const USAGES: [&str; 29] = [
     "pause",
     "resume",
     "restart",
@@ -33,6 +35,10 @@ const USAGES: [&str; 25] = [
     "speed FACTOR",
     "loop FROM TO|off",
     "trails [on|off]",
+    "why POOL ENTITY FIELD [TICK]|ENTITY [TICK]|before",
+    "when first|last|pause POOL ENTITY FIELD TEST|off",
+    "graph [off] POOL ENTITY FIELD|off",
+    "open LINE FILE",
     "history on|off|auto",
     "save FILE",
     "load FILE",
@@ -66,6 +72,11 @@ pub enum Command {
     Loop(Option<(u64, u64)>),
     Trails,
     ShowTrails(bool),
+    Ask(Question),
+    PauseWhen(Option<Tripwire>),
+    Graph(Subject),
+    DropGraphs(Option<Subject>),
+    Open { file: PathBuf, line: u32 },
     History(Recording),
     Save(PathBuf),
     Load(PathBuf),
@@ -157,10 +168,7 @@ fn read(name: &str, words: &mut Words) -> Result<Command, String> {
         "screenshot" => Command::Screenshot(words.rest()?.into()),
         "set" => Command::Set {
             pool: words.next()?.to_owned(),
-            entity: Some(words.next()?)
-                .filter(|entity| *entity != "-")
-                .map(str::parse)
-                .transpose()?,
+            entity: words.owner()?,
             field: words.next()?.to_owned(),
             value: words.json()?,
         },
@@ -183,6 +191,39 @@ fn read(name: &str, words: &mut Words) -> Result<Command, String> {
         ))),
         "trails" if words.0.is_empty() => Command::Trails,
         "trails" => Command::ShowTrails(words.choose(&[("on", true), ("off", false)])?),
+        "why" if words.skip("before") => Command::Ask(Question::Before),
+        "why" => {
+            // No type's name starts as a handle does.
+            let subject = match words.0.starts_with(|first: char| first.is_ascii_digit()) {
+                true => Subject { pool: None, entity: words.owner()?, field: String::new() },
+                false => words.subject()?,
+            };
+            let tick = (!words.0.is_empty() && !words.skip("now"))
+                .then(|| words.parse("a tick", |_| true));
+            Command::Ask(Question::Why(
+                subject,
+                tick.transpose()?.map_or(Until::Shown, Until::Tick),
+            ))
+        }
+        "when" if words.skip("off") => Command::PauseWhen(None),
+        "when" => {
+            let end =
+                words.choose(&[("first", Some(true)), ("last", Some(false)), ("pause", None)])?;
+            let (subject, condition) = (words.subject()?, words.rest()?.parse()?);
+            match end {
+                Some(is_first) => Command::Ask(Question::When { subject, condition, is_first }),
+                None => Command::PauseWhen(Some(Tripwire { subject, condition })),
+            }
+        }
+        "graph" if words.skip("off") => Command::DropGraphs(None),
+        "graph" if words.0.starts_with("off ") => {
+            Command::DropGraphs(Some(words.next().and_then(|_| words.subject())?))
+        }
+        "graph" => Command::Graph(words.subject()?),
+        "open" => Command::Open {
+            line: words.parse("a line", |line| *line > 0)?,
+            file: words.rest()?.into(),
+        },
         "history" => Command::History(words.choose(&[
             ("on", Recording::On),
             ("off", Recording::Off),
@@ -213,6 +254,16 @@ impl<'a> Words<'a> {
         Some(std::mem::take(&mut self.0))
             .filter(|rest| !rest.is_empty())
             .ok_or_else(|| "too few arguments".to_owned())
+    }
+
+    /// An entity, or `-` for none.
+    fn owner(&mut self) -> Result<Option<Entity>, String> {
+        Some(self.next()?).filter(|entity| *entity != "-").map(str::parse).transpose()
+    }
+
+    fn subject(&mut self) -> Result<Subject, String> {
+        let (pool, entity) = (Some(self.next()?.to_owned()), self.owner()?);
+        Ok(Subject { pool, entity, field: self.next()?.trim_matches('.').to_owned() })
     }
 
     fn json(&mut self) -> Result<Value, String> {
@@ -288,6 +339,9 @@ mod tests {
             ("trails offf", "did you mean `off`?"),
             ("help", "spawn PREFAB X Y, step N"),
             ("set Sprite 0v1 image ship", "a name needs quotes"),
+            ("why Health 0v1 hp soon", "expected a tick"),
+            ("when frist Health 0v1 hp changed", "did you mean `first`?"),
+            ("when last Health 0v1 hp < low", "a name needs quotes"),
             ("quit now", "unexpected `now`"),
             ("set Health first hp 1", "expected an entity"),
         ] {

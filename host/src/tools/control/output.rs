@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use hotshot_world::Fault;
+use hotshot_world::{Fault, StackFrame};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -48,6 +48,14 @@ pub enum Event<'a> {
         value: String,
         tick: u64,
         message: &'a str,
+        file: Option<&'a str>,
+        line: Option<u32>,
+        function: Option<&'a str>,
+        backtrace: &'a [StackFrame],
+    },
+    Paused {
+        tick: u64,
+        value: Option<Value>,
     },
     Looped {
         from: u64,

@@ -1,8 +1,12 @@
 //! The recent past: every tick's world and input, exactly, within a fixed amount of memory.
 
+mod condition;
+mod curve;
 mod delta;
+mod reader;
 mod recall;
 mod setting;
+mod subject;
 mod tape;
 mod timeline;
 
@@ -13,9 +17,15 @@ use lz4_flex::block::CompressTable;
 
 use crate::State;
 use crate::input_bytes::InputBytes;
+pub use condition::Condition;
+pub use curve::Curve;
 use delta::{Image, PACKED_PIECE, PIECE};
+pub(crate) use reader::{Reader, Sample};
 use setting::Setting;
-use tape::{Frame, Tape};
+pub use subject::{Gauge, Subject};
+pub use tape::Author;
+use tape::Frame;
+pub(crate) use tape::Tape;
 pub use timeline::{Recording, Timeline};
 
 /// Older ticks are dropped even if there is room for them.
@@ -90,7 +100,7 @@ impl History {
     /// The default cap, in bytes.
     pub const CAP: usize = 64_000_000;
 
-    /// An empty history that never takes more than `cap` bytes, or 1.1 MB if that is more.
+    /// An empty history that never takes more than `cap` bytes, or 1.2 MB if that is more.
     pub fn new(cap: usize) -> Self {
         Self {
             cap,
@@ -110,22 +120,41 @@ impl History {
     /// Keeps the world that a tick has left, and the input that it had. If play has resumed from
     /// the past, the former future goes. Allocates only when the blueprint has changed.
     pub fn record(&mut self, state: &State, input: &Input) {
+        self.record_by(None, state, input, Author::Tick(0));
+    }
+
+    /// The prelude is filed under the same tick, where no seek finds it.
+    fn record_by(
+        &mut self,
+        prelude: Option<(&State, Author)>,
+        state: &State,
+        input: &Input,
+        by: Author,
+    ) {
         self.keep_until(state.tick().checked_sub(1));
-        self.write(state, input);
+        for (world, author) in prelude.into_iter().chain([(state, by)]) {
+            self.write(world, input, state.tick(), author);
+        }
     }
 
     /// Takes `state` as the world at its tick from now on, and drops any later ticks. If the history
     /// does not have that tick, it starts afresh there.
     pub fn amend(&mut self, state: &State) {
+        self.amend_by(state, Author::Edit);
+    }
+
+    fn amend_by(&mut self, state: &State, by: Author) {
         let tick = state.tick();
         self.keep_until(Some(tick));
         let input = self.input_at(tick).unwrap_or_default();
         // An earlier amendment is replaced, so that dragging a slider does not use up the tape.
         let frames = &self.tape.frames;
-        if frames.iter().nth_back(1).is_some_and(|frame| frame.tick == tick) {
+        if frames.iter().nth_back(1).is_some_and(|frame| frame.tick == tick)
+            && frames.back().is_some_and(|frame| frame.author == by)
+        {
             self.truncate(frames.len() - 1);
         }
-        self.write(state, &input);
+        self.write(state, &input, tick, by);
     }
 
     /// Forgets every tick and mark.
@@ -177,7 +206,7 @@ impl History {
         self.unpacked.take_if(|start| *start >= self.tape.end());
     }
 
-    fn write(&mut self, state: &State, input: &Input) {
+    fn write(&mut self, state: &State, input: &Input, tick: u64, author: Author) {
         let known = self.setting.as_ref().is_some_and(|setting| setting.describes(state));
         let mut new_setting = false;
         if !known {
@@ -193,15 +222,14 @@ impl History {
             return;
         }
 
-        if !self.write_frame(state, input, self.needs_key(world_len), new_setting) {
+        let frame = Frame::new(tick, author, world_len, self.needs_key(world_len));
+        if !self.write_frame(frame, state, input, new_setting) {
             self.truncate(0);
-            if !self.write_frame(state, input, true, true) {
+            if !self.write_frame(Frame { is_key: true, ..frame }, state, input, true) {
                 return self.refuse(world_len);
             }
         }
-        while state.tick() - self.tape.frames[0].tick > MAX_TICKS + KEY_TICKS
-            && self.tape.drop_oldest()
-        {}
+        while tick - self.tape.frames[0].tick > MAX_TICKS + KEY_TICKS && self.tape.drop_oldest() {}
         let first = self.tape.frames[0].tick;
         self.marks.retain(|mark| mark.tick >= first);
     }
@@ -252,14 +280,14 @@ impl History {
     /// False if the tape has no room, which leaves half a frame on it.
     fn write_frame(
         &mut self,
+        frame: Frame,
         state: &State,
         input: &Input,
-        is_key: bool,
         new_setting: bool,
     ) -> bool {
         let (memory, start) = (state.lasting_bytes(), self.tape.end());
         self.unpacked = Some(start);
-        let frame = Frame { tick: state.tick(), start, world_len: memory.len(), is_key };
+        let (is_key, frame) = (frame.is_key, Frame { start, ..frame });
         let setting = self.setting.as_ref().filter(|_| is_key || new_setting);
         if !self.tape.begin(frame)
             || !self.tape.push(setting.map_or(&[], |setting| &setting.packed))

@@ -7,7 +7,7 @@ use hotshot_api::Input;
 use super::History;
 use super::delta::{Image, PIECE};
 use super::setting::Setting;
-use super::tape::Frame;
+use super::tape::{Frame, Tape};
 use crate::State;
 use crate::input_bytes::InputBytes;
 
@@ -15,25 +15,16 @@ impl History {
     /// The world as it was at a tick, with the blueprint that it had then and with no effects.
     /// Nothing is dropped: the future goes only when the next tick is recorded.
     pub fn state_at(&mut self, tick: u64) -> Result<State, String> {
-        let target = self.tape.find(tick).ok_or_else(|| self.lacks(tick))?;
+        let lack = || self.refusal.clone().unwrap_or_else(|| self.tape.lacks(tick));
+        let target = self.tape.find(tick).ok_or_else(lack)?;
         let (frames, key) = (&self.tape.frames, self.tape.key_before(target));
         // Stepping forward goes on from the frame that is unpacked already.
         let held = self.unpacked.take();
         let held = (key..=target).find(|place| Some(frames[*place].start) == held);
 
-        let (mut part, mut setting) = (Vec::new(), Vec::new());
+        let mut setting = Vec::new();
         for frame in frames.range(..=target).skip(held.map_or(key, |held| held + 1)) {
-            let mut at = frame.start;
-            self.tape.read(&mut at, &mut part);
-            if !part.is_empty() {
-                std::mem::swap(&mut setting, &mut part);
-            }
-            self.tape.read(&mut at, &mut part);
-            unpack(&mut self.input, frame, 0, &part);
-            for start in (0..frame.world_len).step_by(PIECE) {
-                self.tape.read(&mut at, &mut part);
-                unpack(&mut self.world, frame, start, &part);
-            }
+            unpack_frame(&self.tape, frame, [&mut self.input, &mut self.world], &mut setting);
         }
         if !setting.is_empty() && self.setting.as_ref().is_none_or(|held| held.packed != setting) {
             self.setting = Some(Setting::unpack(&setting)?);
@@ -74,14 +65,25 @@ impl History {
         }
         inputs
     }
+}
 
-    fn lacks(&self, tick: u64) -> String {
-        match self.range().map(RangeInclusive::into_inner) {
-            Some((first, last)) => {
-                format!("tick {tick} is not in the history, which has ticks {first} to {last}")
-            }
-            None => self.refusal().unwrap_or("the history is empty").to_owned(),
-        }
+/// Brings both images to this frame. `setting` gets the frame's, if it has one.
+pub(super) fn unpack_frame(
+    tape: &Tape,
+    frame: &Frame,
+    [input, world]: [&mut Image; 2],
+    setting: &mut Vec<u8>,
+) {
+    let (mut at, mut part) = (frame.start, Vec::new());
+    tape.read(&mut at, &mut part);
+    if !part.is_empty() {
+        std::mem::swap(setting, &mut part);
+    }
+    tape.read(&mut at, &mut part);
+    unpack(input, frame, 0, &part);
+    for start in (0..frame.world_len).step_by(PIECE) {
+        tape.read(&mut at, &mut part);
+        unpack(world, frame, start, &part);
     }
 }
 

@@ -1,6 +1,7 @@
 //! The ring buffer that frames are kept in. A frame is a row of parts, each a length and its bytes.
 
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Two minutes, with an edit in every tick.
 const MAX_FRAMES: usize = 16_384;
@@ -18,9 +19,38 @@ pub struct Frame {
     pub world_len: usize,
     /// Whether it can be unpacked without the frames before it.
     pub is_key: bool,
+    /// Greater than that of any earlier frame, on any tape.
+    pub moment: u64,
+    pub author: Author,
+}
+
+/// What made a recorded world out of the one before. Each number is [that of the code](crate::Code::number).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Author {
+    /// Gameplay's `update`.
+    Tick(u16),
+    /// A scene's files, and gameplay's `start`.
+    Start(u16),
+    /// New code or data: a migration, and gameplay's `reloaded`.
+    Reload(u16),
+    /// The inspector, or a command.
+    Edit,
+    /// A save or a replay.
+    Load,
+    /// The host, giving the player their progress or taking a preview back.
+    Host,
+}
+
+impl Frame {
+    pub fn new(tick: u64, author: Author, world_len: usize, is_key: bool) -> Self {
+        static MOMENTS: AtomicU64 = AtomicU64::new(0);
+        let moment = MOMENTS.fetch_add(1, Ordering::Relaxed);
+        Self { tick, start: 0, world_len, is_key, moment, author }
+    }
 }
 
 /// Frames in the order of their ticks. The first is always a key frame.
+#[derive(Clone)]
 pub struct Tape {
     pub frames: VecDeque<Frame>,
     bytes: VecDeque<u8>,
@@ -95,6 +125,21 @@ impl Tape {
     pub fn find(&self, tick: u64) -> Option<usize> {
         let place = self.frames.partition_point(|frame| frame.tick <= tick).checked_sub(1)?;
         (self.frames[place].tick == tick).then_some(place)
+    }
+
+    /// The place of the frame of this moment, or else of the next.
+    pub fn place_of(&self, moment: u64) -> Result<usize, usize> {
+        self.frames.binary_search_by_key(&moment, |frame| frame.moment)
+    }
+
+    /// What to say of a tick that it does not have.
+    pub fn lacks(&self, tick: u64) -> String {
+        match self.frames.front().zip(self.frames.back()) {
+            Some((Frame { tick: first, .. }, Frame { tick: last, .. })) => {
+                format!("tick {tick} is not in the history, which has ticks {first} to {last}")
+            }
+            None => "the history is empty".to_owned(),
+        }
     }
 
     /// The place of the key frame that the frame at `place` builds on.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hotshot_api::Input;
 
-use super::{History, Mark, MarkKind};
+use super::{Author, History, Mark, MarkKind, Tape};
 use crate::State;
 use crate::migrate::Heritage;
 
@@ -33,6 +33,8 @@ pub struct Timeline {
     heritages: Vec<(u64, Arc<Heritage>)>,
     /// From this tick on, nothing but ticks under today's code and data has changed the world.
     undisturbed_since: u64,
+    /// That of the world that was kept last.
+    revision: u64,
 }
 
 impl Timeline {
@@ -44,6 +46,7 @@ impl Timeline {
             skipped_bytes: None,
             heritages: Vec::new(),
             undisturbed_since: 0,
+            revision: 0,
         }
     }
 
@@ -58,7 +61,7 @@ impl Timeline {
         if recording == Recording::Off {
             self.history.clear();
         } else if self.range().is_none() {
-            self.amend(present);
+            self.amend(present, Author::Host);
         }
     }
 
@@ -74,21 +77,38 @@ impl Timeline {
     }
 
     /// Keeps the outcome of a tick that it [`wants`](Self::wants).
-    pub(crate) fn record(&mut self, state: &State, input: &Input) {
-        self.history.record(state, input);
-        self.keep_heritage(state);
+    /// `prelude` is the world that the tick set out from, if it [`lacks`](Self::lacks) that.
+    pub(crate) fn record(
+        &mut self,
+        prelude: Option<(&State, Author)>,
+        state: &State,
+        input: &Input,
+        by: Author,
+    ) {
+        self.history.record_by(prelude, state, input, by);
+        self.kept(state);
+    }
+
+    /// Whether this world may differ from the last that was kept, as it does after a migration.
+    pub(crate) fn lacks(&self, state: &State) -> bool {
+        state.revision() != self.revision && self.range().is_some()
+    }
+
+    pub(crate) fn tape(&self) -> &Tape {
+        &self.history.tape
     }
 
     /// Keeps a change that no tick made. Later ticks go.
-    pub(crate) fn amend(&mut self, state: &State) {
+    pub(crate) fn amend(&mut self, state: &State, by: Author) {
         self.undisturbed_since = state.tick();
         if self.recording != Recording::Off && self.skipped_bytes.is_none() {
-            self.history.amend(state);
-            self.keep_heritage(state);
+            self.history.amend_by(state, by);
+            self.kept(state);
         }
     }
 
-    fn keep_heritage(&mut self, state: &State) {
+    fn kept(&mut self, state: &State) {
+        self.revision = state.revision();
         let (tick, first) = (state.tick(), self.range().map_or(u64::MAX, |range| *range.start()));
         let up_to =
             |heritages: &[(u64, _)], tick| heritages.partition_point(|(from, _)| *from <= tick);

@@ -4,7 +4,7 @@
 use hotshot_api::Input;
 use hotshot_api::abi::Call;
 
-use super::{Code, Fault};
+use super::{Code, Fault, Incident};
 use crate::{Block, State};
 
 /// Makes a call that changes a world. After a fault the world is as it was.
@@ -38,7 +38,9 @@ pub fn call_on(
     // SAFETY: the block holds `state`, whose schema was just checked.
     unsafe { code.call(call, block) }.map_err(|fault| {
         block.discard();
-        fault.during(call, state, input, blend)
+        let (code, input, surroundings) = (code.number(), *input, block.surroundings());
+        let incident = |state| Incident { code, state, call, input, blend, surroundings };
+        fault.during(state.try_clone().ok().map(incident))
     })
 }
 

@@ -24,6 +24,11 @@ pub unsafe trait Code {
     /// The block must hold a world of this code's schema.
     unsafe fn call(&mut self, call: Call, block: &mut Block) -> Result<(), Fault>;
 
+    /// Tells it from the other code that this run has had lately. The history notes it with each tick.
+    fn number(&self) -> u16 {
+        0
+    }
+
     /// Whether a stray write of its own would be survived, and so is worth looking for.
     fn is_isolated(&self) -> bool {
         false

@@ -65,6 +65,11 @@ impl<C: Code> Engine<C> {
         self.code.running.as_ref().map(|version| &version.code)
     }
 
+    /// Its [number](Code::number).
+    pub fn number(&self) -> u16 {
+        self.code().map_or(0, C::number)
+    }
+
     /// How many times code has taken over. Previews do not count.
     pub fn generation(&self) -> u32 {
         self.code.generation

@@ -3,13 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use hotshot_api::Input;
-use hotshot_api::abi::Call;
 use serde::Serialize;
 
-use super::Code;
-use super::call::call_on;
-use crate::{Block, Problem, State};
+use super::Incident;
+use crate::Problem;
 
 /// A call that did not end well.
 #[derive(Clone, Debug, Serialize, thiserror::Error)]
@@ -34,14 +31,6 @@ pub struct StackFrame {
     pub file: Option<String>,
     /// The same.
     pub line: Option<u32>,
-}
-
-/// All that a call was given. A call is pure, so this is enough to make it fail again.
-struct Incident {
-    call: Call,
-    state: State,
-    input: Input,
-    blend: f32,
 }
 
 /// How a call failed.
@@ -88,28 +77,18 @@ impl Fault {
     }
 
     /// Notes the call that failed.
-    pub(super) fn during(self, call: Call, state: &State, input: &Input, blend: f32) -> Self {
-        let incident = |state| Arc::new(Incident { call, state, input: *input, blend });
-        Self { incident: state.try_clone().ok().map(incident), ..self }
+    pub(super) fn during(self, incident: Option<Incident>) -> Self {
+        Self { incident: incident.map(Arc::new), ..self }
     }
 
-    /// Whether a call failed, which [`repeat`](Self::repeat) could make again.
-    pub fn can_repeat(&self) -> bool {
-        self.incident.is_some()
+    /// The call that failed, if it was one.
+    pub fn incident(&self) -> Option<&Incident> {
+        self.incident.as_deref()
     }
 
     /// Whether both come from the very same call.
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
         self.incident.as_ref().map(Arc::as_ptr) == other.incident.as_ref().map(Arc::as_ptr)
-    }
-
-    /// Makes the same call of other code. `None` if that ends well, or the code has other types.
-    pub fn repeat(&self, code: &mut dyn Code, block: &mut Block) -> Option<Self> {
-        let Incident { call, state, input, blend } = self.incident.as_deref()?;
-        (state.schema() == &**code.schema()).then_some(())?;
-        let outcome = call_on(state, block, code, *call, input, *blend);
-        block.discard();
-        outcome.err()
     }
 
     /// The backtrace in words, a line for each frame.
@@ -125,11 +104,5 @@ impl fmt::Display for StackFrame {
         write!(out, "`{}`", self.function)?;
         let place = self.file.as_ref().zip(self.line);
         place.map_or(Ok(()), |(file, line)| write!(out, ", at {file}:{line}"))
-    }
-}
-
-impl fmt::Debug for Incident {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{:?} on tick {}", self.call, self.state.tick())
     }
 }

@@ -1,7 +1,7 @@
 //! The worlds that a simulation holds: the present, its past, and the games that it has replaced.
 //! It runs no code.
 
-use crate::{MarkKind, Migrated, Recording, State, Timeline};
+use crate::{Author, MarkKind, Migrated, Recording, State, Timeline};
 
 /// Someone who has hit the wrong key has often hit it twice.
 const MAX_ABANDONED: usize = 3;
@@ -77,13 +77,13 @@ impl Games {
     }
 
     /// Goes on with another game. A world out of this one's history takes that history along.
-    pub(super) fn replace(&mut self, state: State, what: &str, how: Replacing) {
+    pub(super) fn replace(&mut self, state: State, what: &str, by: Author, how: Replacing) {
         let trust = if how == Replacing::OnTrial { Trust::Nothing } else { Trust::Whole };
         let mut next = Game { state, timeline: self.now.timeline.another(), trust };
         if how == Replacing::Within {
             std::mem::swap(&mut next.timeline, &mut self.now.timeline);
         }
-        next.timeline.amend(&next.state);
+        next.timeline.amend(&next.state, by);
         next.timeline.mark(next.state.tick(), MarkKind::Scene, what);
         self.abandoned.push(std::mem::replace(&mut self.now, next));
         self.past = None;
@@ -123,7 +123,7 @@ impl Games {
         self.abandoned.retain(|game| !matches!(game.trust, Trust::Nothing));
         for game in self.abandoned.iter_mut().chain([&mut self.now]) {
             if let Trust::Until(state) = std::mem::replace(&mut game.trust, Trust::Whole) {
-                game.timeline.amend(&state);
+                game.timeline.amend(&state, Author::Host);
                 game.state = state;
             }
         }

@@ -9,6 +9,7 @@
 //! A [`Simulation`] keeps those in step through a `tick`, a `swap`, new `data`, a `preview`, a
 //! `rewind` or a `rerun`. Whatever goes wrong, the world that it holds is the last good one.
 
+mod archive;
 mod call;
 mod code;
 mod data;
@@ -16,6 +17,7 @@ mod engine;
 mod event;
 mod fault;
 mod games;
+mod incident;
 mod ledger;
 mod playback;
 mod preview;
@@ -32,12 +34,14 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::{Block, Blueprint, Catalog, Frame, Progress, Recording, ReplayWriter, State};
+use crate::{Author, Block, Blueprint, Catalog, Frame, Progress, Recording, ReplayWriter, State};
+pub use archive::{Archive, Change, Suspect, Until};
 pub use code::Code;
 pub use engine::Engine;
 pub use event::Event;
 pub use fault::{Fault, FaultKind, Refusal, StackFrame};
 pub use games::{Games, Past};
+pub use incident::Incident;
 use ledger::{Keep, Ledger};
 pub use playback::Playback;
 pub use rerun::Mode;
@@ -175,7 +179,7 @@ impl<C: Code> Simulation<C> {
             let opened = self.ledger.open(&mut game.state, self.engine.catalog().lineage());
             self.events.extend(opened.err().map(Event::Trouble));
             if game.state.revision() != revision {
-                game.timeline.amend(&game.state);
+                game.timeline.amend(&game.state, Author::Host);
             }
         }
     }

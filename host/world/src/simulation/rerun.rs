@@ -3,7 +3,7 @@
 use hotshot_api::{Input, Request};
 
 use super::{Code, Event, Keep, Playback, Refusal, Simulation, Stretch};
-use crate::{Cue, MarkKind, Migrated, Replay, State};
+use crate::{Author, Cue, MarkKind, Migrated, Replay, State};
 
 /// How often a replay's tick that has diverged is run again, to see whether it always ends the same.
 const DRIFT_TRIALS: usize = 8;
@@ -65,7 +65,7 @@ impl<C: Code> Simulation<C> {
     pub fn play(&mut self, first: &State, replay: Replay) -> Result<Vec<String>, Refusal> {
         let Migrated { state, changes } = self.engine.rules.adopt(first)?;
         self.jump(Keep::All, |this| {
-            this.replace_game(state, "replay", false);
+            this.replace_game(state, "replay", Author::Load, false);
             this.mode = Mode::Replay(Box::new(Playback::new(replay)));
         });
         Ok(changes)
@@ -135,10 +135,10 @@ impl<C: Code> Simulation<C> {
             let is_next_tick = std::mem::replace(&mut game.state, state).tick() + 1 == world.tick();
             let (state, timeline) = (&game.state, &mut game.timeline);
             if is_next_tick && timeline.wants(state, !self.run.is_paused()) {
-                timeline.record(state, &Input::default());
+                timeline.record(None, state, &Input::default(), Author::Load);
                 timeline.mark(state.tick(), MarkKind::Scene, &state.blueprint().scene);
             }
-            timeline.amend(state);
+            timeline.amend(state, Author::Load);
             if is_next_tick {
                 break;
             }

@@ -3,7 +3,7 @@
 
 use super::games::Replacing;
 use super::{Code, Event, Keep, Mode, Past, Refusal, Run, Simulation};
-use crate::{MarkKind, Migrated, Progress, Recording, State};
+use crate::{Author, MarkKind, Migrated, Progress, Recording, State};
 
 /// Who asks for a load, which says what becomes of the persistent resources. Those that are kept on
 /// load always stay.
@@ -110,7 +110,12 @@ impl<C: Code> Simulation<C> {
             self.games.past = Some(self.past_of(state, true));
             self.events.push_back(Event::Changed);
         } else {
-            self.games.now.state = state;
+            let (by, game) = (Author::Reload(self.engine.number()), &mut self.games.now);
+            // Or what a reload has done since the last tick would pass for part of the edit.
+            if game.timeline.lacks(&game.state) {
+                game.timeline.amend(&game.state, by);
+            }
+            game.state = state;
             self.keep_edit(what);
         }
         Ok(outcome)
@@ -118,7 +123,7 @@ impl<C: Code> Simulation<C> {
 
     fn keep_edit(&mut self, what: &str) {
         let (state, timeline) = (&self.games.now.state, &mut self.games.now.timeline);
-        timeline.amend(state);
+        timeline.amend(state, Author::Edit);
         timeline.mark(state.tick(), MarkKind::Edit, what);
         if let Mode::Loop(stretch) = &mut self.mode
             && stretch.edited(state)
@@ -143,7 +148,7 @@ impl<C: Code> Simulation<C> {
 
         let is_within = self.games.now.timeline.leads_to(&state);
         self.go_live();
-        self.replace_game(state, &format!("loaded {name}"), is_within);
+        self.replace_game(state, &format!("loaded {name}"), Author::Load, is_within);
         self.ledger.open_at(unchanged);
         Ok(changes)
     }
@@ -169,13 +174,13 @@ impl<C: Code> Simulation<C> {
     }
 
     /// The caller has noted the progress, and says how it is counted from here on.
-    pub(super) fn replace_game(&mut self, state: State, what: &str, is_within: bool) {
+    pub(super) fn replace_game(&mut self, state: State, what: &str, by: Author, is_within: bool) {
         let how = match (self.is_previewing(), is_within) {
             (true, _) => Replacing::OnTrial,
             (false, true) => Replacing::Within,
             (false, false) => Replacing::Afresh,
         };
-        self.games.replace(state, what, how);
+        self.games.replace(state, what, by, how);
         self.game_replaced();
     }
 

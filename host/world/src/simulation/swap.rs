@@ -6,9 +6,9 @@ use hotshot_api::Input;
 
 use super::engine::Before;
 use super::{Code, Event, Fault, Keep, Mode, Refusal, Simulation};
-use crate::Migrated;
 use crate::catalog::Rules;
 use crate::schema::Schema;
+use crate::{Author, Migrated};
 
 /// A change that went through.
 #[derive(Debug, Default)]
@@ -71,7 +71,9 @@ impl<C: Code> Simulation<C> {
             _ => {}
         })?;
         self.go_live();
-        self.replace_game(begun.state, if is_first { "start" } else { "restart" }, false);
+        let newest = self.engine.code.waiting.as_ref().map(|version| version.code.number());
+        let by = Author::Start(newest.unwrap_or(self.engine.number()));
+        self.replace_game(begun.state, if is_first { "start" } else { "restart" }, by, false);
         self.engine.set_rules(begun.rules);
         self.ledger.open_at(begun.inherited);
         self.events.extend(begun.events);

@@ -7,7 +7,7 @@ use super::call::{call_on, commit};
 use super::engine::{Before, scene_asked_of, seed_after};
 use super::versions::Record;
 use super::{Code, Event, Fault, Mode, Refusal, Run, Simulation};
-use crate::{Frame, MarkKind, ReplayWriter, State};
+use crate::{Author, Frame, MarkKind, ReplayWriter, State};
 
 /// How a tick has left the present.
 enum Ticked {
@@ -35,11 +35,12 @@ impl<C: Code> Simulation<C> {
             self.guard(None)?;
             self.take_over();
             self.record(|writer, state, _| writer.before_tick(state));
-            let start = self.timings.now();
+            let present = Some(self.games.present()).filter(|it| self.games.timeline().lacks(it));
+            let (prelude, start) = (present.and_then(|it| it.try_clone().ok()), self.timings.now());
             match self.update(stand_in) {
                 Ok(ticked) => {
                     self.timings.tick.add(self.timings.now() - start);
-                    self.after_tick(ticked)?;
+                    self.after_tick(prelude.as_ref(), ticked)?;
                 }
                 Err(fault) => self.faulted(fault, false),
             }
@@ -86,13 +87,18 @@ impl<C: Code> Simulation<C> {
         Ok(ticked)
     }
 
-    fn after_tick(&mut self, ticked: Ticked) -> Result<(), String> {
+    fn after_tick(&mut self, prelude: Option<&State>, ticked: Ticked) -> Result<(), String> {
         self.engine.code.judge(Record::Good);
         self.engine.input.unread = self.engine.block.unread();
         let (start, game) = (self.timings.now(), &mut self.games.now);
         let (state, timeline) = (&game.state, &mut game.timeline);
         if timeline.wants(state, !self.run.is_paused()) {
-            timeline.record(state, &self.engine.input);
+            let by = match ticked {
+                Ticked::Plainly => Author::Tick(self.engine.number()),
+                Ticked::IntoScene => Author::Start(self.engine.number()),
+            };
+            let prelude = prelude.map(|state| (state, Author::Reload(self.engine.number())));
+            timeline.record(prelude, state, &self.engine.input, by);
             self.timings.record.add(self.timings.now() - start);
         }
         match ticked {

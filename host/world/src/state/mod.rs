@@ -9,6 +9,7 @@ mod inspect;
 mod json;
 mod layout;
 mod sparse;
+mod spot;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -25,6 +26,7 @@ use crate::schema::{Kind, Schema};
 pub use inspect::NonFinite;
 use layout::Layout;
 pub(crate) use layout::MAX_PREFABS;
+pub use spot::Spot;
 
 /// A whole world, between two ticks.
 ///
