@@ -1,6 +1,7 @@
 //! What is drawn, and a picture of it.
 
 use glam::{UVec2, Vec2};
+use hotshot_api::Camera;
 use hotshot_world::Frame;
 
 use crate::Letterbox;
@@ -10,8 +11,10 @@ use crate::Letterbox;
 pub struct View {
     /// What gameplay drew, with its background and bloom.
     pub game: Frame,
-    /// Marks on the game, such as trails, seen through its camera. Its text is monospaced.
+    /// What it drew for debugging, seen through its camera. Its text is monospaced.
     pub debug: Frame,
+    /// The host's own marks on the game, seen in the same way.
+    pub trails: Option<Frame>,
     /// The host's status and errors. Its text is monospaced.
     pub overlay: Frame,
     /// Whether pictures keep their pixels sharp.
@@ -20,12 +23,21 @@ pub struct View {
     pub fills_window: bool,
     /// The [`Letterbox::margin`] of the screen that hands this view back to be filled.
     pub margin: Vec2,
+    /// Pans and zooms all but the HUD and the overlay, as if the game's view were its world.
+    pub look: Option<Camera>,
 }
 
 impl View {
     /// Its width and height, in the game's units.
     pub fn size(&self) -> Vec2 {
         self.game.list.view
+    }
+
+    /// The camera that shows what one of gameplay's does, panned and zoomed by [`look`](Self::look).
+    pub fn seen(&self, camera: Option<Camera>) -> Option<Camera> {
+        let Some((camera, look)) = camera.zip(self.look) else { return camera.or(self.look) };
+        let position = camera.to_world(self.size(), look.position);
+        Some(Camera { position, zoom: camera.zoom * look.zoom, ..camera })
     }
 
     /// Its place in a window of this many pixels, unless that has no area.

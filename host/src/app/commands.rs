@@ -205,6 +205,7 @@ impl App {
             Command::Open { file, line } => {
                 editor::open(&self.game.options.project.root.join(file), line)?
             }
+            Command::Look(look) => self.game.tools.look = look,
             Command::History(recording) => simulation.set_recording(recording),
             Command::Save(file) => simulation.games.shown().save(&file).map_err(text)?,
             Command::Load(file) => {

@@ -5,16 +5,19 @@ use std::time::Duration;
 
 use hotshot_play::input::HostKey;
 use hotshot_render::{View, text_units};
-use hotshot_world::{Mode, Past};
+use hotshot_world::{FaultKind, Mode, Past};
 
 use super::App;
 use crate::build::Origin;
 use crate::display::overlay::{self, Hints};
+use crate::tools::Tools;
 use crate::tools::inspector::Sight;
 use crate::tools::trails::Trails;
 
 /// What the trails may take of each frame, so that scrubbing stays smooth.
 const TRAILS_BUDGET: Duration = Duration::from_millis(6);
+/// How many ticks a graph may read in each frame, for the same reason.
+const GRAPH_BUDGET: usize = 240;
 
 impl App {
     /// Gives the window a frame, if it is waiting for one and there is anything new.
@@ -47,16 +50,26 @@ impl App {
             self.game.session.simulation.engine.view_of(self.game.session.simulation.games.shown());
         (view.game.list.view, view.is_pixel_art) = (size, self.assets.identity.pixel_art);
         view.fills_window = self.assets.identity.fill_window;
-        view.debug.paint(0, |_| {});
-        let zoom = view.game.list.world_camera().map_or(1.0, |camera| camera.zoom);
+        view.look = self.game.tools.look;
+        let zoom = view.seen(view.game.list.world_camera()).map_or(1.0, |camera| camera.zoom);
         let (simulation, trails) = (&mut self.game.session.simulation, &mut self.game.tools.trails);
-        if simulation.games.past().is_none() && self.game.options.watch {
-            view.debug.copy_from(&simulation.debug.list, &simulation.debug.quads);
-        } else if self.game.tools.shows_trails
-            && simulation.games.past().is_some()
+        let is_past = simulation.games.past().is_some();
+        match self.game.tools.shows_trails
+            && is_past
             && trails.trace(simulation, trails_budget).is_ok()
         {
-            view.debug.paint(Trails::MAX_QUADS, |canvas| trails.draw(canvas, size / zoom));
+            true => {
+                let frame = view.trails.get_or_insert_default();
+                frame.paint(Trails::MAX_QUADS, |canvas| trails.draw(canvas, size / zoom));
+                frame.list.view = size;
+            }
+            false => view.trails = None,
+        }
+        // In the past it takes a tick, which must not hang at each step back.
+        let hangs = is_past && trails.fault().is_some_and(|fault| fault.kind == FaultKind::Hang);
+        match (self.game.options.watch && !hangs).then(|| simulation.shown_debug()) {
+            Some(debug) => view.debug.copy_from(&debug.list, &debug.quads),
+            None => view.debug.paint(0, |_| {}),
         }
         (view.debug.list.view, view.overlay.list.view) = (size, text_units(size));
         let (run, catalog) =
@@ -118,13 +131,16 @@ impl App {
     fn inspect(&mut self, view: &View) -> bool {
         let (is_playing, shows_trails, has_world) =
             (self.game.is_playing(), self.game.tools.shows_trails, self.game.has_world());
-        let (Some(inspector), Some(window), true) =
-            (self.game.tools.inspector(), self.game.display.stage.window(), has_world)
-        else {
+        let Tools { inspector, inquiry, tripwire, graphs, .. } = &mut self.game.tools;
+        let (Some(inspector), Some(window), true) = (
+            inspector.as_mut().filter(|it| it.is_open()),
+            self.game.display.stage.window(),
+            has_world,
+        ) else {
             return false;
         };
         let simulation = &self.game.session.simulation;
-        let timings = &simulation.timings;
+        let (timings, has_graphs) = (&simulation.timings, graphs.keep_up(simulation, GRAPH_BUDGET));
         let sight = Sight {
             view,
             shown: simulation.games.shown(),
@@ -136,6 +152,9 @@ impl App {
             speed: self.clock.speed(),
             is_playing,
             shows_trails,
+            inquiry,
+            tripwire: tripwire.as_ref(),
+            graphs: &graphs.pinned,
             millis: [
                 timings.tick.last_millis as f32,
                 timings.record_millis(simulation.games.timeline()) as f32,
@@ -145,7 +164,7 @@ impl App {
         };
         let Some((frame, wishes)) = inspector.run(&sight) else { return false };
         window.show_panels(frame);
-        let wants_another = inspector.is_moving() || !wishes.is_empty();
+        let wants_another = inspector.is_moving() || !wishes.is_empty() || !has_graphs;
         // The rest may count on one, as playing a loop does on making it.
         if let Err(error) = wishes.into_iter().try_for_each(|wish| self.obey(wish?).map(drop)) {
             self.game.console.status.warn(error);

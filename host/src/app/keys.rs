@@ -1,6 +1,6 @@
 //! What the window and the pads report: it goes to the inspector, the host or the game.
 
-use hotshot_play::input::HostKey;
+use hotshot_play::input::{HostKey, MouseButton};
 
 use super::App;
 use crate::display::window::Event;
@@ -13,13 +13,16 @@ impl App {
         let inspector = self.game.tools.inspector();
         let (is_typing, is_inspecting) =
             (inspector.as_ref().is_some_and(|it| it.has_keyboard()), inspector.is_some());
+        let is_pointing = inspector.as_ref().is_some_and(|it| it.has_pointer());
         match event {
             Event::Panels(input) => inspector.into_iter().for_each(|it| it.feed(&input)),
             // Releases always get through, or a key could stay down. So do function keys, such as
             // the one that closes the inspector.
             Event::Key { code, down: true, .. } if is_typing && !code.is_function_key() => {}
             Event::Text(_) | Event::Composing(_) if is_typing => {}
-            Event::Button { down: true, .. } | Event::Pointer { .. } | Event::Wheel(_)
+            Event::Button { down: true, .. } | Event::Pointer { .. } if is_pointing => {}
+            // These look around.
+            Event::Button { button: MouseButton::Middle, down: true } | Event::Wheel(_)
                 if is_inspecting => {}
             Event::Key { code, down, is_chord, text } => {
                 // The game gets every key, because Ctrl may be its crouch. To the host, Ctrl+R is not R.
@@ -45,6 +48,7 @@ impl App {
                 self.game.display.needs_frame = true;
             }
             Event::Pointer { place, moved } => {
+                let place = self.game.tools.in_games_view(self.game.display.frame.list.view, place);
                 self.game.session.player.controls.point(place, moved)
             }
             Event::Focus(focused) => self.game.session.player.controls.focus(focused),

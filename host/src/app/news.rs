@@ -60,6 +60,7 @@ impl Game {
                 console.event(&Event::ReplayDiverged {
                     tick: divergence.tick,
                     fields: &divergence.fields,
+                    entity: divergence.entity.map(|entity| entity.to_string()),
                 });
                 self.complain(divergence.to_string());
             }

@@ -21,7 +21,7 @@ impl Game {
             format!("{field}{} became {value} on tick {tick}", owner.unwrap_or_default());
         // A person is told at once, and of the line a moment later. A script gets one event.
         if self.display.stage.window().is_some() && !self.options.control {
-            let (inbox, start) = (self.inbox.clone(), format!("that {value} was written"));
+            let (inbox, start) = (self.inbox.clone(), format!("{field} got its {value}"));
             let tell = move |write| drop(inbox.send(Message::Warning(start + &place_of(&write))));
             self.trace_non_finite(found, tick, tell);
             return self.console.status.warn(message);
@@ -78,5 +78,8 @@ impl Game {
 }
 
 fn place_of(write: &Write) -> String {
-    write.backtrace.first().map(|frame| format!(" in {frame}")).unwrap_or_default()
+    let place = write.file.as_ref().zip(write.line);
+    place
+        .map(|(file, line)| format!(", in `{}`, at {file}:{line}", write.function))
+        .unwrap_or_default()
 }

@@ -48,8 +48,8 @@ impl Graphs {
     /// Reads at most this many ticks for each, and says whether that was all.
     pub fn keep_up(&mut self, simulation: &Simulation<impl Code>, budget: usize) -> bool {
         let lap_end = simulation.mode().stretch().map(|(_, to)| to);
-        // Just after an edit, the rest of the last lap is shown as the former curve alone.
-        let (ahead, mut is_done) = (lap_end.filter(|_| self.laps_due < 2).unwrap_or(0), true);
+        // After an edit, the rest of the last lap is shown as the former curve alone.
+        let (ahead, mut is_done) = (lap_end.filter(|_| self.laps_due == 0).unwrap_or(0), true);
         for graph in &mut self.pinned {
             is_done &= graph.curve.keep_up(simulation.games.timeline(), ahead, budget);
             if lap_end.is_none() {

@@ -221,10 +221,14 @@ fn a_nan_is_pointed_out_once_with_its_entity_field_and_tick() {
     project.save_probe(&[("// update", spoil)]);
     let mut host = project.play("probe");
     host.ok("step 20");
-    assert_eq!(
-        host.event("non_finite")["message"],
-        "Body.position[1] of ship 1v1 became NaN on tick 5"
-    );
+    let event = host.event("non_finite");
+    assert_says(&event["message"], "Body.position[1] of ship 1v1 became NaN on tick 5");
+    if cfg!(all(target_os = "linux", target_arch = "x86_64")) {
+        let line =
+            project.read(Scratch::CODE).lines().position(|line| line.contains(spoil)).unwrap() + 1;
+        assert_eq!(event["line"], line);
+        assert_says(&event["message"], &format!("in `update`, at gameplay/src/lib.rs:{line}"));
+    }
     assert_eq!(host.world()["pools"]["Body"]["rows"]["1v1"]["position"][1], "NaN");
     assert_eq!(host.remaining_events(), [""; 0]);
 }

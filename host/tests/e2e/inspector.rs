@@ -100,3 +100,25 @@ fn it_edits_spawns_tunes_and_scrubs_and_keeps_its_input_from_the_game() {
     desk.host.ok("step 1");
     desk.expect("/resources/Counter/fired", 1);
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Mesa"]
+fn a_right_click_asks_why_and_the_pointer_reaches_the_game_wherever_the_user_looks() {
+    let mut desk = Desk::open();
+    desk.host.ok("set Health 1v1 hp 7");
+    desk.act("key F1");
+
+    // The ship, and then the name of its first field.
+    desk.click(260, 260);
+    desk.act(&format!("mousemove --window {} 550 95 click 3", desk.window));
+    eventually("an answer", || desk.host.send("why before")["after"] == 300);
+
+    // The middle of the field, which now shows the game's point (100, 200).
+    desk.host.ok("look 100 200 2");
+    desk.act(&format!("mousemove --window {} 260 195 mousedown 1", desk.window));
+    desk.host.ok("step 1");
+    let counter = desk.host.world()["resources"]["Counter"].take();
+    let pointer = [0, 1].map(|axis| counter["pointer"][axis].as_f64().unwrap());
+    assert!((pointer[0] - 100.0).hypot(pointer[1] - 200.0) < 2.0, "{pointer:?}");
+    assert_eq!(counter["fired"], 1);
+}

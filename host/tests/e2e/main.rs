@@ -34,6 +34,8 @@ mod user_files;
 mod wayland;
 #[cfg(target_os = "linux")]
 mod web;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod why;
 #[cfg(windows)]
 mod win32;
 #[cfg(target_os = "linux")]

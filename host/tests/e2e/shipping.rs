@@ -159,6 +159,15 @@ fn the_tutorial_adds_an_enemy_to_a_new_project_that_never_restarts() {
     assert_eq!((&after["slant"], &after["waited"]), (&40.0.into(), &before["waited"]));
     step_until(&mut host, "it zigzags", |host| row(host, "Hopper")["slant"] == -40.0);
 
+    follow(&mut host, "Plant a bug");
+    step_until(&mut host, "it tires", |host| row(host, "Hopper")["speed"] != 450.0);
+    follow(&mut host, "Hunt it down");
+    let answer = host.ok(&format!("why Hopper {hopper} speed"));
+    assert_eq!((&answer["before"], &answer["after"]), (&450.0.into(), &225.0.into()));
+    if cfg!(all(target_os = "linux", target_arch = "x86_64")) {
+        assert_eq!(answer["writes"][0]["source"], "hopper.speed *= 0.5;");
+    }
+
     follow(&mut host, "Break it");
     assert_says(&host.ok("step 60")["fault"]["message"], "hopper.rs");
     host.event("fault");

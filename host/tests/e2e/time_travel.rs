@@ -168,3 +168,25 @@ fn a_tuned_value_outlives_restarts_and_reloads_and_is_written_back() {
     host.ok("tune undo");
     assert_eq!(wind(&mut host), 0.1);
 }
+
+#[test]
+#[ignore = "needs Mesa"]
+fn the_past_has_its_debug_drawing_and_looking_around_moves_only_the_picture() {
+    let project = Scratch::probe();
+    let mark = "let at = Vec2::new(100.0 * world.tick() as f32, 500.0);
+        world.debug().rect(at, Vec2::splat(20.0)).tint(hotshot_api::glam::vec4(1.0, 0.0, 0.0, 1.0));";
+    project.save_probe(&[("// update", mark)]);
+    let mut host = project.play("probe");
+    let is_marked = |host: &mut Host, x, y| host.screenshot().at(x, y) == [255, 0, 0];
+    host.ok("step 6");
+    assert!(is_marked(&mut host, 500, 100));
+    host.ok("seek 3");
+    assert!(is_marked(&mut host, 200, 100) && !is_marked(&mut host, 500, 100));
+
+    let world = host.world();
+    host.ok("look 200 500 2");
+    assert!(is_marked(&mut host, 415, 315) && !is_marked(&mut host, 200, 100));
+    host.ok("look off");
+    assert!(is_marked(&mut host, 200, 100));
+    assert_eq!(host.world(), world);
+}

@@ -57,6 +57,7 @@ pub struct Block {
 pub(crate) struct Surroundings {
     answers: Arc<Answers>,
     game_view: Vec2,
+    margin: Vec2,
     scene_views: Vec<(String, Vec2)>,
 }
 
@@ -176,17 +177,17 @@ impl Block {
 
     pub(crate) fn surroundings(&self) -> Surroundings {
         let (answers, scene_views) = (Arc::new(self.answers.shared()), self.scene_views.clone());
-        Surroundings { answers, game_view: self.game_view, scene_views }
+        Surroundings { answers, game_view: self.game_view, margin: self.margin, scene_views }
     }
 
     /// Tells gameplay what another block would.
     pub(crate) fn surround(
         &mut self,
-        Surroundings { answers, game_view, scene_views }: Surroundings,
+        Surroundings { answers, game_view, margin, scene_views }: Surroundings,
     ) {
         self.forget_files();
         self.answers = Answers::new(move |kind, question| answers.get(kind, question));
-        (self.game_view, self.scene_views) = (game_view, scene_views);
+        (self.game_view, self.margin, self.scene_views) = (game_view, margin, scene_views);
     }
 
     /// Makes gameplay read them afresh.

@@ -130,12 +130,13 @@ impl Batch {
                 self.stamps.clear();
             }
             self.out.clear(around[0] + pixels + around[1]);
-            let frames = [
-                (&view.game, Stage::World, None),
-                (&view.debug, Stage::Host, view.game.list.world_camera()),
-                (&view.overlay, Stage::Host, None),
-            ];
-            for (frame, stage, camera) in frames {
+            // Each with whether it is panned and zoomed.
+            let marks = [&view.debug].into_iter().chain(&view.trails);
+            let frames = [(&view.game, Stage::World, None, true)]
+                .into_iter()
+                .chain(marks.map(|it| (it, Stage::Host, view.game.list.world_camera(), true)))
+                .chain([(&view.overlay, Stage::Host, None, false)]);
+            for (frame, stage, camera, moves) in frames {
                 let (list, mut pieces) = (&*frame.list, std::mem::take(&mut self.pieces));
                 let (plain, is_pixel_art) =
                     (Lens::new(None, list.view, pixels, around), view.is_pixel_art);
@@ -144,6 +145,7 @@ impl Batch {
                 for piece in &pieces {
                     let camera =
                         list.camera(piece.stroke.camera).or(camera.filter(|_| !piece.is_hud));
+                    let camera = if moves && !piece.is_hud { view.seen(camera) } else { camera };
                     let stage =
                         if piece.is_hud && stage == Stage::World { Stage::Hud } else { stage };
                     let clip = <[[f32; 2]; 2]>::try_from(list.detail(piece.stroke.clip)).ok().map(

@@ -1,10 +1,11 @@
 //! Reads one command.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
 use glam::Vec2;
-use hotshot_api::Entity;
+use hotshot_api::{Camera, Entity};
 use hotshot_world::{Recording, Subject, Until, unknown};
 use serde_json::Value;
 
@@ -13,7 +14,10 @@ use crate::tools::why::{Question, Tripwire};
 /// The most ticks in one `step`, which answers nothing else until it is done.
 const MAX_STEP: u64 = 1_000_000;
 
-const USAGES: [&str; 29] = [
+/// How far out and in the user can look.
+pub const ZOOMS: RangeInclusive<f32> = 0.05..=50.0;
+
+const USAGES: [&str; 30] = [
     "pause",
     "resume",
     "restart",
@@ -39,6 +43,7 @@ const USAGES: [&str; 29] = [
     "when first|last|pause POOL ENTITY FIELD TEST|off",
     "graph [off] POOL ENTITY FIELD|off",
     "open LINE FILE",
+    "look X Y ZOOM|off",
     "history on|off|auto",
     "save FILE",
     "load FILE",
@@ -77,6 +82,7 @@ pub enum Command {
     Graph(Subject),
     DropGraphs(Option<Subject>),
     Open { file: PathBuf, line: u32 },
+    Look(Option<Camera>),
     History(Recording),
     Save(PathBuf),
     Load(PathBuf),
@@ -147,13 +153,7 @@ fn read(name: &str, words: &mut Words) -> Result<Command, String> {
         "mend" => Command::Mend,
         "reload" => Command::Reload,
         "revert" => Command::Revert,
-        "spawn" => Command::Spawn {
-            prefab: words.next()?.to_owned(),
-            at: Vec2::new(
-                words.parse("a number", |x: &f32| x.is_finite())?,
-                words.parse("a number", |y: &f32| y.is_finite())?,
-            ),
-        },
+        "spawn" => Command::Spawn { prefab: words.next()?.to_owned(), at: words.point()? },
         "step" if words.0.is_empty() => Command::Step(1),
         "step" => Command::Step(
             words.parse("a whole number from 0 to 1000000", |ticks| *ticks <= MAX_STEP)?,
@@ -224,6 +224,11 @@ fn read(name: &str, words: &mut Words) -> Result<Command, String> {
             line: words.parse("a line", |line| *line > 0)?,
             file: words.rest()?.into(),
         },
+        "look" if words.skip("off") => Command::Look(None),
+        "look" => Command::Look(Some(
+            Camera::at(words.point()?)
+                .zoom(words.parse("a number from 0.05 to 50", |it| ZOOMS.contains(it))?),
+        )),
         "history" => Command::History(words.choose(&[
             ("on", Recording::On),
             ("off", Recording::Off),
@@ -259,6 +264,11 @@ impl<'a> Words<'a> {
     /// An entity, or `-` for none.
     fn owner(&mut self) -> Result<Option<Entity>, String> {
         Some(self.next()?).filter(|entity| *entity != "-").map(str::parse).transpose()
+    }
+
+    fn point(&mut self) -> Result<Vec2, String> {
+        let mut number = || self.parse("a number", |it: &f32| it.is_finite());
+        Ok(Vec2::new(number()?, number()?))
     }
 
     fn subject(&mut self) -> Result<Subject, String> {

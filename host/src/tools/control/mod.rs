@@ -5,7 +5,7 @@ mod console;
 mod lines;
 mod output;
 
-pub use command::{Command, Line};
+pub use command::{Command, Line, ZOOMS};
 pub use console::Console;
 pub use lines::read_lines;
 pub use output::{Event, Fields};

@@ -70,6 +70,7 @@ pub enum Event<'a> {
     ReplayDiverged {
         tick: u64,
         fields: &'a [String],
+        entity: Option<String>,
     },
     ReplayEnded {
         tick: u64,

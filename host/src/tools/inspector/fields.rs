@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use egui::{
-    Align, Button, CollapsingHeader, ComboBox, DragValue, Label, Layout, RichText, Slider,
+    Align, Button, CollapsingHeader, ComboBox, DragValue, Label, Layout, Rect, RichText, Slider,
     SliderClamping, TextEdit, Ui, vec2,
 };
 use hotshot_api::Entity;
@@ -22,6 +22,8 @@ pub struct Editor {
     pub mistake: Option<String>,
     /// A handle whose entity the user wants to see.
     pub followed: Option<Entity>,
+    /// The path of a field that has been right-clicked.
+    pub asked: Option<String>,
 }
 
 impl Editor {
@@ -47,35 +49,39 @@ impl Editor {
     }
 
     fn value(&mut self, ui: &mut Ui, name: &str, ty: &Type, bytes: &mut [u8]) {
-        ui.push_id(name, |ui| match &ty.shape {
+        self.askable(ui, name, ty, |this, ui| match &ty.shape {
             Shape::Bool => row(ui, name, |ui| {
                 let mut flag = bytes[0] != 0;
                 ui.checkbox(&mut flag, "");
                 bytes[0] = flag.into();
             }),
-            Shape::Number(_) => row(ui, name, |ui| self.number(ui, ty, bytes)),
-            Shape::Text(_) => row(ui, name, |ui| self.text(ui, ty, bytes, 120.0)),
-            Shape::Char => row(ui, name, |ui| self.text(ui, ty, bytes, 24.0)),
+            Shape::Number(_) => row(ui, name, |ui| this.number(ui, ty, bytes)),
+            Shape::Text(_) => row(ui, name, |ui| this.text(ui, ty, bytes, 120.0)),
+            Shape::Char => row(ui, name, |ui| this.text(ui, ty, bytes, 24.0)),
             Shape::Entity => row(ui, name, |ui| {
-                self.text(ui, ty, bytes, 70.0);
+                this.text(ui, ty, bytes, 70.0);
                 if ui.button("show").clicked() {
-                    self.followed = Some(bytemuck::pod_read_unaligned(&bytes[..ty.size]));
+                    this.followed = Some(bytemuck::pod_read_unaligned(&bytes[..ty.size]));
                 }
             }),
             Shape::Array { item, len: len @ ..=4 } if matches!(item.shape, Shape::Number(_)) => {
                 for (line, pair) in bytes[..item.size * len].chunks_mut(2 * item.size).enumerate() {
                     row(ui, if line == 0 { name } else { "" }, |ui| {
-                        pair.chunks_mut(item.size).for_each(|bytes| self.number(ui, item, bytes));
+                        for (bytes, index) in pair.chunks_mut(item.size).zip(2 * line..) {
+                            this.askable(ui, &index.to_string(), item, |this, ui| {
+                                this.number(ui, item, bytes)
+                            });
+                        }
                     });
                 }
             }
-            Shape::Array { item, len } => self.list(ui, name, item, 0..*len, bytes),
+            Shape::Array { item, len } => this.list(ui, name, item, 0..*len, bytes),
             Shape::List { item, capacity, start } => {
                 let len = ty.items(bytes).map_or(0, |items| items.len);
                 // Its title changes, and should not close it.
                 let header = CollapsingHeader::new(format!("{name} ({len} of {capacity})"));
                 header.id_salt(name).show(ui, |ui| {
-                    self.items(ui, item, 0..len, &mut bytes[*start..]);
+                    this.items(ui, item, 0..len, &mut bytes[*start..]);
                     ui.horizontal(|ui| {
                         if ui.add_enabled(len < *capacity, Button::new("push")).clicked() {
                             ty.resize(bytes, len + 1);
@@ -87,7 +93,7 @@ impl Editor {
                 });
             }
             Shape::Struct(fields) => {
-                CollapsingHeader::new(name).show(ui, |ui| self.fields(ui, fields, bytes));
+                CollapsingHeader::new(name).show(ui, |ui| this.fields(ui, fields, bytes));
             }
             Shape::Option { some, payload, none } => {
                 let mut is_some = ty.is_some(bytes);
@@ -100,7 +106,7 @@ impl Editor {
                     }
                 });
                 if is_some {
-                    ui.indent("some", |ui| self.value(ui, "value", some, &mut bytes[*payload..]));
+                    ui.indent("some", |ui| this.value(ui, "value", some, &mut bytes[*payload..]));
                 }
             }
             Shape::Enum { variants, .. } => {
@@ -113,10 +119,26 @@ impl Editor {
                     ty.write_variant(tag, bytes);
                 }
                 if !variants[tag].fields.is_empty() {
-                    ui.indent(tag, |ui| self.fields(ui, &variants[tag].fields, bytes));
+                    ui.indent(tag, |ui| this.fields(ui, &variants[tag].fields, bytes));
                 }
             }
         });
+    }
+
+    /// Shows a part. If a right click lands on it, its name goes in front of the path.
+    fn askable(
+        &mut self,
+        ui: &mut Ui,
+        name: &str,
+        ty: &Type,
+        show: impl FnOnce(&mut Self, &mut Ui),
+    ) {
+        let elsewhere = self.asked.take();
+        let area = ui.push_id(name, |ui| show(self, ui)).response.rect;
+        // No path leads into these.
+        let is_whole = matches!(ty.shape, Shape::Enum { .. } | Shape::Option { .. });
+        let inside = self.asked.take().filter(|_| !is_whole).map(|path| format!("{name}.{path}"));
+        self.asked = elsewhere.or(inside).or(is_right_clicked(ui, area).then(|| name.to_owned()));
     }
 
     fn list(&mut self, ui: &mut Ui, name: &str, item: &Type, part: Range<usize>, bytes: &mut [u8]) {
@@ -170,6 +192,10 @@ impl Editor {
     }
 }
 
+pub fn is_right_clicked(ui: &Ui, area: Rect) -> bool {
+    ui.input(|input| input.pointer.secondary_clicked()) && ui.rect_contains_pointer(area)
+}
+
 fn row(ui: &mut Ui, name: impl Into<RichText>, widgets: impl FnOnce(&mut Ui)) {
     ui.horizontal(|ui| {
         // A wider panel goes to the names.
@@ -188,7 +214,7 @@ fn read(ty: &Type, bytes: &[u8]) -> f64 {
 }
 
 /// About five digits, so that a changing number keeps its place.
-fn short(value: f64) -> String {
+pub fn short(value: f64) -> String {
     if value != 0.0 && !(1e-3..1e7).contains(&value.abs()) {
         return format!("{value:.1e}");
     }

@@ -3,6 +3,7 @@
 //!
 //! It runs on the game's thread. The window sends it input and paints what it sends back.
 
+mod curves;
 mod fields;
 mod plot;
 mod pools;
@@ -10,11 +11,13 @@ mod stage;
 mod style;
 mod transport;
 mod values;
+mod why;
 
 use std::time::Instant;
 
 use egui::{
-    CentralPanel, Context, Event, Frame, RawInput, Rect, ScrollArea, SidePanel, TopBottomPanel,
+    CentralPanel, Context, Event, Frame, Order, Pos2, RawInput, Rect, ScrollArea, SidePanel,
+    TopBottomPanel,
 };
 use hotshot_api::{Entity, PrefabId};
 use hotshot_render::View;
@@ -22,6 +25,8 @@ use hotshot_world::{State, Timeline, Tweak};
 
 use crate::display::window::PanelFrame;
 use crate::tools::control::Command;
+use crate::tools::graphs::Graph;
+use crate::tools::why::{Inquiry, Tripwire};
 use plot::Plot;
 use transport::Transport;
 
@@ -41,6 +46,9 @@ pub struct Sight<'a> {
     pub speed: f32,
     pub is_playing: bool,
     pub shows_trails: bool,
+    pub inquiry: &'a Inquiry,
+    pub tripwire: Option<&'a Tripwire>,
+    pub graphs: &'a [Graph],
     /// What the last frame spent on `update`, the history, `draw` and GL.
     pub millis: [f32; 4],
 }
@@ -76,6 +84,10 @@ pub struct Inspector {
     choices: Choices,
     transport: Transport,
     plot: Plot,
+    why: why::Panel,
+    /// What the panels have left to the game.
+    room: Rect,
+    pointer: Option<Pos2>,
 }
 
 impl Inspector {
@@ -90,6 +102,9 @@ impl Inspector {
             choices: Choices::default(),
             transport: Transport::default(),
             plot: Plot::default(),
+            why: why::Panel::default(),
+            room: Rect::NOTHING,
+            pointer: None,
         }
     }
 
@@ -107,6 +122,19 @@ impl Inspector {
         if let Some(gathered) = &mut self.input {
             gathered.append(input.clone());
         }
+        for event in &input.events {
+            if let Event::PointerMoved(place) = event {
+                self.pointer = Some(*place);
+            }
+        }
+    }
+
+    /// Whether the pointer is on one of its panels, or is being used to spawn.
+    pub fn has_pointer(&self) -> bool {
+        let is_on_menu =
+            |place| self.context.layer_id_at(place).is_some_and(|it| it.order == Order::Foreground);
+        self.choices.prefab.is_some()
+            || self.pointer.is_none_or(|place| !self.room.contains(place) || is_on_menu(place))
     }
 
     /// Whether keys are meant for it, and not for the game.
@@ -133,12 +161,13 @@ impl Inspector {
             self.plot.add(sight.millis);
         }
 
-        let (mut wishes, mut room) = (Wishes::new(), Rect::ZERO);
-        let output = self.context.clone().run(input, |it| room = self.show(it, sight, &mut wishes));
+        let mut wishes = Wishes::new();
+        let output =
+            self.context.clone().run(input, |it| self.room = self.show(it, sight, &mut wishes));
         let frame = PanelFrame {
             primitives: self.context.tessellate(output.shapes, output.pixels_per_point),
             pixels_per_point: output.pixels_per_point,
-            room,
+            room: self.room,
             // The one texture is the font's, which is replaced but never freed.
             new_textures: output.textures_delta.set,
             platform: output.platform_output,
@@ -159,6 +188,14 @@ impl Inspector {
                 ui.selectable_value(&mut choices.tab, Tab::Tuning, "Tuning");
             });
             ui.separator();
+            if let Some(subject) =
+                sight.inquiry.subject.as_ref().filter(|_| sight.inquiry.number != self.why.closed)
+            {
+                let panel = TopBottomPanel::bottom("why").resizable(true).default_height(260.0);
+                panel
+                    .frame(Frame::NONE)
+                    .show_inside(ui, |ui| self.why.show(ui, sight, subject, wishes));
+            }
             values::toolbar(ui, sight, choices, wishes);
             let area = ScrollArea::vertical().id_salt(choices.tab as u8).auto_shrink(false);
             area.show(ui, |ui| match choices.tab {
@@ -171,8 +208,10 @@ impl Inspector {
         TopBottomPanel::bottom("time").exact_height(210.0).show(context, |ui| {
             ui.add_space(4.0);
             self.transport.show(ui, sight, &mut choices.shows_hitboxes, wishes);
-            ui.separator();
-            self.plot.show(ui);
+            if sight.graphs.is_empty() {
+                ui.separator();
+                self.plot.show(ui);
+            }
         });
         let middle = CentralPanel::default().frame(Frame::NONE);
         middle.show(context, |ui| stage::show(ui, sight, choices, wishes)).inner

@@ -7,6 +7,8 @@ pub const GOOD: Color32 = Color32::from_rgb(115, 235, 165);
 pub const BUSY: Color32 = Color32::from_rgb(255, 205, 80);
 pub const BAD: Color32 = Color32::from_rgb(255, 105, 105);
 pub const VIOLET: Color32 = Color32::from_rgb(190, 150, 255);
+/// What was so before an edit, as in the trails.
+pub const FORMER: Color32 = Color32::from_rgb(255, 140, 65);
 pub const TEXT: Color32 = Color32::from_rgb(215, 222, 238);
 pub const FAINT: Color32 = Color32::from_rgb(130, 140, 168);
 /// A filled bar that text is written on.

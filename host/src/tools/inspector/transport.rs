@@ -1,11 +1,13 @@
 //! The timeline, and the buttons that move along it.
 
-use egui::{Align2, Button, Color32, PointerButton, Rect, Response, Sense, Ui, pos2, vec2};
+use egui::{
+    Align2, Button, Color32, PointerButton, Rect, Response, ScrollArea, Sense, Ui, pos2, vec2,
+};
 use hotshot_api::TICK_RATE;
 use hotshot_world::{MarkKind, Recording};
 
 use super::style::{ACCENT, BAD, BUSY, FAINT, FILL, FONT, GOOD, RAISED, SUNKEN, TEXT, VIOLET};
-use super::{Sight, Wishes};
+use super::{Sight, Wishes, curves};
 use crate::tools::control::Command;
 
 const SECOND: u64 = TICK_RATE as u64;
@@ -48,7 +50,25 @@ impl Transport {
             let color = if sight.in_past { BUSY } else { TEXT };
             ui.colored_label(color, format!("  tick {tick}"));
             ui.weak(format!("  history {megabytes:.1} MB"));
+            if sight.view.look.is_some() && ui.button("game's view").clicked() {
+                commands.push(Command::Look(None));
+            }
         });
+        if !sight.graphs.is_empty() || sight.tripwire.is_some() {
+            ScrollArea::horizontal().show(ui, |ui| {
+                ui.horizontal(|ui| {
+                    if let Some(tripwire) = sight.tripwire
+                        && ui
+                            .button(format!("pauses on {}", tripwire.subject))
+                            .on_hover_text("Take it off")
+                            .clicked()
+                    {
+                        commands.push(Command::PauseWhen(None));
+                    }
+                    curves::legend(ui, sight.graphs, sight.shown.tick(), &mut commands);
+                });
+            });
+        }
         wishes.extend(commands.into_iter().map(Ok));
     }
 
@@ -59,7 +79,8 @@ impl Transport {
         (first, last): (u64, u64),
         commands: &mut Vec<Command>,
     ) {
-        let size = vec2(ui.available_width(), 44.0);
+        let below = if sight.graphs.is_empty() { 0.0 } else { curves::HEIGHT };
+        let size = vec2(ui.available_width(), 44.0 + below);
         let (response, painter) = ui.allocate_painter(size, Sense::CLICK | Sense::DRAG);
         if response.hovered() {
             let zoom = (-ui.input(|input| input.smooth_scroll_delta.y) / 200.0).exp();
@@ -68,14 +89,17 @@ impl Transport {
             self.span =
                 if zoom < 1.0 { zoomed } else { (self.span * zoom).min(Self::default().span) };
         }
-        let (area, tick) = (response.rect, sight.shown.tick());
+        let (whole, tick) = (response.rect, sight.shown.tick());
+        let (area, under) = whole.split_top_bottom_at_y(whole.bottom() - below);
         let end = sight.stretch.map_or(last, |(_, to)| to.max(last));
-        let start = end.saturating_sub(self.span as u64).max(first).min(tick);
+        // A curve that is being tuned gets most of the width.
+        let tuned = sight.stretch.filter(|_| below > 0.0).map(|(from, to)| (to - from) * 5 / 4);
+        let start = end.saturating_sub(tuned.unwrap_or(self.span as u64)).max(first).min(tick);
         let scale =
             Scale { area: area.shrink2(vec2(4.0, 0.0)), start, end: end.max(start + SECOND) };
         let band = |from, to| Rect::from_x_y_ranges(scale.x(from)..=scale.x(to), area.y_range());
 
-        painter.rect_filled(area, 3.0, SUNKEN);
+        painter.rect_filled(whole, 3.0, SUNKEN);
         painter.rect_filled(band(start, last).shrink2(vec2(0.0, 14.0)), 2.0, RAISED);
         painter.rect_filled(band(start, tick).shrink2(vec2(0.0, 14.0)), 2.0, FILL);
         if let Some((from, to)) = self.marking.or(sight.stretch) {
@@ -93,7 +117,10 @@ impl Transport {
             painter.vline(at.x, at.y..=at.y + 19.0, (1.0, color_of(mark.kind)));
             painter.circle_filled(at, 3.5, color_of(mark.kind));
         }
-        painter.vline(scale.x(tick), area.y_range(), (2.0, Color32::WHITE));
+        curves::draw(&painter, under.shrink(4.0), sight.graphs, start..=scale.end, |it| {
+            scale.x(it)
+        });
+        painter.vline(scale.x(tick), whole.y_range(), (2.0, Color32::WHITE));
 
         let pointed = response.interact_pointer_pos().map(|at| scale.tick(at.x).min(last));
         if let Some(pointed) = pointed {
@@ -139,7 +166,7 @@ impl Scale {
     }
 }
 
-fn seek(sight: &Sight, tick: u64) -> Command {
+pub fn seek(sight: &Sight, tick: u64) -> Command {
     Command::Seek((tick != sight.present.tick()).then_some(tick))
 }
 

@@ -2,14 +2,15 @@
 
 use egui::{Button, CollapsingHeader, RichText, TextEdit, Ui};
 use hotshot_api::Entity;
-use hotshot_world::State;
 use hotshot_world::schema::{Kind, PoolType, Reader, Shape};
+use hotshot_world::{State, Subject, Until};
 use serde_json::json;
 
-use super::fields::{Editor, differences};
+use super::fields::{Editor, differences, is_right_clicked};
 use super::style::{ACCENT, BUSY};
 use super::{Choices, Sight, Tab, Wishes};
 use crate::tools::control::Command;
+use crate::tools::why::Question;
 
 const MAX_LISTED: usize = 120;
 
@@ -37,14 +38,18 @@ pub fn toolbar(ui: &mut Ui, sight: &Sight, choices: &mut Choices, wishes: &mut W
 
 pub fn entity(ui: &mut Ui, state: &State, choices: &mut Choices, wishes: &mut Wishes) {
     let Some((entity, prefab)) = choices.entity.and_then(|it| Some((it, state.find(it)?.0))) else {
-        return list(ui, state, choices);
+        return list(ui, state, choices, wishes);
     };
     let plan = &state.blueprint().prefabs[prefab];
     ui.horizontal(|ui| {
         if ui.button("< all").clicked() {
             choices.entity = None;
         }
-        ui.colored_label(BUSY, format!("{} {entity}", plan.id));
+        let name = ui.colored_label(BUSY, format!("{} {entity}", plan.id));
+        wishes.extend(
+            is_right_clicked(ui, name.rect).then(|| Ok(why(None, Some(entity), String::new()))),
+        );
+        ui.weak("right-click: why?");
     });
     for pool in state.components_of(entity) {
         let pool_type = &state.schema().pools[pool];
@@ -66,9 +71,12 @@ pub fn entity(ui: &mut Ui, state: &State, choices: &mut Choices, wishes: &mut Wi
 }
 
 /// Every entity, for those that are hard to click or have no place on the field.
-fn list(ui: &mut Ui, state: &State, choices: &mut Choices) {
+fn list(ui: &mut Ui, state: &State, choices: &mut Choices, wishes: &mut Wishes) {
     if let Some(entity) = choices.entity {
         ui.colored_label(BUSY, format!("{entity} is not alive on this tick."));
+        wishes.extend(
+            ui.button("why?").clicked().then(|| Ok(why(None, Some(entity), String::new()))),
+        );
     }
     ui.weak("Click an entity in the game, or here.");
     for (prefab, plan) in state.blueprint().prefabs.iter().enumerate() {
@@ -137,6 +145,10 @@ pub fn tuning(ui: &mut Ui, sight: &Sight, search: &str, wishes: &mut Wishes) {
     }
 }
 
+fn why(pool: Option<String>, entity: Option<Entity>, field: String) -> Command {
+    Command::Ask(Question::Why(Subject { pool, entity, field }, Until::Shown))
+}
+
 fn header(pool: &PoolType, is_open: bool, search: &str) -> CollapsingHeader {
     CollapsingHeader::new(RichText::new(&pool.name).color(ACCENT))
         .id_salt((&pool.name, search.is_empty()))
@@ -165,6 +177,7 @@ fn edit(
     for (field, value) in differences(&pool.ty, old, &new, "") {
         wishes.push(Ok(Command::Set { pool: pool.name.clone(), entity, field, value }));
     }
+    wishes.extend(editor.asked.map(|field| Ok(why(Some(pool.name.clone()), entity, field))));
     if let Some(followed) = editor.followed {
         (choices.entity, choices.tab) = (Some(followed), Tab::Entity);
     }

@@ -75,7 +75,8 @@ pub fn why(
     {
         let [then, now] = [code, running].map(|code| doubles.build_of(code));
         answer.older_code = then.zip(now).map_or(code != running, |(a, b)| !a.has_sources_of(b));
-        let suspect = suspect.ok_or_else(|| "the world before that call is not known".to_owned());
+        let suspect =
+            suspect.ok_or_else(|| "the world just before that call was not kept".to_owned());
         if let Err(reason) = suspect.and_then(|suspect| answer.find_lines(&suspect, doubles)) {
             answer.note = Some(format!("{note}; the line is not known, because {reason}"));
         }

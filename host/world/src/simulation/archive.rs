@@ -8,6 +8,7 @@ use super::{Code, Incident, Simulation};
 use crate::block::Surroundings;
 use crate::catalog::Rules;
 use crate::history::{Reader, Sample, Tape};
+use crate::schema::PoolType;
 use crate::{Author, Condition, Gauge, State, Subject};
 
 /// The moment of a world that is on no tape.
@@ -193,6 +194,10 @@ impl Archive {
                 )
             }
             (Author::Start(code), before) => {
+                // What persists may be the work of the tick that asked for the scene, or of another game.
+                let is_subject =
+                    |(_, pool): (usize, &PoolType)| subject.pool.as_ref() == Some(&pool.name);
+                (!outcome.persistent_pools().any(is_subject)).then_some(())?;
                 let blueprint = outcome.blueprint();
                 let scene =
                     self.rules.with_scene(&blueprint.schema, &blueprint.scene, outcome.seed());

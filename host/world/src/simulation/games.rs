@@ -1,7 +1,7 @@
 //! The worlds that a simulation holds: the present, its past, and the games that it has replaced.
 //! It runs no code.
 
-use crate::{Author, MarkKind, Migrated, Recording, State, Timeline};
+use crate::{Author, Frame, MarkKind, Migrated, Recording, State, Timeline};
 
 /// Someone who has hit the wrong key has often hit it twice.
 const MAX_ABANDONED: usize = 3;
@@ -39,6 +39,8 @@ pub struct Past {
     pub today: Result<Migrated, String>,
     /// Whether it has been changed by hand since.
     pub(super) is_edited: bool,
+    /// What its tick draws for debugging, once that has been asked for.
+    pub(super) debug: Option<Frame>,
 }
 
 impl Games {

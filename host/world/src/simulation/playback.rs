@@ -36,7 +36,8 @@ impl Playback {
     /// the world before it.
     pub(super) fn ticked(&mut self, state: &State) -> Option<(Divergence, Option<State>)> {
         (self.pending, self.played) = (None, self.played + 1);
-        let divergence = (!self.has_diverged()).then(|| self.replay.check(state).err())??;
+        let mut divergence = (!self.has_diverged()).then(|| self.replay.check(state).err())??;
+        divergence.entity = self.before.as_ref().and_then(|it| self.replay.culprit(it, state));
         self.diverged_at = Some(divergence.tick);
         Some((divergence, self.before.take()))
     }

@@ -3,7 +3,7 @@
 
 use super::games::Replacing;
 use super::{Code, Event, Keep, Mode, Past, Refusal, Run, Simulation};
-use crate::{Author, MarkKind, Migrated, Progress, Recording, State};
+use crate::{Author, Frame, MarkKind, Migrated, Progress, Recording, State};
 
 /// Who asks for a load, which says what becomes of the persistent resources. Those that are kept on
 /// load always stay.
@@ -69,7 +69,30 @@ impl<C: Code> Simulation<C> {
             let tick = state.tick();
             format!("today's code and data cannot take the world of tick {tick}: {refusal}")
         });
-        Past { state, today, is_edited }
+        Past { state, today, is_edited, debug: None }
+    }
+
+    /// What the tick that led to the world that is shown draws for debugging. In the past, that
+    /// tick is run again for it, by today's code.
+    pub fn shown_debug(&mut self) -> &Frame {
+        if let Some(tick) =
+            self.games.past().filter(|it| it.debug.is_none()).map(|it| it.state.tick())
+        {
+            let debug = Some(self.debug_of(tick).unwrap_or_default());
+            self.games.past.as_mut().expect("it was just seen").debug = debug;
+        }
+        self.games.past().and_then(|past| past.debug.as_ref()).unwrap_or(&self.debug)
+    }
+
+    fn debug_of(&mut self, tick: u64) -> Option<Frame> {
+        let timeline = &mut self.games.now.timeline;
+        let before = timeline.state_at(tick.checked_sub(1)?).ok()?;
+        let input = timeline.inputs(tick..=tick).pop()?.completed_by(&self.engine.input);
+        let mut state = self.engine.adopt(&before, &self.ledger.earned).ok()?.state;
+        self.engine.rehearse(&mut state, &input).ok()?;
+        let mut debug = Frame::default();
+        self.engine.block.copy_debug(&mut debug);
+        Some(debug)
     }
 
     /// Makes the world that is being looked at the present. Its future goes with the next tick.
@@ -77,7 +100,7 @@ impl<C: Code> Simulation<C> {
         if let Some(Past { today: Err(cause), .. }) = self.games.past() {
             return Err(cause.clone());
         }
-        let Some(Past { state, today: Ok(today), is_edited }) = self.games.past.take() else {
+        let Some(Past { state, today: Ok(today), is_edited, .. }) = self.games.past.take() else {
             return Ok(());
         };
         self.guard(Some(&state))?;

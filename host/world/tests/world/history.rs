@@ -171,7 +171,7 @@ proptest! {
     #[test]
     fn it_agrees_with_a_map_of_whole_copies(steps in prop::collection::vec(step(), 1..30)) {
         let project = Project::new();
-        let (mut host, mut history) = (Host::new(project.start()), History::new(1_500_000));
+        let (mut host, mut history) = (Host::new(project.start()), History::new(1_650_000));
         let mut model = BTreeMap::from([(0, (host.state.try_clone().unwrap(), Input::default()))]);
         history.amend(&host.state);
         for step in steps {

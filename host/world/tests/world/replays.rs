@@ -63,8 +63,27 @@ fn the_first_tick_and_field_to_diverge_are_named() {
         Sandbox::replay_in(&project.catalog(), &path, changed).err().unwrap()
     };
     let nudged = diverge(|world| world.each_mut::<Physics>().last().unwrap().velocity.y += 1e-3);
-    assert_eq!(nudged, Divergence { tick: 71, fields: vec!["Physics.velocity".to_owned()] });
-    assert_eq!(nudged.to_string(), "the replay diverges at tick 71, in Physics.velocity");
+    assert_eq!((nudged.tick, nudged.fields), (71, vec!["Physics.velocity".to_owned()]));
+
+    // The one entity that has gone another way is named, and of several, none.
+    for count in [1, 2] {
+        let nudged = std::cell::Cell::new(None);
+        let changed = |world: &mut World| {
+            update(world);
+            let living =
+                world.entities::<Physics>().take(if world.tick() == 70 { count } else { 0 });
+            for entity in living {
+                let x = &mut world.get_mut::<Physics>(entity).unwrap().position.x;
+                *x = x.next_up();
+                nudged.set(Some(entity));
+            }
+        };
+        let found = Sandbox::replay_in(&project.catalog(), &path, changed).err().unwrap();
+        let (fields, entity) =
+            (vec!["Physics.position".to_owned()], nudged.get().filter(|_| count == 1));
+        assert_eq!(found, Divergence { tick: 71, fields, entity });
+        assert_eq!(found.to_string().contains("in Physics.position of "), count == 1);
+    }
     assert_eq!(diverge(|world| _ = world.rng().bits()).fields, ["the random generator"]);
     assert_eq!(
         diverge(|world| _ = world.spawn("rock")).fields,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::iter::zip;
 use std::sync::Arc;
 
-use hotshot_api::describe;
+use hotshot_api::{Entity, describe};
 
 use crate::State;
 use crate::schema::{self, Kind, Number, Schema, Shape, Type};
@@ -12,6 +12,11 @@ use crate::state::hash::{Floats, mix, mix_entity, mix_value};
 
 /// The hashes that come before the fields'.
 const OTHERS: [&str; 2] = ["the set of entities", "the random generator"];
+
+/// How far from today's value the recorded one is looked for, in the units of its last place.
+const NEARBY: i32 = 256;
+/// With more tries than this, a hash of 32 bits could agree by chance more than once in 100,000 times.
+const MAX_TRIES: usize = 40_000;
 
 /// The fields that a schema's worlds keep from tick to tick.
 #[derive(Clone)]
@@ -103,12 +108,62 @@ impl Fields {
         hashes.extend([entities as u32, mix(0, state.rng().state()) as u32]);
         hashes.extend(self.fields.iter().map(|field| {
             state.lasting_values(field.pool).fold(0_u32, |sum, (entity, value)| {
-                let start = mix_entity(0, entity.unwrap_or_default());
-                sum.wrapping_add(
-                    mix_value(start, &field.ty, &value[field.offset..], self.floats) as u32
-                )
+                sum.wrapping_add(self.term(
+                    field,
+                    entity.unwrap_or_default(),
+                    &value[field.offset..],
+                ))
             })
         }));
+    }
+
+    /// One row's share of a field's hash.
+    fn term(&self, field: &Field, entity: Entity, value: &[u8]) -> u32 {
+        mix_value(mix_entity(0, entity), &field.ty, value, self.floats) as u32
+    }
+
+    /// The entity whose value alone makes a field's hash too great by `excess`. A hash does not
+    /// say, but it can confirm: that the entity kept its value from `before`, or had one nearby.
+    pub fn culprit(
+        &self,
+        place: usize,
+        excess: u32,
+        before: &State,
+        state: &State,
+    ) -> Option<Entity> {
+        let field = &self.fields[place.checked_sub(OTHERS.len())?];
+        let range = field.offset..field.offset + field.ty.size;
+        let rows: Vec<_> = state.rows(field.pool).collect();
+        if let ([(only, _)], Kind::Component) = (&rows[..], self.schema.pools[field.pool].kind) {
+            return Some(*only);
+        }
+        let changed = rows.into_iter().filter_map(|(entity, row)| {
+            let (old, new) = (&before.row(entity, field.pool)?[range.clone()], &row[range.clone()]);
+            (old != new).then_some((entity, old, new))
+        });
+        let mut tries: Vec<_> =
+            changed.map(|(entity, old, new)| (entity, new, old.to_vec())).collect();
+        let is_word = |ty: &Type| matches!(ty.shape, Shape::Number(_)) && ty.size == 4;
+        let has_words = is_word(&field.ty)
+            || matches!(&field.ty.shape, Shape::Array { item, .. } if is_word(item));
+        let words = if has_words { field.ty.size / 4 } else { 0 };
+        if tries.len() * words * 2 * NEARBY as usize <= MAX_TRIES {
+            for (entity, new, _) in tries.clone() {
+                for (word, step) in
+                    (0..words).flat_map(|word| (-NEARBY..NEARBY).map(move |it| (word, it)))
+                {
+                    let mut near = new.to_vec();
+                    let word = &mut near.as_chunks_mut().0[word];
+                    *word = i32::from_ne_bytes(*word).wrapping_add(step).to_ne_bytes();
+                    tries.push((entity, new, near));
+                }
+            }
+        }
+        tries.into_iter().take(MAX_TRIES).find_map(|(entity, new, other)| {
+            let difference =
+                self.term(field, entity, new).wrapping_sub(self.term(field, entity, &other));
+            (difference == excess).then_some(entity)
+        })
     }
 }
 

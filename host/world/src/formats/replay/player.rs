@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hotshot_api::Input;
+use hotshot_api::{Entity, Input};
 
 use super::chunk::{self, Chain};
 use super::hashes::Fields;
@@ -62,11 +62,17 @@ pub struct Divergence {
     pub tick: u64,
     /// What differs then, such as `Physics.velocity`, in the order of the schema.
     pub fields: Vec<String>,
+    /// Whose the first of those is, where that can be told.
+    pub entity: Option<Entity>,
 }
 
 impl fmt::Display for Divergence {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "the replay diverges at tick {}, in {}", self.tick, self.fields.join(", "))
+        let mut fields = self.fields.clone();
+        if let Some((first, entity)) = fields.first_mut().zip(self.entity) {
+            *first += &format!(" of {entity}");
+        }
+        write!(out, "the replay diverges at tick {}, in {}", self.tick, fields.join(", "))
     }
 }
 
@@ -134,7 +140,22 @@ impl Replay {
         let differing =
             pairs.iter().filter(|(now, then)| self.hashes[*now] != self.decoder.hashes[*then]);
         let fields: Vec<String> = differing.map(|(now, _)| fields.name(*now).to_owned()).collect();
-        if fields.is_empty() { Ok(()) } else { Err(Divergence { tick: state.tick(), fields }) }
+        if fields.is_empty() {
+            Ok(())
+        } else {
+            Err(Divergence { tick: state.tick(), fields, entity: None })
+        }
+    }
+
+    /// After a [`check`](Self::check) that has failed, the entity that differs, if that can be told.
+    pub(crate) fn culprit(&self, before: &State, state: &State) -> Option<Entity> {
+        let (fields, pairs) = self.compared.as_ref()?;
+        let excess =
+            |now: usize, then: usize| self.hashes[now].wrapping_sub(self.decoder.hashes[then]);
+        // The first hash is that of the set of entities.
+        let &(now, then) =
+            pairs.iter().find(|(now, then)| excess(*now, *then) != 0 && excess(0, 0) == 0)?;
+        fields.culprit(now, excess(now, then), before, state)
     }
 }
 
