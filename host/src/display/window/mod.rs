@@ -14,6 +14,7 @@ mod handle;
 mod keyboard;
 mod pacing;
 mod panels;
+mod size;
 mod surface;
 
 pub use app::run;

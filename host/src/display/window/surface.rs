@@ -12,22 +12,19 @@ use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 use glutin::surface::{SurfaceAttributesBuilder, SwapInterval, WindowSurface};
 use glutin_winit::{DisplayBuilder, GlWindow};
-use hotshot_render::{Art, Letterbox, Renderer, View, window_size};
-use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize};
+use hotshot_render::{Art, Letterbox, Renderer, View};
+use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
-use winit::monitor::MonitorHandle;
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Fullscreen, Window};
 
 use super::complaint::without_panics;
 use super::panels::Panels;
+use super::size::logical_size;
 use crate::display::screen::{Dialect, create_context, load_functions};
 use crate::platform::{Awake, events_per_notch};
 
 const SIXTIETH: Duration = Duration::from_nanos(1_000_000_000 / 60);
-
-/// What a title bar and a task bar take of a screen, in logical pixels.
-const TRIM: Vec2 = Vec2::new(0.0, 80.0);
 
 /// Connects to the display.
 pub fn connect() -> anyhow::Result<EventLoop<()>> {
@@ -229,22 +226,6 @@ impl Surface {
     }
 }
 
-fn logical_size(view: Vec2, monitor: Option<MonitorHandle>) -> LogicalSize<u32> {
-    let screen = monitor.map(|it| <[f32; 2]>::from(it.size().to_logical::<f32>(it.scale_factor())));
-    fitting(view, screen.map_or(Vec2::ZERO, Vec2::from)).to_array().into()
-}
-
-/// The usual size of a window, or else the largest multiple of its view that the screen has room
-/// for, or else a fraction. A screen of no size is an unknown one.
-fn fitting(view: Vec2, screen: Vec2) -> UVec2 {
-    let (usual, room) = (window_size(view), screen - TRIM);
-    let scale = (room / view).min_element();
-    if scale <= 0.0 || usual.as_vec2().cmple(room).all() {
-        return usual;
-    }
-    (view * if scale < 1.0 { scale } else { scale.floor() }).round().as_uvec2().max(UVec2::ONE)
-}
-
 fn open_gl(
     event_loop: &ActiveEventLoop,
     view: Vec2,
@@ -291,22 +272,4 @@ fn plainest(configs: Box<dyn Iterator<Item = Config> + '_>) -> Config {
         )
     };
     configs.min_by_key(extras).expect("the driver offers no colour format for a window")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_window_fits_its_screen() {
-        for (view, screen, window) in [
-            ([1920.0, 1080.0], [1366.0, 768.0], [1223, 688]),
-            ([720.0, 1280.0], [1280.0, 720.0], [360, 640]),
-            ([320.0, 180.0], [1024.0, 768.0], [960, 540]),
-            ([800.0, 600.0], [1920.0, 1080.0], [800, 600]),
-            ([800.0, 600.0], [0.0, 0.0], [800, 600]),
-        ] {
-            assert_eq!(fitting(view.into(), screen.into()).to_array(), window);
-        }
-    }
 }
