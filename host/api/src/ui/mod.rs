@@ -36,6 +36,7 @@
 mod field;
 mod focus;
 mod menu;
+mod plain;
 mod style;
 
 use glam::Vec2;

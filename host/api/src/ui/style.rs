@@ -19,6 +19,8 @@ pub struct Style {
     pub most: u32,
     /// The size of the text.
     pub text_size: f32,
+    /// Its font, named as for [`TextStyle::font`](crate::TextStyle::font); "" is the usual one.
+    pub font: &'static str,
     /// Where a plain button has its label. Other items have it on the left.
     pub align: Align,
     /// The colour of the selected item's label.
@@ -78,6 +80,7 @@ impl Style {
             is_a_row: false,
             most: u32::MAX,
             text_size: cell.y / 2.0,
+            font: "",
             align: Align::Center,
             bright: Vec4::ONE,
             dim: vec4(0.6, 0.68, 0.85, 1.0),
@@ -121,66 +124,6 @@ impl Style {
 
     pub(super) fn is_on_scrollbar(&self, point: Vec2, count: u32) -> bool {
         self.scrollbar(count).is_some_and(|(middle, size)| covers(middle, size, point))
-    }
-
-    /// The usual look.
-    pub fn plain(canvas: &mut Canvas, style: &Self, widget: &Widget) {
-        let &Widget { position, size, label, value, is_selected } = widget;
-        let (ink, accent) =
-            if is_selected { (style.bright, style.accent) } else { (style.dim, style.dim) };
-        let (faint, unit) = (accent.with_w(accent.w * 0.2), style.text_size / 4.0);
-        let (track, length) = style.track(position.x);
-        let (right, at) = (track + length, |x: f32| position.with_x(x));
-        if is_selected {
-            canvas.rect(position, size - Vec2::Y * unit).tint(faint);
-            for side in [-0.5, 0.5] {
-                let edge = vec2((0.75 * unit).min(size.x / 24.0), size.y - unit);
-                canvas.rect(at(position.x + size.x * side), edge).tint(accent);
-            }
-        }
-        let mut write = |align, color, text: &dyn Display| {
-            let x = match align {
-                Align::Left => 2.0 * position.x - right,
-                Align::Center => position.x,
-                Align::Right => right,
-            };
-            canvas.text(at(x), style.text_size, text).align(align).tint(color);
-        };
-        write(if let Value::None = value { style.align } else { Align::Left }, ink, label);
-        match value {
-            Value::None => {}
-            Value::Text(text) => write(Align::Right, accent, text),
-            Value::Steps(text) if style.is_a_row => write(Align::Center, ink, text),
-            Value::Steps(text) => write(Align::Right, accent, &format_args!("<  {text}  >")),
-            Value::Switch(is_on) => {
-                let (middle, side) = (right - 4.0 * unit, if is_on { 2.0 } else { -2.0 });
-                canvas.rect(at(middle), vec2(8.0, 4.0) * unit).tint(if is_on {
-                    accent
-                } else {
-                    faint
-                });
-                let knob = canvas.rect(at(middle + side * unit), Vec2::splat(3.0 * unit));
-                knob.tint(if is_on { style.bright } else { ink });
-            }
-            Value::Share(share) => {
-                for (length, color) in [(length, faint), (length * share, accent)] {
-                    canvas.rect(at(track + length / 2.0), vec2(length, unit)).tint(color);
-                }
-                canvas.rect(at(track + length * share), vec2(1.25, 3.5) * unit).tint(ink);
-            }
-            Value::Field { text, caret, composing } => {
-                let (before, after) = text.split_at(caret.unwrap_or(0));
-                let (bar, color) = if caret.is_some() { ("|", ink) } else { ("", accent) };
-                write(Align::Right, color, &format_args!("{before}{composing}{bar}{after}"));
-                let under = at(track + length / 2.0) - Vec2::Y * 2.5 * unit;
-                canvas.rect(under, vec2(length, unit / 3.0)).tint(accent);
-            }
-            Value::Scrollbar { from, to } => {
-                let middle = position + Vec2::Y * size.y * (1.0 - from - to) / 2.0;
-                canvas.rect(position, size.with_x(unit)).tint(faint);
-                canvas.rect(middle, vec2(unit, size.y * (to - from))).tint(style.accent);
-            }
-        }
     }
 }
 
