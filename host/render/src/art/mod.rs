@@ -19,7 +19,7 @@ use hotshot_world::{Files, Problem, names, sprites};
 
 pub(super) use self::atlas::{Atlas, Sprite};
 pub(super) use self::bitmap::{Bitmap, premultiplied};
-pub(super) use self::room::{GLYPH_AREA, Region, Room, Slot, needs_own_page};
+pub(super) use self::room::{GLYPH_AREAS, Region, Room, Slot, needs_own_page};
 pub(super) use self::shader::Shader;
 
 pub(super) const SPRITE_FOLDER: &str = sprites::FOLDER;

@@ -6,8 +6,8 @@ use etagere::{AllocId, AllocatorOptions, AtlasAllocator, size2};
 const PAGE_SIDE: i32 = 4096;
 /// A page fills its left half first, so most games need no more of a texture than that.
 const COLUMN: u16 = 2048;
-/// The top left of the first page, which is left to the letters.
-pub const GLYPH_AREA: [u16; 2] = [COLUMN, 768];
+/// What is left to the letters at the top left of the first two pages. Few games need the second.
+pub const GLYPH_AREAS: [[u16; 2]; 2] = [[COLUMN, 768], [COLUMN, PAGE_SIDE as u16]];
 
 /// A rectangle of a page, in texels from its top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -46,8 +46,8 @@ pub struct Room(Vec<Page>);
 impl Default for Room {
     fn default() -> Self {
         let mut first = shared_page();
-        first.allocate(size2(GLYPH_AREA[0].into(), GLYPH_AREA[1].into()));
-        Self(vec![Page::Shared(first)])
+        first.allocate(size2(COLUMN.into(), GLYPH_AREAS[0][1].into()));
+        Self(vec![Page::Shared(first), Page::Own])
     }
 }
 

@@ -136,9 +136,11 @@ fn large_pictures_and_a_large_pack_all_find_a_place_of_their_own() {
         insert(&mut atlas, &name.to_string(), Bitmap { size, pixels: Vec::new() }).unwrap();
     }
     let places = BTreeSet::from_iter(atlas.sprites().map(|it| (it.region.page, it.region.origin)));
-    assert_eq!((places.len(), places.last().unwrap().0), (2 + 1 + 20 + 1346, 21 + 3));
+    assert_eq!((places.len(), places.last().unwrap().0), (2 + 1 + 20 + 1346, 1 + 21 + 3));
     assert!(
-        places.iter().all(|(page, [x, y])| *page > 0 || *x > GLYPH_AREA[0] || *y > GLYPH_AREA[1])
+        places
+            .iter()
+            .all(|(page, [x, y])| *page > 0 || *x > GLYPH_AREAS[0][0] || *y > GLYPH_AREAS[0][1])
     );
 }
 

@@ -8,7 +8,7 @@ use hotshot_api::{Label, Quad};
 use hotshot_world::text::{Fonts, Layout, Spacing};
 
 use super::lens::{Placed, snap};
-use super::runs::Stage;
+use super::runs::{Look, Stage};
 use super::{Batch, Pen};
 use crate::text::{Ink, Key};
 
@@ -84,7 +84,7 @@ impl Batch {
                     Placed { center, size: stamp.size * stretch, turn: lens.turn, is_hard: false };
                 let record =
                     placed.record(&Quad { color, ..Quad::default() }, stamp.region, pen.scale);
-                self.out.add(pen.look, record, pen.scale);
+                self.out.add(Look { page: stamp.region.page, ..pen.look }, record, pen.scale);
             }
         }
     }

@@ -124,10 +124,10 @@ impl Batch {
     pub(crate) fn build_within(&mut self, view: &View, art: &Art, pixels: Vec2, around: [Vec2; 2]) {
         self.pictures.cuts.begin_frame();
         self.layouts.begin_frame();
-        // A full atlas mostly holds letters of earlier frames, so the second try is sharp too.
-        for detail in [1.0, 1.0, 0.5, 0.25, 0.1] {
+        // A full atlas mostly holds letters of earlier frames, so the second try has no more room.
+        for (pages, detail) in [(1, 1.0), (1, 1.0), (2, 1.0), (2, 0.5), (2, 0.1)] {
             if self.stamps.overflowed {
-                self.stamps.clear();
+                self.stamps = Stamps::on_pages(pages);
             }
             self.out.clear(around[0] + pixels + around[1]);
             // Each with whether it is panned and zoomed.
@@ -182,8 +182,7 @@ impl Batch {
 
     /// Forgets all that was made from the fonts.
     pub(crate) fn forget_fonts(&mut self) {
-        self.stamps.clear();
-        self.layouts = Layouts::default();
+        (self.stamps, self.layouts) = Default::default();
     }
 
     fn add_piece(&mut self, frame: &Frame, piece: &Piece, pen: &Pen) {

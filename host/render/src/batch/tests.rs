@@ -53,6 +53,18 @@ fn no_letter_is_lost_when_the_atlas_fills_up() {
 }
 
 #[test]
+fn more_letters_than_the_first_page_holds_are_made_only_once() {
+    let (art, mut batch) = (Project::new().art, Batch::default());
+    for made in [26, 0] {
+        build(&mut batch, &art, |canvas| {
+            ('A'..='Z').for_each(|it| _ = canvas.text(FIELD / 2.0, 500.0, it))
+        });
+        assert_eq!(std::mem::take(&mut batch.stamps.fresh).len(), made);
+        assert!(batch.out.runs.iter().any(|run| run.look.page == 1));
+    }
+}
+
+#[test]
 fn text_of_no_sensible_size_or_place_is_left_out() {
     let (art, mut batch) = (Project::new().art, Batch::default());
     build(&mut batch, &art, |canvas| {

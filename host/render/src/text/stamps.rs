@@ -7,7 +7,7 @@ use etagere::{AtlasAllocator, size2};
 use glam::Vec2;
 
 use super::Ink;
-use crate::art::{Bitmap, GLYPH_AREA, Region};
+use crate::art::{Bitmap, GLYPH_AREAS, Region, needs_own_page};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Key {
@@ -31,27 +31,31 @@ pub struct Stamp {
     pub has_color: bool,
 }
 
-/// Those in the atlas's first corner.
+/// Those in the atlas.
 pub struct Stamps {
-    room: AtlasAllocator,
+    /// By page.
+    rooms: Vec<AtlasAllocator>,
     known: HashMap<Key, Option<Stamp>>,
     /// What the texture still has to be given.
     pub fresh: Vec<(Region, Bitmap)>,
-    /// Whether one has found no room since the last `clear`.
+    /// Whether one has found no room.
     pub overflowed: bool,
 }
 
 impl Default for Stamps {
     fn default() -> Self {
-        let room = AtlasAllocator::new(size2(GLYPH_AREA[0].into(), GLYPH_AREA[1].into()));
-        Self { room, known: HashMap::new(), fresh: Vec::new(), overflowed: false }
+        Self::on_pages(1)
     }
 }
 
 impl Stamps {
-    /// Forgets them all.
-    pub fn clear(&mut self) {
-        *self = Self::default();
+    /// None yet, with room on one page or two.
+    pub fn on_pages(count: usize) -> Self {
+        let room = |[width, height]: &[u16; 2]| {
+            AtlasAllocator::new(size2((*width).into(), (*height).into()))
+        };
+        let rooms = GLYPH_AREAS[..count].iter().map(room).collect();
+        Self { rooms, known: HashMap::new(), fresh: Vec::new(), overflowed: false }
     }
 
     /// The stamp of what `make` gives, unless that is nothing or there is no room for it.
@@ -64,10 +68,13 @@ impl Stamps {
         }
         let stamp = make().and_then(|Ink { bitmap, offset, size, has_color }| {
             let [width, height] = bitmap.size.map(i32::from);
-            let place = self.room.allocate(size2(width + 2, height + 2));
+            let mut rooms = (0..).zip(&mut self.rooms).filter(|_| !needs_own_page(bitmap.size));
+            let place = rooms
+                .find_map(|(page, it)| Some((page, it.allocate(size2(width + 2, height + 2))?)));
             self.overflowed = place.is_none();
-            let origin = place?.rectangle.min.to_array().map(|at| at as u16 + 1);
-            let region = Region { origin, size: bitmap.size, page: 0 };
+            let (page, place) = place?;
+            let origin = place.rectangle.min.to_array().map(|at| at as u16 + 1);
+            let region = Region { origin, size: bitmap.size, page };
             self.fresh.push((region, bitmap));
             Some(Stamp { region, offset, size, has_color })
         });
