@@ -38,6 +38,43 @@ fn the_view_reloads_and_a_long_name_is_drawn_and_dumped_whole() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs Xvfb, xdotool and Mesa"]
+fn a_font_and_a_shader_reload_in_a_window_that_the_game_fills() {
+    use crate::harness::{Display, Host, eventually};
+
+    let (project, display) = (Scratch::probe(), Display::start());
+    let shader = "uniform vec4 ink; out vec4 color; void main() { color = ink; }";
+    project.write("assets/game.toml", "fill_window = true");
+    project.write("shaders/ink.frag", shader);
+    let draw = "let (min, max) = canvas.uniform(\"ink\", hotshot_api::glam::vec4(0., 1., 0., 1.)).visible();
+        canvas.rect(min.midpoint(max), max - min).shader(\"ink\");";
+    let measure = "let size = world.measure(10.0, \"HH\"); let (input, wind)";
+    project.save_probe(&[
+        ("// draw", draw),
+        ("let (input, wind)", measure),
+        ("= input.pointer", "= size"),
+    ]);
+    let mut host = Host::start(&project.root, |command| {
+        command.args(["--scene", "probe"]);
+        command.env("DISPLAY", &display.name).env("WINIT_X11_SCALE_FACTOR", "1")
+    });
+    host.event("ready");
+    display.xdotool(&format!("windowsize --sync {} 1000 600", display.focus_game()));
+    eventually("the whole window", || {
+        let picture = host.screenshot();
+        picture.width == 1000 && picture.at(0, 300) == GREEN
+    });
+    project.write("shaders/ink.frag", shader.replace("= ink", "= ink.ggga"));
+    project.write(
+        "assets/fonts/display.ttf",
+        include_bytes!("../../world/src/text/fixtures/probe.ttf"),
+    );
+    eventually("the new shader", || host.screenshot().at(999, 300) == [255; 3]);
+    eventually("the new font", || counter(&mut host)["pointer"] == serde_json::json!([10.0, 12.5]));
+}
+
 #[test]
 fn art_that_cannot_be_used_is_named_and_one_file_can_mend_another() {
     let project = Scratch::probe();

@@ -65,7 +65,7 @@ pub struct DrawList {
     pub labels: [u16; 8192],
     /// Lists of whatever a frame has few of, or many: labels, text, figures, points and uniforms.
     /// Each starts a row with its length in bytes, and is known by that row. Row 0 is the empty list.
-    pub details: [[u32; 4]; 49152],
+    pub details: [[u32; 4]; 56320],
 }
 
 /// Quads and labels that were drawn in a row, with the same settings of the canvas. Those before

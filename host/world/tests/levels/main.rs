@@ -5,6 +5,7 @@ mod changes;
 mod heap;
 mod ldtk;
 mod names;
+mod text;
 mod tiled;
 
 use std::cell::RefCell;

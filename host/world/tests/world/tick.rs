@@ -127,7 +127,7 @@ fn a_full_canvas_counts_what_it_leaves_out() {
 
 #[test]
 fn a_label_that_does_not_fit_leaves_its_room_to_the_next() {
-    let (mut frame, long) = (Frame::default(), "x".repeat(400_000));
+    let (mut frame, long) = (Frame::default(), "x".repeat(500_000));
     frame.paint(0, |canvas| {
         canvas.text(Vec2::ZERO, 9.0, format_args!("{long}{long}"));
         canvas.text(Vec2::ZERO, 9.0, "Game over");
