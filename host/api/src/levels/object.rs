@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 use super::{Map, Records, Tile};
 use crate::abi::Span;
@@ -108,6 +108,14 @@ impl<'w> Properties<'w> {
     /// Whether a value is there, and true.
     pub fn flag(self, name: &str) -> bool {
         self.text(name) == Some("true")
+    }
+
+    /// A colour, as a tint takes it. The editors write `#RRGGBB` or `#AARRGGBB`.
+    pub fn color(self, name: &str) -> Option<Vec4> {
+        let digits = self.text(name)?.strip_prefix('#').filter(|it| matches!(it.len(), 6 | 8))?;
+        let [alpha, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+        let alpha = if digits.len() == 8 { alpha } else { u8::MAX };
+        Some(Vec4::from([red, green, blue, alpha].map(f32::from)) / 255.0)
     }
 
     /// One of LDtk's points: the middle of its cell, in the world.

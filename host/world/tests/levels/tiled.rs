@@ -119,6 +119,23 @@ fn tiles_are_drawn_with_y_up_and_animated_by_the_tick() {
 }
 
 #[test]
+fn a_colour_has_its_alpha_first_or_none() {
+    for (text, expected) in [
+        ("#33ff0000", Some([1.0, 0.0, 0.0, 0.2])),
+        ("#0033FF", Some([0.0, 0.2, 1.0, 1.0])),
+        ("", None),
+        ("#fff", None),
+        ("123456", None),
+    ] {
+        let property = format!("<property name='sky' type='color' value='{text}'/>");
+        cave(&format!("<properties>{property}</properties>")).tick(move |world| {
+            let color = world.map("cave").properties().color("sky");
+            assert_eq!(color.map(|it| it.to_array()), expected, "{text}");
+        });
+    }
+}
+
+#[test]
 fn all_eight_flips_put_a_point_where_tiled_does() {
     for flips in 0..8_u32 {
         let mut game =
