@@ -26,6 +26,8 @@ pub enum Template {
     Blank,
     /// A few hundred lines: pixel art, a camera, tile levels and coins that stay found
     Platformer,
+    /// A short story: Tiled maps, an Aseprite hero, dialogue, lights, menus and a save
+    Rpg,
 }
 
 impl Template {
@@ -35,6 +37,7 @@ impl Template {
             Self::Shooter => "",
             Self::Blank => "host/templates/blank",
             Self::Platformer => "host/templates/platformer",
+            Self::Rpg => "host/templates/rpg",
         }
     }
 }

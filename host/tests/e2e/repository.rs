@@ -94,7 +94,7 @@ fn no_host_key_lies_between_a_players_keys() {
         "CapsLock A S D F G H J K L Semicolon Quote Enter",
         "ShiftLeft Z X C V B N M Comma Period Slash ShiftRight",
     ];
-    for game in ["", "host/templates/blank", "host/templates/platformer"] {
+    for game in ["", "host/templates/blank", "host/templates/platformer", "host/templates/rpg"] {
         let text = fs::read_to_string(repository().join(game).join("assets/keys.toml")).unwrap();
         let file: toml_edit::DocumentMut = text.parse().unwrap();
         let has = |table: &toml_edit::Item, key: &str| {

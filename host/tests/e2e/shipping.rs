@@ -125,6 +125,32 @@ fn the_platformer_follows_its_level_file_and_keeps_its_coins() {
 }
 
 #[test]
+fn the_rpg_follows_its_map_and_goes_on_from_a_save() {
+    let (root, _turn) = made("embers", "rpg");
+    let mut host = Host::start(&root, |it| it.args(["--headless", "--paused"]));
+    let press = |host: &mut Host, actions: &str| {
+        for action in actions.split(' ') {
+            for command in [&format!("hold {action}"), "step", "hold", "step"] {
+                host.ok(command);
+            }
+        }
+    };
+    let hero = |host: &mut Host| host.world()["resources"]["Hero"].take();
+    press(&mut host, "confirm confirm confirm");
+    let map = root.join("assets/maps/village.tmx");
+    let gift = r#"<object id="99" x="232" y="251"><properties><property name="says" value="Hi"/>
+        <property name="gives" value="hat"/></properties></object></objectgroup>"#;
+    let text = fs::read_to_string(&map).unwrap().replace("</objectgroup>", gift);
+    fs::write(&map, text).unwrap();
+    assert_eq!(host.skip_to("asset_reloaded")["path"], "assets/maps/village.tmx");
+    press(&mut host, "talk talk talk menu menu_up confirm");
+    assert_eq!(hero(&mut host)["name"], "");
+    press(&mut host, "confirm");
+    step_until(&mut host, "the save is loaded", |host| hero(host)["bag"][0] == "hat");
+    assert!(!host.log().contains("warning") && !host.log().contains("error"), "{}", host.log());
+}
+
+#[test]
 fn the_tutorial_adds_an_enemy_to_a_new_project_that_never_restarts() {
     let (root, _turn) = made("my-game", "shooter");
     let mut host = Host::start(&root, |it| it.args(["--headless", "--paused", "--scene=arcade"]));
