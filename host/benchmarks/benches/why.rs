@@ -19,7 +19,7 @@ fn timed(host: &mut Host, question: &str) -> (f64, Value) {
 
 /// Plays two minutes, and returns the player's handle.
 fn play(host: &mut Host) -> String {
-    host.ok(r#"set Cheats - . {"autopilot":true,"invulnerable":true,"jump_to_wave":12,"all_upgrades":true}"#);
+    host.ok(r#"set Cheats - . {"autopilot":true,"invulnerable":true,"jump_to_wave":8,"all_upgrades":true}"#);
     host.ok(&format!("step {TICKS}"));
     assert_eq!(host.ok("stats")["history"]["from"], 0, "both minutes are kept");
     let state = host.world();
