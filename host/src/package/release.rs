@@ -24,6 +24,7 @@ const NOT_FOR_PROJECTS: &[&str] = &[
     "docs/performance.",
     "docs/saves.svg",
     "docs/screenshot.",
+    "host/examples/physics/",
     "host/world/tests/",
 ];
 

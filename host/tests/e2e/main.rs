@@ -18,6 +18,7 @@ mod inspector;
 #[cfg(target_os = "linux")]
 mod keyboard;
 mod layouts;
+mod levels;
 mod libraries;
 mod not_faults;
 #[cfg(target_os = "linux")]
