@@ -30,7 +30,7 @@ impl Assets {
         assets
     }
 
-    /// Names the files that nothing reads, once gameplay has had its first chance to.
+    /// Names the files that nothing reads, once gameplay's `start` has had its chance to.
     pub fn tell_strays(&self, game: &mut Game) {
         let files = &self.files;
         for stray in

@@ -148,15 +148,15 @@ impl App {
         if is_first && let Err(error) = self.open_files() {
             return self.game.end(Err(anyhow::anyhow!(error)));
         }
+        if is_first {
+            self.assets.tell_strays(&mut self.game);
+        }
         self.reloads.announce(&mut self.game, arrival);
         // Every file that is still bad is named again: under the new code it may be for a new reason.
         let failing: Vec<_> =
             self.game.session.simulation.engine.failing().keys().cloned().collect();
         self.assets.report_data(&mut self.game, &failing, &[]);
         self.game.draw(1.0);
-        if is_first {
-            self.assets.tell_strays(&mut self.game);
-        }
         self.game.expect_questions();
         if let (true, Some(ticks)) = (is_first, self.game.options.ticks) {
             self.run_ticks_and_end(ticks);

@@ -44,7 +44,7 @@ pub fn check_destination(out: &Path) -> anyhow::Result<Format> {
 /// The archive of `parent/name`, in which `program` alone is executable. It holds no owners and no
 /// dates, so the same files make the same bytes.
 pub fn pack(format: Format, parent: &Path, name: &str, program: &Path) -> anyhow::Result<Vec<u8>> {
-    let files = files::list(parent, &[name])?
+    let files = files::list_with(parent, &[name], &|_| true)?
         .into_iter()
         .map(|file| (parent.join(&file), file.trim_start_matches("./").to_owned()));
     let mode = |path: &Path| if path == program { 0o755 } else { 0o644 };

@@ -9,7 +9,7 @@ use hotshot_world::{Disk, GameFile, write_atomically};
 use super::checkout::Checkout;
 use super::licenses::Notices;
 use super::native::{self, Layout};
-use super::{archive, cargo, carried, files, is_played, put, read, ready, trial};
+use super::{archive, cargo, carried, played_files, put, read, ready, trial};
 use crate::library::RunFolder;
 use crate::platform;
 use crate::project::Project;
@@ -59,8 +59,7 @@ pub fn bundle(project: &Project, out: Option<&Path>) -> anyhow::Result<()> {
 fn add_game(root: &Path, game: &Path, notices: &mut Notices) -> anyhow::Result<()> {
     put(&ready::library_in(game), read(&cargo::build_gameplay(root, "release")?)?)?;
     let copy = |name: &str, to: &Path| put(&to.join(name), read(&root.join(name))?);
-    let names = files::list(root, &["assets", "shaders"])?;
-    names.iter().filter(|name| is_played(name)).try_for_each(|name| copy(name, game))?;
+    played_files(root)?.iter().try_for_each(|name| copy(name, game))?;
     notices.add(root, "gameplay", "host-tuple")
 }
 

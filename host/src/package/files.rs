@@ -6,16 +6,23 @@ use std::{fs, io};
 /// A link to a folder above itself would go on for ever.
 const MAX_DEPTH: usize = 24;
 
+type Wanted<'a> = dyn Fn(&str) -> bool + 'a;
+
 /// The files in these `parts` of `root`, as paths from `root` with `/` between names, in order.
 /// Links are followed. Hidden files, editors' backups and cargo's output are left out.
 pub fn list(root: &Path, parts: &[&str]) -> io::Result<Vec<String>> {
+    list_with(root, parts, &|_| false)
+}
+
+/// The same, with those hidden files and folders whose names are `wanted`.
+pub fn list_with(root: &Path, parts: &[&str], wanted: &Wanted) -> io::Result<Vec<String>> {
     let mut found = Vec::new();
-    parts.iter().try_for_each(|part| visit(root, part, &mut found))?;
+    parts.iter().try_for_each(|part| visit(root, part, wanted, &mut found))?;
     found.sort();
     Ok(found)
 }
 
-fn visit(root: &Path, name: &str, found: &mut Vec<String>) -> io::Result<()> {
+fn visit(root: &Path, name: &str, wanted: &Wanted, found: &mut Vec<String>) -> io::Result<()> {
     let path = root.join(name);
     let refuse = |reason| named(&path, io::Error::other(reason));
     let metadata = path.metadata().map_err(|error| named(&path, error))?;
@@ -32,8 +39,8 @@ fn visit(root: &Path, name: &str, found: &mut Vec<String>) -> io::Result<()> {
             let child = entry?.file_name().into_string();
             let child =
                 child.map_err(|child| refuse(format!("{child:?} is not UTF-8; rename it")))?;
-            if !child.starts_with(['.', '#']) && !child.ends_with('~') {
-                visit(root, &format!("{name}/{child}"), found)?;
+            if !child.starts_with(['.', '#']) && !child.ends_with('~') || wanted(&child) {
+                visit(root, &format!("{name}/{child}"), wanted, found)?;
             }
         }
     }

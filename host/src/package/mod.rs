@@ -34,6 +34,17 @@ fn is_played(name: &str) -> bool {
     (name.starts_with("assets/") || name.starts_with("shaders/")) && !is_source
 }
 
+/// The files that a player needs. A hidden one may be private, so gameplay's source has to name it.
+fn played_files(root: &Path) -> anyhow::Result<Vec<String>> {
+    let sources = files::list(root, &["gameplay/src"]).unwrap_or_default();
+    let code: String = sources.iter().flat_map(|it| fs::read_to_string(root.join(it))).collect();
+    let is_named = |name: &str| code.split('"').any(|text| text.split('/').any(|it| it == name));
+    let names = files::list_with(root, &["assets", "shaders"], &is_named);
+    let mut names = names.context("cannot list the game's files")?;
+    names.retain(|name| is_played(name));
+    Ok(names)
+}
+
 /// Writes a file, and makes the folders above it.
 fn put(path: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<()> {
     let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
@@ -52,18 +63,24 @@ mod tests {
     #[test]
     fn a_player_gets_neither_litter_nor_sources() {
         let root = tempfile::tempdir().unwrap();
-        let played = ["assets/sprites/source.png", "assets/with space/é.wav", "shaders/a.frag"];
+        let played = [
+            "assets/maps/.secret",
+            "assets/sprites/source.png",
+            "assets/with space/é.wav",
+            "shaders/a.frag",
+        ];
         let others = [
             "assets/sprites/source/ship.svg",
+            "assets/.env",
             "assets/keys.toml~",
             "assets/.keys.toml.swp",
             "assets/target/CACHEDIR.TAG",
             "gameplay/src/lib.rs",
         ];
         played.iter().chain(&others).for_each(|name| put(&root.path().join(name), "").unwrap());
-        let mut listed = files::list(root.path(), &["shaders", "assets", "gameplay"]).unwrap();
-        listed.retain(|name| is_played(name));
-        assert_eq!(listed, played);
+        put(&root.path().join("gameplay/src/lib.rs"), r#"world.file("maps/.secret"); it.env"#)
+            .unwrap();
+        assert_eq!(played_files(root.path()).unwrap(), played);
     }
 
     #[cfg(unix)]

@@ -8,12 +8,11 @@ use std::hash::{DefaultHasher, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Context;
 use hotshot_world::{GameFile, Table};
 use serde::Serialize;
 
 use super::host::WebHost;
-use crate::package::{files, is_played, read};
+use crate::package::{played_files, read};
 
 pub const MANIFEST: &str = "game.json";
 pub const PAGE: &str = "index.html";
@@ -144,13 +143,12 @@ pub fn game_files(
     root: &Path,
     mut known: BTreeMap<String, Vec<u8>>,
 ) -> anyhow::Result<BTreeMap<String, Vec<u8>>> {
-    let names =
-        files::list(root, &["assets", "shaders"]).context("cannot list the game's files")?;
+    let names = played_files(root)?;
     let load = |name: String| {
         let contents = known.remove(&name).map_or_else(|| read(&root.join(&name)), Ok)?;
         Ok((name, contents))
     };
-    names.into_iter().filter(|name| is_played(name)).map(load).collect()
+    names.into_iter().map(load).collect()
 }
 
 /// Gameplay may read anything else in that folder, and must find it from the first tick.

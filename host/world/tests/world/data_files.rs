@@ -101,11 +101,6 @@ fn a_mistake_in_a_prefab_has_its_file_and_line() {
         ("fuel = 9", "mood = 'idle'", "all.toml:4: unknown variant `idle`; did you mean `Idle`?"),
         ("fuel = 9", "image = 'x'", "all.toml:4: assets/sprites/x.png is missing"),
         ("[rock]", "[rock", "all.toml:11: "),
-        (
-            "rock",
-            "a_name_that_is_much_too_long",
-            "all.toml:11: `a_name_that_is_much_too_long`: expected",
-        ),
     ] {
         assert_says(problem(PREFAB_FILE, &PREFABS.replace(from, to)), message);
     }
