@@ -24,16 +24,16 @@ fn a_replay_holds_only_the_options_and_key_names_that_a_tick_has_read() {
     // A replay holds the input a word at a time, so these are whole words of the names.
     let holds = |word: &[u8; 4]| fs::read(&file).unwrap().windows(4).any(|it| it == word);
 
-    machine("Backspace", 3);
+    machine("Insert", 3);
     let mut host = project.host(&[&START[..], &["--record", file.to_str().unwrap()]].concat());
     host.event("ready");
     host.ok("step 5");
-    assert!(!holds(b"kspa"));
+    assert!(!holds(b"ert\0"));
     host.ok("hold fire");
     host.ok("step 5");
     let hash = host.ok("stats")["hash"].take();
     assert!(host.close().success());
-    assert_eq!([b"rule", b"only", b"kspa"].map(holds), [true, false, true]);
+    assert_eq!([b"rule", b"only", b"ert\0"].map(holds), [true, false, true]);
 
     machine("X", 7);
     let mut host = project.host(&["--headless", "--paused", "--replay", file.to_str().unwrap()]);

@@ -52,9 +52,11 @@ pub struct Input {
     /// What [`typed`](Self::typed) gives.
     #[doc(hidden)]
     pub text: Text<{ Input::TEXT_BYTES }>,
-    /// What [`edit`](Self::edit()) gives.
+    /// What [`edit`](Self::edit()) gives, if `has_edit`. An `Option`'s layout differs between compilers.
     #[doc(hidden)]
-    pub edit: Option<Edit>,
+    pub edit: Edit,
+    #[doc(hidden)]
+    pub has_edit: bool,
     /// What [`composing`](Self::composing()) gives.
     #[doc(hidden)]
     pub composing: Text<64>,

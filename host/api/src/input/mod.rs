@@ -22,7 +22,12 @@ impl Input {
 
     /// The editing key that came after that text. It repeats while it is held.
     pub fn edit(&self) -> Option<Edit> {
-        self.edit
+        self.has_edit.then_some(self.edit)
+    }
+
+    #[doc(hidden)]
+    pub fn set_edit(&mut self, edit: Option<Edit>) {
+        (self.edit, self.has_edit) = (edit.unwrap_or(Edit::Backspace), edit.is_some());
     }
 
     /// What an input method is composing, to show at the caret until it is typed.

@@ -86,7 +86,8 @@ impl Typing {
     pub(super) fn fill(&self, input: &mut Input, devices: &Devices) {
         input.is_keyed = self.is_wanted && (self.has_key || devices.has_key_down());
         let (text, edit) = self.next();
-        (input.text, input.edit) = (Text::new(text), edit);
+        input.text = Text::new(text);
+        input.set_edit(edit);
         (input.composing, input.wheel) = (self.composing, self.wheel);
     }
 

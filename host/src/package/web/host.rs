@@ -54,8 +54,11 @@ impl WebHost {
             None => FEATURES.iter().map(|(feature, _)| *feature).collect(),
         };
         let features = format!("--features={}", Vec::from_iter(features).join(","));
-        // Gameplay is built for speed, and the host for size.
-        let options = ["--profile=web", "--config=profile.web.opt-level='s'", &features];
+        let mut options = vec!["--profile=web", &features];
+        // Gameplay is built for speed, and the host for size, unless cargo has been told otherwise.
+        if std::env::var_os("CARGO_PROFILE_WEB_OPT_LEVEL").is_none() {
+            options.push("--config=profile.web.opt-level='s'");
+        }
         let module = cargo::build_module(&sources, "hotshot-web", &options, &web::for_host())?;
 
         let bound = module.with_file_name(format!("bound-{}", digest(&read(&module)?)));

@@ -222,7 +222,7 @@ impl Sandbox {
     #[track_caller]
     pub fn type_text(&mut self, text: &str, then: Option<Edit>) {
         write!(self.input.text, "{text}").expect("at most 256 bytes of text in a tick");
-        self.input.edit = then;
+        self.input.set_edit(then);
     }
 
     /// Turns the wheel by so many notches in the next tick.
@@ -276,7 +276,8 @@ impl Sandbox {
             actions.iter_mut().for_each(|action| action.pressed = false);
         }
         self.input.pointer_moved = false;
-        (self.input.text, self.input.edit, self.input.wheel) = Default::default();
+        (self.input.text, self.input.wheel) = Default::default();
+        self.input.set_edit(None);
     }
 
     /// What the last tick asked of the host.
