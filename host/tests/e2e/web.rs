@@ -37,6 +37,15 @@ fn bullets_fired(browser: &mut Browser) -> u64 {
     world(browser)["pools"]["Bullet"]["peak"].as_u64().unwrap()
 }
 
+/// Of a control on the screen.
+fn middle(browser: &mut Browser, part: &str) -> [i64; 2] {
+    let script = format!(
+        "const it = document.querySelector('#touch {part}').getBoundingClientRect();
+         return [it.x + it.width / 2, it.y + it.height / 2].map(Math.round)"
+    );
+    serde_json::from_value(browser.run(&script)).unwrap()
+}
+
 fn is_lit(picture: &Picture) -> bool {
     picture.pixels.iter().filter(|pixel| pixel.iter().any(|part| *part > 100)).count() > 500
 }
@@ -182,13 +191,6 @@ fn the_game_plays_by_touch_and_is_continued_after_a_reload() {
     browser.resize([640, 360]);
     browser.touch([5, 5], 0);
     browser.screenshot("web-title");
-    let middle = |browser: &mut Browser, part: &str| -> [i64; 2] {
-        let script = format!(
-            "const it = document.querySelector('#touch {part}').getBoundingClientRect();
-             return [it.x + it.width / 2, it.y + it.height / 2].map(Math.round)"
-        );
-        serde_json::from_value(browser.run(&script)).unwrap()
-    };
     // On ARCADE, and on LAUNCH.
     for (y, wanted) in [(139, "Hangar"), (262, "Playing")] {
         browser.touch([320, y], 0);
@@ -217,6 +219,43 @@ fn the_game_plays_by_touch_and_is_continued_after_a_reload() {
     browser.press(ENTER);
     browser.until("stats.scene == 'arcade'");
     assert_eq!(world(&mut browser)["resources"]["Run"]["id"], run);
+}
+
+#[test]
+#[ignore = "needs Chromium and Rust's wasm target"]
+fn the_rpg_takes_a_name_walks_by_keys_and_touch_and_loads_its_slot_on_another_visit() {
+    let project = Scratch::template("rpg");
+    let (server, mut browser) = (LiveServer::start(&project.root, &[]), Browser::start());
+    browser.play(&server.url);
+    browser.resize([640, 360]);
+    let tap_row = |browser: &mut Browser, row: i64| browser.touch([320, 168 + 34 * row], 0);
+    let hero = |browser: &mut Browser| world(browser)["resources"]["Hero"].take();
+    tap_row(&mut browser, 0);
+    // At any other time, this key pauses.
+    "pip".chars().for_each(|letter| browser.press(letter));
+    browser.screenshot("web-rpg-name");
+    tap_row(&mut browser, 1);
+    let at_start = hero(&mut browser);
+    assert_eq!(at_start["name"], "pip");
+
+    browser.key('d', true);
+    browser.wait_ticks(10);
+    browser.key('d', false);
+    browser.wait_ticks(2);
+    let (walked, [x, y]) = (hero(&mut browser), middle(&mut browser, ".stick"));
+    browser.touch([x, y - 45], 400);
+    let left_at = hero(&mut browser)["position"].take();
+    assert!(at_start["position"][0] != left_at[0] && walked["position"][1] != left_at[1]);
+    browser.screenshot("web-rpg");
+    let menu = middle(&mut browser, ".button:nth-child(1)");
+    browser.touch(menu, 0);
+    tap_row(&mut browser, 3);
+
+    browser.play(&server.url);
+    browser.wait_ticks(3);
+    tap_row(&mut browser, 0);
+    assert_eq!(hero(&mut browser)["position"], left_at);
+    assert_eq!(browser.run("return document.querySelector('#trouble pre').textContent"), "");
 }
 
 #[test]
