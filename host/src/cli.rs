@@ -73,7 +73,7 @@ pub struct Arguments {
 
     /// Serve the game to a browser, and send it each save [default: 127.0.0.1:8080]
     #[arg(long, value_name = "ADDRESS", num_args = 0..=1, default_missing_value = "")]
-    #[arg(conflicts_with_all = ["headless", "control", "paused", "ticks", "opening", "record", "library", "in_process"])]
+    #[arg(conflicts_with_all = ["headless", "control", "paused", "ticks", "opening", "record", "library", "in_process", "tick_limit"])]
     pub web: Option<String>,
     /// Build once, then play without watching
     #[arg(long)]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::sync::LazyLock;
 
-use hotshot_world::State;
+use hotshot_world::{Cue, Replay, State};
 use serde_json::{Value, json};
 
 use crate::harness::{Browser, Host, LiveServer, Picture, Scratch, StaticServer};
@@ -336,6 +336,13 @@ fn a_served_game_takes_each_save_and_keeps_its_world() {
         persistent,
     ]);
     browser.until("text.includes('on purpose') && !text.includes('nonsense') && stats.paused");
+    let stopped = browser.run("return [hotshot.stats().tick, [...hotshot.report()]]");
+    let report = serde_json::from_value(stopped[1].clone()).unwrap();
+    let (mut report, mut tick) = (Replay::from_bytes("".as_ref(), report).unwrap(), 0);
+    while let Some(cue) = report.next_cue().unwrap() {
+        tick = if let Cue::World(world) = cue { world.tick() } else { tick + 1 };
+    }
+    assert_eq!(stopped[0], tick - 1, "the report ends with the tick that panics");
     let reading =
         "world.resource_mut::<Kept>().n = world.file(\"n.txt\").map_or(0, |it| it.len() as u32);";
     project.save_probe(&[("// update", reading), wider, persistent]);
@@ -354,6 +361,17 @@ fn a_served_game_takes_each_save_and_keeps_its_world() {
     browser.until("text.includes('shaders/quad.frag')");
     project.write("shaders/quad.frag", shader);
     browser.until("!text.includes('quad.frag')");
+
+    fs::remove_file(project.root.join("assets/sprites/laser.png")).unwrap();
+    browser
+        .until("text.includes('laser.png is gone') && document.querySelector('#trouble').hidden");
+
+    // Only a desktop's GLSL multiplies by a whole number.
+    let wave = "#version 330 core\nout vec4 color;\nvoid main() { color = vec4(1.0) * 2; }";
+    project.write("shaders/wave.frag", wave);
+    browser.until("text.includes('shaders/wave.frag')");
+    browser.play(&server.url);
+    browser.until("text.includes('shaders/wave.frag')");
 
     // A later version opens what this one has stored.
     let later = (

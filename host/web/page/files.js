@@ -1,6 +1,15 @@
 // The parts of a site. Each is a file at `url`, of `size` bytes, that holds `files` end to end.
 
-export async function download(part, progress = () => {}) {
+/** A browser refuses thousands of requests at once, so each waits in one of these. */
+const queues = Array(16).fill(Promise.resolve());
+
+export function download(part, progress = () => {}) {
+  const bytes = queues.shift().then(() => fetchPart(part, progress));
+  queues.push(bytes.catch(() => {}));
+  return bytes;
+}
+
+async function fetchPart(part, progress) {
   const reply = await fetch(part.url).catch(() => {
     throw `the file ${part.url} cannot be downloaded`;
   });

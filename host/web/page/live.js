@@ -6,7 +6,7 @@ import { page } from "./page.js";
 import { showTouchControls } from "./touch.js";
 
 /** The site as soon as it is other than this version, however long the server is away. */
-async function nextAfter(version) {
+export async function nextAfter(version) {
   for (;;) {
     try {
       const site = await (await fetch(`game.json?after=${version}`, { cache: "no-store" })).json();

@@ -5,11 +5,21 @@ import { playSound } from "./audio.js";
 import { download, unpack } from "./files.js";
 import { Gameplay } from "./gameplay.js";
 import { listen } from "./input.js";
-import { followSaves, firstBuild } from "./live.js";
+import { firstBuild, followSaves, nextAfter } from "./live.js";
 import { canvas, offer, page } from "./page.js";
 import { showTouchControls } from "./touch.js";
 
 export async function start(site) {
+  try {
+    await play(site);
+  } catch (error) {
+    // The next save may mend it.
+    if (site.live) nextAfter(site.version).then(() => location.reload());
+    throw error;
+  }
+}
+
+async function play(site) {
   document.title = site.title;
   const gl = canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false });
   if (!gl) throw "this browser or device has no WebGL 2";
@@ -39,7 +49,7 @@ export async function start(site) {
     game.attach();
   });
   canvas.addEventListener("webglcontextrestored", () => game.attach(gl));
-  document.addEventListener("visibilitychange", () => game.rest());
+  document.addEventListener("visibilitychange", () => document.hidden && game.rest());
   addEventListener("pagehide", () => game.rest());
   Object.assign(window.hotshot, offer(game));
   showTouchControls(game);

@@ -111,6 +111,7 @@ export function offer(game) {
       };
     }
   }
+  menu.ontoggle = () => menu.open || canvas.focus();
   picker.onchange = () =>
     picker.files[0]
       .arrayBuffer()

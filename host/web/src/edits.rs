@@ -6,7 +6,7 @@ use hotshot_play::Session;
 use hotshot_render::Art;
 use hotshot_sound::Audio;
 use hotshot_world::folder::is_companion;
-use hotshot_world::{Catalog, GameFile, Problem, Refusal, Swapped};
+use hotshot_world::{Catalog, Files, GameFile, Problem, Refusal, Swapped};
 use wasm_bindgen::prelude::*;
 
 use crate::game::Game;
@@ -37,7 +37,11 @@ impl Game {
         let (data, others): (Vec<_>, Vec<_>) = files.into_iter().partition(|it| Catalog::owns(it));
         // One file can mend another, by being what it includes or by giving up its name.
         for file in [others.clone(), std::mem::take(&mut self.bad_files)].concat() {
-            let problem = self.read_again(&file).err();
+            let mut problem = self.read_again(&file).err();
+            // It may never come back, so it must not stay on the page for good.
+            if problem.take_if(|_| !self.files.has(&file)).is_some() {
+                self.page.say(&format!("{} is gone; what it held stays in use", file.display()));
+            }
             self.report_on(&file, problem.as_slice());
             if problem.is_some() && !self.bad_files.contains(&file) {
                 self.bad_files.push(file);

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::{Vec2, uvec2};
+use hotshot_api::Request;
 use hotshot_play::{Clock, News, Session};
 use hotshot_render::Art;
 use hotshot_sound::Audio;
-use hotshot_world::{Block, Event, GameFile, Run, Setup, Table};
+use hotshot_world::{Audible, Block, Event, GameFile, Run, Setup, Table};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 use web_sys::WebGl2RenderingContext;
@@ -54,8 +55,11 @@ pub struct Game {
     pub(crate) watched: Option<Watched>,
     /// Those whose last good version is in use.
     pub(crate) bad_files: Vec<PathBuf>,
+    /// Whether the last tick did, and not a frame.
+    pub(crate) tick_has_faulted: bool,
     /// The fault that the page is showing.
     shown_fault: String,
+    /// Empty until the browser takes sound.
     samples: Vec<[f32; 2]>,
 }
 
@@ -103,6 +107,7 @@ impl Game {
             report: Report::default(),
             watched: None,
             bad_files: problems.into_iter().map(|it| it.file).collect(),
+            tick_has_faulted: false,
             shown_fault: String::new(),
             samples: Vec::new(),
         };
@@ -113,7 +118,12 @@ impl Game {
     /// Takes a context that is new or has come back, or word that it is lost.
     pub fn attach(&mut self, context: Option<WebGl2RenderingContext>) -> Result<(), String> {
         self.screen.renderer = None;
-        context.map_or(Ok(()), |context| self.screen.attach(context))
+        context.map_or(Ok(()), |context| self.screen.attach(context))?;
+        // A shader that the desktop takes may be none for WebGL.
+        for problem in self.screen.renderer.iter().flat_map(|renderer| &renderer.left_out) {
+            self.page.trouble(&problem.file.to_string_lossy(), &problem.to_string());
+        }
+        Ok(())
     }
 
     /// Runs the ticks that are due, and draws on a canvas of this many pixels.
@@ -149,6 +159,11 @@ impl Game {
 
     /// Stops time until the next frame, and stores all that is new: the page may not come back.
     pub fn rest(&mut self) {
+        // No frame will come to tell gameplay, which may want to pause and to keep its place.
+        self.focus(false);
+        if self.is_playing() {
+            self.tick();
+        }
         self.clock.stop();
         self.session.simulation.note_progress();
         self.tell_news();
@@ -196,7 +211,8 @@ impl Game {
             false
         });
         self.tell_news();
-        goes_on && self.session.simulation.run.fault().is_none()
+        self.tick_has_faulted = self.session.simulation.run.fault().is_some();
+        goes_on && !self.tick_has_faulted
     }
 
     pub(crate) fn tell_news(&mut self) {
@@ -204,6 +220,9 @@ impl Game {
             match news {
                 News::Happened(event) => self.tell(event),
                 News::Sound(_) if self.watched.is_some() => {}
+                // They would all come at once, at the first gesture.
+                News::Sound(Audible::Request(Request::Sound { .. })) if self.samples.is_empty() => {
+                }
                 News::Sound(audible) => self.audio.hear(audible),
                 News::Settings => self.apply_settings(),
                 News::Quit => {

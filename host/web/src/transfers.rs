@@ -47,11 +47,14 @@ impl Game {
         simulation.resume()
     }
 
-    /// A replay of what has been played.
+    /// A replay of what has been played, with the tick that stopped it.
     pub fn bug_report(&mut self) -> Vec<u8> {
         let (simulation, mut file) = (&self.session.simulation, self.report.0.borrow().clone());
         let present = simulation.games.present();
         let mut writer = simulation.writer.clone().unwrap_or_else(|| ReplayWriter::new(present));
+        if self.tick_has_faulted && simulation.run.fault().is_some() {
+            writer.fatal_tick(present, simulation.engine.input());
+        }
         writer.finish(present);
         writer.drain_into(&mut file).ok();
         file

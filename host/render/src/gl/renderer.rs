@@ -23,6 +23,8 @@ const BLOOM_QUALITY: f32 = 0.5;
 /// Draws views on a GL context. It sets the state that it needs in every frame, so other painters
 /// can share the context.
 pub struct Renderer {
+    /// Why some of a game's own shaders did not compile at the start.
+    pub left_out: Vec<Problem>,
     gl: Arc<Context>,
     art: Art,
     pages: Pages,
@@ -47,6 +49,7 @@ impl Renderer {
     /// The context behind `gl` must be current on this thread now, and at each call of a method.
     pub unsafe fn new(gl: Arc<Context>, art: &Art) -> anyhow::Result<Self> {
         let mut renderer = Self {
+            left_out: Vec::new(),
             art: art.clone(),
             pages: Pages::new(&gl),
             programs: Programs::default(),
@@ -61,10 +64,11 @@ impl Renderer {
             draw_calls: 0,
             gl,
         };
-        let Self { gl, pages, programs, .. } = &mut renderer;
+        let Self { gl, pages, programs, left_out, .. } = &mut renderer;
         programs.update(gl, art)?;
         // A game can start without these, and they can be mended while it runs.
-        programs.update_named(gl, art).iter().for_each(|problem| log::warn!("{problem}"));
+        *left_out = programs.update_named(gl, art);
+        left_out.iter().for_each(|problem| log::warn!("{problem}"));
         pages.write(gl, art.atlas.sprites().map(|it| (it.region, &it.bitmap)));
         Ok(renderer)
     }

@@ -74,6 +74,17 @@ impl ReplayWriter {
             return self.embed(state);
         }
         self.reached = (state.revision(), state.tick());
+        self.put_tick(state, input);
+    }
+
+    /// Adds the tick that has faulted on `state`, so that playback meets the fault. Only
+    /// [`finish`](Self::finish) may follow.
+    pub fn fatal_tick(&mut self, state: &State, input: &Input) {
+        self.before_tick(state);
+        self.put_tick(state, &Input { unread: 0, ..*input });
+    }
+
+    fn put_tick(&mut self, state: &State, input: &Input) {
         self.body.clear();
         self.put_input(input);
         self.put_hashes(state);
