@@ -58,8 +58,9 @@ fn a_hidden_file_reloads_and_one_that_gameplay_reads_is_no_stray() {
         ("// start", "world.file(\"sprites/ships.dat\");"),
         ("// update", "world.resource_mut::<Counter>().fired = world.file(\"maps/../.stride\").unwrap().len() as u32;"),
     ]);
-    let mut host = project.play("probe");
-    assert_says(&host.skip_to("asset_failed")["error"], "lost.dat: not used");
+    let mut host = project.host(&["--headless", "--paused", "--scene", "probe"]);
+    assert_says(&host.event("asset_failed")["error"], "lost.dat: not used");
+    host.event("ready");
     host.ok("step 1");
     assert_eq!(counter(&mut host)["fired"], 1);
     project.write("assets/.stride", "123");

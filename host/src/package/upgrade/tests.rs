@@ -163,7 +163,9 @@ fn a_newer_project_a_bad_manifest_and_a_link_are_refused_untouched() {
 #[test]
 fn a_projects_manual_has_no_dead_link() {
     let release = Release::read(&Checkout::open().unwrap().root, false).unwrap();
-    for (page, text) in release.files.iter().filter(|(name, _)| name.starts_with("docs/")) {
+    for (page, text) in
+        release.files.iter().filter(|(name, _)| name.starts_with("docs/") && name.ends_with(".md"))
+    {
         for link in String::from_utf8_lossy(text).split("](").skip(1) {
             let file = link.split([')', '#']).next().unwrap();
             let name = file.strip_prefix("../").map_or(format!("docs/{file}"), str::to_owned);
