@@ -158,6 +158,8 @@ impl Doubles {
         let Double { library, block, .. } = self.of(incident.code).ok()?;
         let again = incident.repeat(library, block).and_then(Result::err);
         library.rest();
+        // Faults come unasked, so they must not pile doubles up.
+        self.kept.drain(..self.kept.len() - 1);
         again.filter(|again| !again.backtrace.is_empty()).filter(|again| match fault.kind {
             // Only the first of its messages need be the same.
             FaultKind::Panic => {
