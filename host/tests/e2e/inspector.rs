@@ -86,9 +86,9 @@ fn it_edits_spawns_tunes_and_scrubs_and_keeps_its_input_from_the_game() {
     desk.click(580, 72);
     eventually("the file", || desk.project.read("assets/tuning/probe.toml").contains("speed = 1"));
 
-    // Neither what is typed into the search nor a click restarts or fires.
+    // Neither what is typed into the search nor a click resumes or fires.
     desk.click(650, 49);
-    desk.act("key F2 keydown space mousedown 1");
+    desk.act("key p keydown space mousedown 1");
     assert_eq!(desk.host.ok("step 1")["tick"], 101);
     desk.expect("/resources/Counter/fired", 0);
     desk.act("keyup space mouseup 1");
