@@ -2,6 +2,7 @@
 //! and an edit beside a plain build for wasm. It needs Chromium and Rust's wasm target.
 //!
 //! Both ticks are those of one replay at full speed, with each field's hash checked.
+//! To run only some parts, name them after `--`: `sizes`, `ticks` or `edits`.
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -20,13 +21,20 @@ const TICKS: u32 = 3600;
 
 fn main() -> anyhow::Result<()> {
     benchmarks::build_host()?;
-    heading(&["gzipped", "before the first frame", "in all"]);
-    sizes("the blank template", &web_bundle(&Scratch::template("blank").root))?;
-    let game = web_bundle(&Scratch::game().root);
-    sizes("the shipped game", &game)?;
-    let mut browser = Browser::start();
-    ticks(&mut browser, &game)?;
-    edits(&mut browser);
+    let named = Vec::from_iter(std::env::args().skip(1).filter(|it| it != "--bench"));
+    let wants = |part: &str| named.is_empty() || named.iter().any(|it| it == part);
+    if wants("sizes") {
+        heading(&["gzipped", "before the first frame", "in all"]);
+        sizes("the shipped game", &web_bundle(&Scratch::game().root))?;
+        sizes("the blank template", &web_bundle(&Scratch::template("blank").root))?;
+    }
+    if wants("ticks") {
+        let game = web_bundle(&Scratch::game().root);
+        ticks(&mut Browser::start(), &game)?;
+    }
+    if wants("edits") {
+        edits(&mut Browser::start());
+    }
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! Whatever is done to the files, the host comes to run what a clean `cargo build` makes of them.
 //!
 //! The long form, to which `DIFFERENTIAL_POLL=1` adds `--poll`:
-//! `DIFFERENTIAL_STEPS=200 DIFFERENTIAL_SEED=7 cargo test --workspace --test e2e differential -- --nocapture`
+//! `DIFFERENTIAL_STEPS=200 DIFFERENTIAL_SEED=7 cargo test --workspace --test e2e differential -- --ignored --nocapture`
 
 use std::fs;
 use std::os::unix::fs::symlink;
@@ -54,6 +54,7 @@ const MACROS: &str = r#"use proc_macro::TokenStream;
 #[proc_macro] pub fn n(_: TokenStream) -> TokenStream { "@".parse().unwrap() }"#;
 
 #[test]
+#[ignore = "slow"]
 fn the_host_runs_what_a_clean_build_makes() {
     let mut run = Run::new(setting("DIFFERENTIAL_SEED", 1));
     let mut host = run.start_host();

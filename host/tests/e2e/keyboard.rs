@@ -99,6 +99,9 @@ fn text_and_the_wheel_are_input_that_is_rewound_and_replayed() {
     display.xdotool("key p comma w space P ctrl+a x BackSpace Home period Return");
     eventually("the end of the typing", || seen(&mut host, "focus")["caret"].is_null());
     assert_eq!([seen(&mut host, "name"), seen(&mut host, "wheel")], [json!(".p,w P"), json!(2.0)]);
+    // The tick that ended the typing had still asked for text.
+    let ended = host.ok("stats")["tick"].take();
+    eventually("another tick", || host.ok("stats")["tick"] != ended);
     display.xdotool("key p");
     eventually("the pause", || host.ok("stats")["paused"] == true);
 

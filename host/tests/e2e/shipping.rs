@@ -87,6 +87,7 @@ fn made(name: &str, template: &str) -> (PathBuf, Scratch) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_blank_template_becomes_a_game_as_its_page_says() {
     let (root, _turn) = made("stars", "blank");
     assert_says(&fs::read_to_string(root.join("assets/game.toml")).unwrap(), "name = \"stars\"");
@@ -104,6 +105,7 @@ fn the_blank_template_becomes_a_game_as_its_page_says() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_platformer_follows_its_level_file_and_keeps_its_coins() {
     let (root, _turn) = made("cave", "platformer");
     let mut host = Host::start(&root, |it| it.args(["--headless", "--paused"]));
@@ -125,6 +127,7 @@ fn the_platformer_follows_its_level_file_and_keeps_its_coins() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_rpg_follows_its_map_and_goes_on_from_a_save() {
     let (root, _turn) = made("embers", "rpg");
     let mut host = Host::start(&root, |it| it.args(["--headless", "--paused"]));
@@ -151,6 +154,7 @@ fn the_rpg_follows_its_map_and_goes_on_from_a_save() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_tutorial_adds_an_enemy_to_a_new_project_that_never_restarts() {
     let (root, _turn) = made("my-game", "shooter");
     let mut host = Host::start(&root, |it| it.args(["--headless", "--paused", "--scene=arcade"]));

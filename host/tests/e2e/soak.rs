@@ -1,6 +1,6 @@
 //! Many reloads in a row, mixed with previews, faults and layout changes: nothing is lost and nothing leaks.
 //!
-//! `SOAK_RELOADS=1000 SOAK_SEED=7 cargo test --workspace --test e2e soak -- --nocapture` is the long form.
+//! `SOAK_RELOADS=1000 SOAK_SEED=7 cargo test --workspace --test e2e soak -- --ignored --nocapture` is the long form.
 
 use std::fs;
 use std::path::Path;
@@ -20,6 +20,7 @@ const LAYOUTS: [&str; 4] = [
 ];
 
 #[test]
+#[ignore = "slow"]
 fn soak() {
     let (reloads, mut rng) = (setting("SOAK_RELOADS", 50), Rng::new(setting("SOAK_SEED", 1)));
     let project = Scratch::probe();

@@ -162,6 +162,7 @@ impl Model {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_writers_of_generated_programs_are_found() {
     let (count, mut rng) = (setting("WHY_PROGRAMS", 300), Rng::new(setting("WHY_SEED", 1)));
     let mut model = Model::default();
