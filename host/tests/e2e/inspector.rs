@@ -86,10 +86,13 @@ fn it_edits_spawns_tunes_and_scrubs_and_keeps_its_input_from_the_game() {
     desk.click(580, 72);
     eventually("the file", || desk.project.read("assets/tuning/probe.toml").contains("speed = 1"));
 
-    // Neither what is typed into the search nor a click resumes or fires.
+    // The clicks on the field were the game's too. Neither what is typed into the search nor a
+    // click on a panel resumes or fires.
+    desk.host.ok("step 1");
+    desk.host.ok("set Counter - fired 0");
     desk.click(650, 49);
     desk.act("key p keydown space mousedown 1");
-    assert_eq!(desk.host.ok("step 1")["tick"], 101);
+    assert_eq!(desk.host.ok("step 1")["tick"], 102);
     desk.expect("/resources/Counter/fired", 0);
     desk.act("keyup space mouseup 1");
 

@@ -21,6 +21,7 @@ fn the_window_draws_and_reloads_under_weston() {
     let (project, sockets) = (Scratch::probe(), tempfile::tempdir().unwrap());
     let mut weston = Command::new("weston");
     weston.args(["--backend=headless-backend.so", "--use-pixman", "--no-config", "--socket=test"]);
+    weston.args(["--width=1280", "--height=1024"]);
     weston.env("XDG_RUNTIME_DIR", sockets.path()).stdout(Stdio::null()).stderr(Stdio::null());
     let _weston = Weston(weston.spawn().expect("weston"));
     eventually("Weston's socket", || sockets.path().join("test").exists());
