@@ -362,9 +362,12 @@ fn a_served_game_takes_each_save_and_keeps_its_world() {
     project.write("shaders/quad.frag", shader);
     browser.until("!text.includes('quad.frag')");
 
-    fs::remove_file(project.root.join("assets/sprites/laser.png")).unwrap();
+    let laser = project.root.join("assets/sprites/laser.png");
+    let picture = fs::read(&laser).unwrap();
+    fs::remove_file(&laser).unwrap();
     browser
         .until("text.includes('laser.png is gone') && document.querySelector('#trouble').hidden");
+    project.write(laser, picture);
 
     // Only a desktop's GLSL multiplies by a whole number.
     let wave = "#version 330 core\nout vec4 color;\nvoid main() { color = vec4(1.0) * 2; }";
