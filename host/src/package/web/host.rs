@@ -69,11 +69,9 @@ impl WebHost {
                 &["--profile=tool", "--features=tool"],
             )?;
             let made = tempfile::tempdir_in(module.with_file_name(""))?;
-            let status = Command::new(tool).arg(&module).arg(made.path()).status();
-            ensure!(
-                status.context("cannot run wasm-bindgen's step")?.success(),
-                "wasm-bindgen failed"
-            );
+            let run = Command::new(tool).arg(&module).arg(made.path()).output();
+            let run = run.context("cannot run wasm-bindgen's step")?;
+            ensure!(run.status.success(), "wasm-bindgen: {}", String::from_utf8_lossy(&run.stderr));
             // Another run may have been quicker, with the same outcome.
             std::fs::rename(made.path(), &bound).ok();
         }
