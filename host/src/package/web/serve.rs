@@ -32,9 +32,9 @@ enum Message {
     Interrupt,
 }
 
-/// The site, and those who wait for its next version.
+/// The site, the one before it for a page that is still loading that, and those who wait for the next.
 #[derive(Default)]
-struct Published(Mutex<Site>, Condvar);
+struct Published(Mutex<[Site; 2]>, Condvar);
 
 /// Runs until it is interrupted.
 pub fn serve(project: &Project, serving: Serving) -> anyhow::Result<()> {
@@ -142,14 +142,16 @@ impl Published {
         // Not a count, so that a page outlives a restart of the server.
         site.serving.version =
             SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos().to_string();
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = site;
+        let [now, before] = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        *before = std::mem::replace(now, site);
         self.1.notify_all();
     }
 
     /// The manifest `after=VERSION` comes once there is another.
     fn get(&self, path: &str, query: &str) -> Option<Arc<[u8]>> {
         let known = query.strip_prefix("after=").filter(|_| path == MANIFEST);
-        let is_old = |site: &mut Site| known == Some(&site.serving.version);
-        self.1.wait_timeout_while(self.0.lock().ok()?, LONGEST_WAIT, is_old).ok()?.0.get(path)
+        let is_old = |[now, _]: &mut [Site; 2]| known == Some(&now.serving.version);
+        let sites = self.1.wait_timeout_while(self.0.lock().ok()?, LONGEST_WAIT, is_old).ok()?.0;
+        sites.iter().find_map(|site| site.get(path))
     }
 }
