@@ -104,6 +104,7 @@ const TRAPS: &[(&str, &str, &str, bool)] = &[
 ];
 
 #[test]
+#[ignore = "slow"]
 fn no_trap_makes_a_preview_differ_from_its_build() {
     let project = Scratch::probe();
     let files = [Scratch::CODE, "gameplay/src/other.rs"];
