@@ -167,9 +167,10 @@ impl Host {
         }
     }
 
-    /// Saves, and says whether that was previewed. Its real build waits until the file is dropped.
+    /// Saves, and returns the `waiting` event unless that was previewed. Its real build waits until
+    /// the file is dropped.
     #[track_caller]
-    pub fn save_and_hold(&mut self, save: impl FnOnce()) -> (File, bool) {
+    pub fn save_and_hold(&mut self, save: impl FnOnce()) -> (File, Option<Value>) {
         self.await_previews();
         let cargos_lock = File::open(Scratch::target().join("edit/.cargo-lock")).unwrap();
         cargos_lock.lock().unwrap();
@@ -178,8 +179,12 @@ impl Host {
         self.await_previews();
         // One more round, for a preview that had been sent off but not taken in.
         self.ok("stats");
-        let place = self.events.iter().position(|event| event["event"] == "previewed");
-        (cargos_lock, place.and_then(|place| self.events.remove(place)).is_some())
+        let is_word = |event: &Value| event["event"] == "previewed" || event["event"] == "waiting";
+        let last = self.events.iter().rfind(|event| is_word(event)).cloned();
+        self.events.retain(|event| !is_word(event));
+        let is_off = self.ok("stats")["previews"] == "off";
+        let last = last.or(is_off.then_some(Value::Null)).expect("a preview, or a reason to wait");
+        (cargos_lock, Some(last).filter(|event| event["event"] != "previewed"))
     }
 
     /// Drops the events that have come so far.
@@ -201,12 +206,14 @@ impl Host {
         Picture::read(&file)
     }
 
-    /// The next event other than `build_started`, which must have this name.
+    /// The next event other than `build_started` and `waiting`, which must have this name.
     #[track_caller]
     pub fn event(&mut self, name: &str) -> Value {
         loop {
             let event = self.next_event();
-            if event["event"] != "build_started" || name == "build_started" {
+            if event["event"] == name
+                || event["event"] != "build_started" && event["event"] != "waiting"
+            {
                 assert_eq!(event["event"], name, "{event}");
                 return event;
             }

@@ -108,25 +108,28 @@ impl<C: Code> Session<C> {
 
     /// Runs code ahead of its real build.
     pub fn preview(&mut self, code: C) -> Result<(), Refusal> {
-        self.give_up_preview();
+        self.give_up_preview(&code);
         self.simulation.preview(code)
     }
 
     /// Lets a real build take over, which is that of the running preview or of a later save.
     pub fn swap(&mut self, code: C, is_previewed: bool) -> Result<Swapped, Refusal> {
-        if is_previewed {
+        if is_previewed && !self.simulation.is_trying_other_types(code.schema()) {
             return self.simulation.confirm(code, self.player.gather());
         }
-        self.give_up_preview();
+        self.give_up_preview(&code);
         self.simulation.swap(code, self.player.gather())
     }
 
     /// No build will vouch for a preview that a later save has overtaken. If it has asked for
-    /// anything that lasts, it is taken back. Otherwise play goes on, as after any quick second save.
-    fn give_up_preview(&mut self) {
+    /// anything that lasts, or has brought types that the `next` code does not share, it is taken back.
+    /// Otherwise play goes on, as after any quick second save.
+    fn give_up_preview(&mut self, next: &C) {
         self.simulation.note_progress();
         self.serve_all();
-        if !self.outbox.is_empty() && self.simulation.withdraw_preview() {
+        let is_in_the_way =
+            !self.outbox.is_empty() || self.simulation.is_trying_other_types(next.schema());
+        if is_in_the_way && self.simulation.withdraw_preview() {
             self.serve_all();
             self.news.push_back(News::Warning("the last preview is taken back".to_owned()));
         }
@@ -201,11 +204,11 @@ impl<C: Code> Session<C> {
             self.keep(Entry::Options(self.player.profile.options.clone()));
         }
         self.news.extend(self.player.controls.take_message().map(News::Warning));
-        // The record of edits is no tick's doing.
+        // The record of edits is no tick's doing, but a preview's edits may be taken back.
         let edits = self.simulation.engine.catalog().lineage();
-        if edits.edition() != self.edits.edition()
-            || !Arc::ptr_eq(edits.schema(), self.edits.schema())
-        {
+        let is_new = edits.edition() != self.edits.edition()
+            || !Arc::ptr_eq(edits.schema(), self.edits.schema());
+        if is_new && !self.simulation.is_previewing() {
             self.edits = edits.clone();
             self.store.keep(Some(Entry::Edits(edits.clone())));
         }

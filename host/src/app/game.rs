@@ -25,8 +25,8 @@ pub struct Game {
     pub mistakes: Mistakes,
     /// For the threads that it sets to work.
     pub inbox: Sender<Message>,
-    /// Whether a scene has started since the data files were last reported on.
-    pub has_started_scene: bool,
+    /// Whether a new scene, or the end of a preview, has read the data files since they were last reported on.
+    pub has_read_data: bool,
     /// Set when it is time to go.
     pub ending: Option<anyhow::Result<()>>,
 }
@@ -50,7 +50,7 @@ impl Game {
             tools,
             mistakes,
             inbox: inbox.clone(),
-            has_started_scene: false,
+            has_read_data: false,
             ending: None,
         };
         game.apply_settings();

@@ -29,7 +29,7 @@ use hotshot_play::Clock;
 use hotshot_play::input::PadEvent;
 use hotshot_world::{Fault, Refusal};
 
-use crate::build::{News, Preview, Saved};
+use crate::build::{Ahead, News, Saved};
 use crate::display::window;
 use crate::platform::now;
 use crate::player::Autosave;
@@ -48,7 +48,7 @@ pub enum Message {
     Line(Option<Line>),
     Saved(Saved),
     Build(News),
-    Preview(Preview),
+    Preview(Ahead),
     /// A fault again, with as good a backtrace as can be had.
     Located(Fault),
     /// The answer to the question of this number.
@@ -120,7 +120,10 @@ impl App {
                 let outcome = self.reloads.build_finished(game, *built);
                 self.code_changed(outcome);
             }
-            Message::Preview(preview) => self.reloads.preview_finished(game, preview),
+            Message::Preview(Ahead::Save(number, early)) => {
+                self.reloads.preview_finished(game, number, early)
+            }
+            Message::Preview(Ahead::Never(why)) => self.reloads.previews_ended(game, why),
             Message::Located(fault) => game.located(&fault),
             Message::Found(number, finding) => self.found(number, finding),
             Message::Interrupt => game.end(Ok(())),
@@ -205,8 +208,7 @@ impl App {
     fn tell_news(&mut self) {
         self.game.tell_news();
         self.reloads.watch_asked(&mut self.game);
-        // A scene reads the data files again.
-        if std::mem::take(&mut self.game.has_started_scene) {
+        if std::mem::take(&mut self.game.has_read_data) {
             self.assets.report_data(&mut self.game, &[], &[]);
         }
     }

@@ -33,7 +33,7 @@ impl Game {
             Happened::NonFinite { found, prefab, tick } => {
                 self.went_non_finite(&found, prefab, tick)
             }
-            Happened::SceneStarted => self.has_started_scene = true,
+            Happened::SceneStarted => self.has_read_data = true,
             Happened::SceneRefused(refusal) => {
                 console.status.warn(format!("cannot change the scene: {refusal}"))
             }

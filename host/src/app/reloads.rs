@@ -8,7 +8,7 @@ use anyhow::anyhow;
 use hotshot_world::{Block, Code, Refusal, Swapped};
 
 use super::{Game, Message, Options, sender};
-use crate::build::{Built, Outcome, Preview, Reloader, Saved, Watch};
+use crate::build::{Built, Early, Outcome, Preview, Reloader, Saved, Waiting, Watch};
 use crate::library::{Isolation, Library, LibraryCopy, RunFolder};
 use crate::tools::control::Event;
 
@@ -115,16 +115,33 @@ impl Reloads {
         Library::open(copy, &self.isolation, block, running)
     }
 
-    /// A preview that cannot be used is dropped without a word: its build is on the way.
-    pub fn preview_finished(&mut self, game: &mut Game, preview: Preview) {
-        if self.is_newest(preview.number)
-            && let Ok(library) = self.open(game, preview.library)
-            && game.session.preview(library.previewing(preview.places)).is_ok()
-        {
-            self.previewed = Some(preview.number);
-            game.console.previewed(preview.saved_at.elapsed().as_millis() as u64);
-            game.mistakes.locator.note_preview(game.session.simulation.engine.number());
-            game.draw(1.0);
+    /// Runs the preview of a save, or says why that waits, unless it has been overtaken.
+    pub fn preview_finished(&mut self, game: &mut Game, number: u64, early: Early<Preview>) {
+        if !self.is_newest(number) {
+            return;
+        }
+        match early.and_then(|preview| self.run_preview(game, preview)) {
+            Ok(saved_at) => {
+                self.previewed = Some(number);
+                game.console.previewed(saved_at.elapsed().as_millis() as u64);
+                game.mistakes.locator.note_preview(game.session.simulation.engine.number());
+                game.draw(1.0);
+            }
+            Err(why) => game.console.waiting(why),
+        }
+    }
+
+    fn run_preview(&self, game: &mut Game, preview: Preview) -> Early<Instant> {
+        let library = self.open(game, preview.library);
+        let library = library.map_err(|error| Waiting::because(format!("{error:#}")))?;
+        game.session.preview(library.previewing(preview.places)).map_err(Waiting::because)?;
+        Ok(preview.saved_at)
+    }
+
+    pub fn previews_ended(&mut self, game: &mut Game, why: &str) {
+        if self.reloader.previewer().is_some() {
+            self.reloader.stop_previews();
+            game.console.previews_are_off(why);
         }
     }
 
@@ -224,6 +241,7 @@ impl Reloads {
 fn withdraw_preview(game: &mut Game) {
     if game.session.simulation.withdraw_preview() {
         game.console.status.say("the preview is taken back".to_owned());
+        game.has_read_data = true;
         game.draw(1.0);
     }
 }

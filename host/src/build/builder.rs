@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use super::cargo::{self, Report, Wrapper, settings, sources};
+use super::cargo::{self, Report, Wrapper, dependencies, settings, sources};
 use super::machine::Scope;
 use super::rustc::{self, Diagnostics, Job, LineBuild, Patience, Recipe, Shortcuts, Snapshot};
-use super::watch::{Inputs, Reader, Reading, Tree};
+use super::watch::{Inputs, Reader, Reading};
 use crate::library::LibraryCopy;
 
 /// Where libraries come from.
@@ -170,7 +170,7 @@ impl Bench {
         let report = Report::of(command, &self.job, reading, diagnostics, progress)?;
         let notes = self.wrapper.take_notes();
         self.recipe = notes.recipe.map(|mut recipe| {
-            recipe.foreign_sources = sources::of_foreign_crates(&self.root, &report, &recipe);
+            recipe.dependencies = dependencies::of(&self.root, &report, &recipe);
             Arc::new(recipe)
         });
         self.needs = needs(&report, self.recipe.as_deref());
@@ -294,12 +294,7 @@ fn announces(line: &str, library: &Path) -> bool {
 /// The dependencies that are `dylib`s, and with them the standard library that they share.
 fn needs(report: &Report, recipe: Option<&Recipe>) -> Vec<PathBuf> {
     let dynamic = recipe.filter(|recipe| !report.dylibs.is_empty() || recipe.prefers_dynamic());
-    let standard = dynamic.and_then(rustc::standard_library);
-    let standard =
-        standard.into_iter().flat_map(|folder| Tree::under(&folder).files).find(|file| {
-            let name = file.file_name().unwrap_or_default().to_string_lossy();
-            name.contains("std-") && name.ends_with(DLL_EXTENSION)
-        });
+    let standard = dynamic.and_then(|it| rustc::in_standard_library(it, "std-", DLL_EXTENSION));
     report.dylibs.iter().cloned().chain(standard).collect()
 }
 

@@ -22,15 +22,14 @@ use std::time::Instant;
 
 pub use builder::{Built, News, Origin, Outcome};
 pub use cargo::{cargo_in, wrap_compiler};
-pub use preview::Preview;
-pub use rustc::{Diagnostic, Job, LineBuild};
+pub use preview::{Ahead, Early, Preview, Waiting};
+pub use rustc::{Diagnostic, Job, LineBuild, steady_maths};
 pub use watch::{Saved, Watch};
 
-use crate::platform;
 use crate::project::Project;
 use builder::Builder;
 use machine::{Action, Machine, Scope};
-use preview::{Build, Previewer};
+use preview::Previewer;
 use watch::{Inputs, Watcher, is_litter};
 
 /// What the host reads for itself.
@@ -96,10 +95,14 @@ impl Reloader {
         Ok(reloader)
     }
 
-    /// From now on, `report` gets a preview of each save that can have one.
-    pub fn start_previews(&mut self, run_folder: &Path, report: impl Fn(Preview) + Send + 'static) {
-        let is_possible = platform::HAS_PREVIEWS && self.code.is_some();
-        self.previewer = is_possible.then(|| Previewer::start(run_folder, report));
+    /// From now on, `report` gets a preview of each save, or the reason why it has none.
+    pub fn start_previews(&mut self, run_folder: &Path, report: impl Fn(Ahead) + Send + 'static) {
+        self.previewer = self.code.is_some().then(|| Previewer::start(run_folder, report));
+    }
+
+    /// Makes every save from now on wait for its build.
+    pub fn stop_previews(&mut self) {
+        self.previewer = None;
     }
 
     /// `None` if previews are off.
@@ -157,12 +160,8 @@ impl Reloader {
             self.build(Scope::Changes, doubtful.at);
         }
         let action = self.machine.finished();
-        if let Some(previewer) = &mut self.previewer {
-            let inputs = built.inputs.clone();
-            previewer.last_build = built.recipe.clone().map(|recipe| Build { recipe, inputs });
-            if self.machine == Machine::Idle {
-                previewer.rest(matches!(built.outcome, Outcome::Library(_)));
-            }
+        if let (Some(previewer), Machine::Idle) = (&self.previewer, self.machine) {
+            previewer.rest(built);
         }
         self.act(action)
     }

@@ -70,16 +70,12 @@ pub fn draw(canvas: &mut Canvas, status: &Status, hints: &Hints) {
         y += if hints.resume_key.is_some() { LINE } else { 0.0 };
         tag(canvas, vec2(MARGIN, y), Align::Left, &line, PLAIN);
     }
-    for notice in status.notices.iter().rev() {
-        for line in wrap(&notice.text).take(3).collect::<Vec<_>>().iter().rev() {
+    let waiting = status.waiting.iter().filter(|_| matches!(status.code, Code::Building(_)));
+    let notices = status.notices.iter().rev().map(|notice| (&notice.text, notice.is_warning));
+    for (text, is_warning) in waiting.map(|text| (text, true)).chain(notices) {
+        for line in wrap(text).take(3).collect::<Vec<_>>().iter().rev() {
             y += LINE;
-            tag(
-                canvas,
-                vec2(MARGIN, y),
-                Align::Left,
-                line,
-                if notice.is_warning { BUSY } else { GOOD },
-            );
+            tag(canvas, vec2(MARGIN, y), Align::Left, line, if is_warning { BUSY } else { GOOD });
         }
     }
 }

@@ -13,6 +13,8 @@ pub struct Status {
     pub code: Code,
     /// Why the newest code is not running: rustc's errors, or the host's refusal.
     pub code_error: Option<String>,
+    /// Why it has no preview. This is shown for as long as it is being built.
+    pub waiting: Option<String>,
     pub warnings: usize,
     /// Oldest first.
     pub notices: VecDeque<Notice>,

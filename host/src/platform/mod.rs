@@ -69,9 +69,11 @@ pub unsafe fn trap_writes<T>(
 }
 
 /// Whether a patch can be linked and loaded in the way that previews do it.
-pub const HAS_PREVIEWS: bool = cfg!(all(target_os = "linux", target_env = "gnu"));
+pub const HAS_PREVIEWS: bool =
+    cfg!(any(all(target_os = "linux", target_env = "gnu"), target_env = "msvc"));
 
 /// Lets this thread, and the processes that it starts, have a core only when nothing else wants it.
+#[cfg(not(windows))]
 pub fn lower_priority() {
     #[cfg(target_os = "linux")]
     // SAFETY: the pointer is to a whole `sched_param`, and zeros are what this policy wants in it.

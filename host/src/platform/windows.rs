@@ -14,8 +14,9 @@ use windows_sys::Win32::System::JobObjects::{
     JobObjectExtendedLimitInformation, SetInformationJobObject,
 };
 use windows_sys::Win32::System::Threading::{
-    CREATE_NEW_PROCESS_GROUP, GetCurrentProcess, INFINITE, OpenProcess, PROCESS_SYNCHRONIZE,
-    TerminateProcess, WaitForSingleObject,
+    CREATE_NEW_PROCESS_GROUP, GetCurrentProcess, GetCurrentThread, GetThreadPriority,
+    IDLE_PRIORITY_CLASS, INFINITE, OpenProcess, PROCESS_SYNCHRONIZE, SetThreadPriority,
+    THREAD_PRIORITY_IDLE, TerminateProcess, WaitForSingleObject,
 };
 
 /// Here only a panic says where it was.
@@ -98,9 +99,18 @@ pub fn describe_end(status: ExitStatus) -> String {
     }
 }
 
+/// Lets this thread, and the families that it starts, have a core only when nothing else wants it.
+pub fn lower_priority() {
+    // SAFETY: these calls take only numbers and the handle that they return.
+    unsafe { SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_IDLE) };
+}
+
 /// Keeps Ctrl-C from the processes that this command starts.
 pub fn start_family(command: &mut Command) {
-    command.creation_flags(CREATE_NEW_PROCESS_GROUP);
+    // SAFETY: as above.
+    let is_idle = unsafe { GetThreadPriority(GetCurrentThread()) } == THREAD_PRIORITY_IDLE;
+    command
+        .creation_flags(CREATE_NEW_PROCESS_GROUP | if is_idle { IDLE_PRIORITY_CLASS } else { 0 });
 }
 
 /// Kills a child that has not been waited for, and what it started: a compiler and its linker.

@@ -1,6 +1,6 @@
 //! End-to-end tests: the real binary, the real cargo and real libraries, on a scratch project.
 //!
-//! Those that need X11, Wayland, previews, links or the frames of a crash are for Linux, or for Unix.
+//! Those that need X11, Wayland, links or the frames of a crash are for Linux, or for Unix.
 
 mod assets;
 #[cfg(target_os = "linux")]
@@ -21,7 +21,7 @@ mod layouts;
 mod levels;
 mod libraries;
 mod not_faults;
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", windows))]
 mod previews;
 mod released;
 mod repository;

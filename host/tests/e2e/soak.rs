@@ -57,8 +57,8 @@ fn soak() {
             }
         };
         if waits {
-            let (_hold, is_previewed) = host.save_and_hold(save);
-            assert!(is_previewed);
+            let (_hold, waiting) = host.save_and_hold(save);
+            assert_eq!(waiting, None);
             play(&mut host);
         } else {
             save();

@@ -62,9 +62,10 @@ fn widget(world: &World, menu: &mut ui::Menu, &Item { label, deed }: &Item) -> O
             menu.entry(label, keys).then_some(deed)
         }
         Deed::Open(Screen::Keys | Screen::Seed) => menu.entry(label, ">").then_some(deed),
-        Deed::Continue if let Some(left) = world.resource::<Bookmark>().left => {
-            menu.button(format_args!("{label} WAVE {}", left.wave)).then_some(deed)
-        }
+        Deed::Continue => match world.resource::<Bookmark>().left {
+            Some(left) => menu.button(format_args!("{label} WAVE {}", left.wave)).then_some(deed),
+            None => menu.button(label).then_some(deed),
+        },
         _ => menu.button(label).then_some(deed),
     }
 }

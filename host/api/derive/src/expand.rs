@@ -38,12 +38,12 @@ pub fn expand(input: &DeriveInput, kind: Option<&str>) -> Result<TokenStream> {
     let (name, was) = (ident.unraw().to_string(), attributes::was(&input.attrs)?);
     let capacity = if kind == Some("Component") { attributes::capacity(input)? } else { None };
     let is_sparse = capacity.as_ref().map(|_| quote! { const IS_SPARSE: bool = true; });
-    let sparse = capacity.map(|capacity| {
-        quote! {
-            unsafe impl ::hotshot_api::Sparse for #ident {}
-            ::hotshot_api::describe::submit! { ::hotshot_api::describe::Capacity(#name, #capacity) }
-        }
-    });
+    let sparse =
+        capacity.as_ref().map(|_| quote! { unsafe impl ::hotshot_api::Sparse for #ident {} });
+    let rows = match capacity {
+        Some(rows) => quote!(::core::option::Option::Some(#rows)),
+        None => quote!(::core::option::Option::None),
+    };
     let registration = kind.map(|kind| {
         let (marker, heading) = (format_ident!("{kind}"), format!("{name},{was},{kind}"));
         quote! {
@@ -53,7 +53,12 @@ pub fn expand(input: &DeriveInput, kind: Option<&str>) -> Result<TokenStream> {
             unsafe impl ::hotshot_api::#marker for #ident { #is_sparse }
             #sparse
             ::hotshot_api::describe::submit! {
-                ::hotshot_api::describe::Declaration(#heading, <#ident as ::hotshot_api::Data>::describe)
+                ::hotshot_api::describe::Declaration(
+                    #heading,
+                    <#ident as ::hotshot_api::Data>::describe,
+                    ::hotshot_api::describe::TypeId::of::<#ident>(),
+                    #rows,
+                )
             }
         }
     });

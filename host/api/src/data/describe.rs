@@ -4,6 +4,9 @@
 //! serde out of the library's build.
 
 #[doc(hidden)]
+pub use std::any::TypeId;
+
+#[doc(hidden)]
 pub use inventory::submit;
 
 pub use super::bytes::{Gathered, bytes_of, copy_bytes};
@@ -28,16 +31,16 @@ pub unsafe trait Pooled: Data {
     const KEY: u64 = key(Self::NAME);
 }
 
-/// Puts a type in the schema: its `name,former name,kind`, and its [`Data::describe`]. The linker
-/// gathers these, so no list of components is kept by hand.
-pub struct Declaration(pub &'static str, pub fn() -> Json);
+/// Puts a type in the schema: its `name,former name,kind`, its [`Data::describe`], which type it is,
+/// and its rows if it is sparse. The linker gathers these, so no list of components is kept by hand.
+pub struct Declaration(pub &'static str, pub fn() -> Json, pub TypeId, pub Option<u32>);
 
 inventory::collect!(Declaration);
 
-/// Makes the component of this name sparse, with room for this many rows.
-pub struct Capacity(pub &'static str, pub u32);
+/// Takes a type out again. A preview does this to those that the save has changed or removed.
+pub struct Outdated(pub TypeId);
 
-inventory::collect!(Capacity);
+inventory::collect!(Outdated);
 
 /// Any plain data. The functions here take it as `dyn`, so that they are compiled once, not for
 /// each of gameplay's types.
@@ -75,12 +78,13 @@ impl<T: Data> Part for T {
 /// Measuring puts values on the stack. Give it [`STACK_BYTES`], and one that is too large reaches
 /// the host's check.
 pub fn schema() -> Json {
-    let mut pools: Vec<_> =
-        inventory::iter::<Declaration>().map(|pool| (words(pool.0), pool.1)).collect();
-    pools.sort_by_key(|(heading, _)| *heading);
-    let pools = list(pools.iter().map(|([name, was, kind], describe)| {
-        let kind = match inventory::iter::<Capacity>().find(|capacity| capacity.0 == *name) {
-            Some(Capacity(_, rows)) => format!(r#"{{"Sparse":{{"capacity":{rows}}}}}"#),
+    let holds = |pool: &&Declaration| inventory::iter::<Outdated>().all(|old| old.0 != pool.2);
+    let mut pools: Vec<_> = inventory::iter::<Declaration>().filter(holds).collect();
+    pools.sort_by_cached_key(|pool| words::<3>(pool.0));
+    let pools = list(pools.into_iter().map(|Declaration(heading, describe, _, rows)| {
+        let [name, was, kind] = words(heading);
+        let kind = match rows {
+            Some(rows) => format!(r#"{{"Sparse":{{"capacity":{rows}}}}}"#),
             None => format!(r#""{kind}""#),
         };
         format!(r#"{{"name":"{name}","was":"{was}","kind":{kind},"ty":{}}}"#, describe())

@@ -161,7 +161,8 @@ impl Menu<'_, '_> {
             Pass::Work(wish) => {
                 self.ui.is_spent = wish.chooses || wish.goes_back || wish.caret.is_some();
             }
-            Pass::Paint if let Some((position, size)) = self.style.scrollbar(count) => {
+            Pass::Paint => {
+                let Some((position, size)) = self.style.scrollbar(count) else { return };
                 let shown = self.focus.shown(self.style, count);
                 let [from, to] = [shown.start, shown.end].map(|item| item as f32 / count as f32);
                 let value = Value::Scrollbar { from, to };

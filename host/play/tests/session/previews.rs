@@ -5,7 +5,8 @@ use std::io;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use hotshot_api::{Request, Score, World};
+use hotshot_api::{Data, Request, Score, World};
+use hotshot_play::Storage;
 use hotshot_world::{Files, Loader, Replay, ReplayWriter};
 
 use crate::{Best, Build, Game, Home, Purse, stored};
@@ -159,4 +160,50 @@ fn the_hook_runs_once_for_an_edit_and_not_for_one_that_fails() {
         game.step(1);
         assert_eq!([game.earned()[0], stored(&home)[0]], [coins; 2]);
     }
+}
+
+#[derive(Clone, Copy, Data)]
+struct Emptied {
+    coins: [u8; 2],
+    keys: u8,
+}
+
+#[test]
+fn other_types_reach_the_disk_only_with_their_build() {
+    for end in ["built", "failed", "overtaken", "quit"] {
+        let (home, real) = (Arc::<Home>::default(), Build::new().earning());
+        let mut game = Game::start(&home, &real);
+        game.step(5);
+        let on_disk = || ["edits.json", "persistent.save"].map(|file| home.read(file).unwrap());
+        let (before, retyped) = (on_disk(), Build::with_purse::<Emptied>());
+        game.session.preview(retyped.clone()).unwrap();
+        game.step(2);
+        game.restart();
+        assert_eq!((game.resource("Purse")["coins"].is_array(), on_disk()), (true, before.clone()));
+        match end {
+            "built" => assert_eq!(game.session.swap(retyped, true).unwrap().changes.len(), 1),
+            "failed" => assert!(game.session.simulation.withdraw_preview()),
+            "overtaken" => game.swap(&real),
+            _ => game.session.finish(),
+        }
+        game.wait();
+        assert_eq!(on_disk()[0] == before[0], end != "built", "{end}");
+        if end != "built" {
+            assert_eq!((game.present().tick(), game.earned(), stored(&home)), (5, [5, 5], [5, 5]));
+        }
+    }
+}
+
+#[test]
+fn a_file_that_is_saved_under_other_types_is_read_again_when_they_go() {
+    let mut game = Game::start(&Arc::default(), &Build::new());
+    game.session.preview(Build::with_purse::<Emptied>()).unwrap();
+    let (rocks, field) = ("assets/prefabs/all.toml", "assets/scenes/field.toml");
+    game.files.put(rocks, "[rock]\ncapacity = 9");
+    game.files.put(field, "prefabs = [\"all\"]\n[resources]\nPurse = { coins = [1, 2] }");
+    let simulation = &mut game.session.simulation;
+    simulation.reload_data(&[rocks.into(), field.into()], &Default::default()).unwrap();
+    assert!(simulation.engine.failing().is_empty() && simulation.withdraw_preview());
+    assert!(simulation.engine.failing().keys().eq([field]));
+    assert_eq!(game.present().blueprint().entity_capacity(), 9);
 }

@@ -1,5 +1,6 @@
 //! Cargo: running it, learning what it read and told rustc, and catching it where it goes by dates.
 
+pub mod dependencies;
 mod report;
 pub mod settings;
 pub mod sources;

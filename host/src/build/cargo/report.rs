@@ -158,14 +158,10 @@ impl Report {
     }
 }
 
-/// Without its `libm` feature, glam calls the system's maths.
 fn comes_with_the_api(artifact: &Artifact) -> bool {
-    let ours = "hotshot_api hotshot_derive bytemuck inventory libm log proc_macro2 quote syn \
+    let ours = "hotshot_api hotshot_derive bytemuck glam inventory libm log proc_macro2 quote syn \
                 unicode_ident";
-    match artifact.target.name.as_str() {
-        "glam" => artifact.features.iter().any(|feature| feature == "libm"),
-        name => ours.split(' ').any(|it| it == name),
-    }
+    ours.split(' ').any(|it| it == artifact.target.name)
 }
 
 fn shared_library(artifact: &Artifact) -> Option<&Path> {

@@ -101,7 +101,7 @@ fn each_path(table: &dyn TableLike, visit: &mut dyn FnMut(&str)) {
 }
 
 /// Empty if the file is missing or bad, which is for cargo to say.
-fn read(file: &Path) -> DocumentMut {
+pub fn read(file: &Path) -> DocumentMut {
     std::fs::read_to_string(file).ok().and_then(|text| text.parse().ok()).unwrap_or_default()
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::unit::{self, Unit};
 use super::{Report, settings};
-use crate::build::rustc::{Diagnostics, Recipe};
+use crate::build::rustc::{Diagnostics, Recipe, steady_maths};
 use crate::build::watch::{Inputs, Reader, Reading, Tree, digest_of};
 
 /// All that a run of cargo got as far as reading. What it should have made again and did not, or
@@ -20,8 +20,8 @@ pub fn of_cargo(reading: &mut Reading, root: &Path, report: &Report, recipe: Opt
     let runs = report.scripts.values().flat_map(|(package, out_dirs)| {
         out_dirs.iter().map(|out_dir| Unit::script_run(package, out_dir))
     });
-    // Cargo would notice a change of this wrapper, if the host did not stand in for it.
-    let tools = digest_of(settings::workspace_wrapper(root));
+    // Cargo would notice a change of this wrapper, if the host did not stand in for it and add to it.
+    let tools = digest_of((settings::workspace_wrapper(root), steady_maths()));
     for unit in report.local.iter().filter_map(compiled).chain(runs) {
         unit.check(reading, tools);
     }
@@ -38,12 +38,6 @@ pub fn of_cargo(reading: &mut Reading, root: &Path, report: &Report, recipe: Opt
         let listed = unit::read_by_cargo(&library.with_extension("d"));
         reading.note(Reader::Gameplay, listed.unwrap_or_else(|| vec![root.join("gameplay")]));
     }
-}
-
-/// The code of the dependencies that a user has added.
-pub fn of_foreign_crates(root: &Path, report: &Report, recipe: &Recipe) -> Vec<PathBuf> {
-    let compiled = |artifact| Unit::compiled(artifact, settings::workspace(root), Some(recipe));
-    report.foreign.iter().filter_map(compiled).flat_map(|unit| unit.sources).collect()
 }
 
 /// What rustc read for gameplay.

@@ -80,7 +80,7 @@ impl Wrapper {
 pub fn wrap_compiler() -> Option<anyhow::Result<ExitCode>> {
     let folder = PathBuf::from(env::var_os(NOTES_FOLDER)?);
     let wrapper = env::var_os(USERS_WRAPPER).filter(|wrapper| !wrapper.is_empty());
-    let recipe = Recipe::of_this_process(wrapper)?;
+    let recipe = Recipe::of_this_process(wrapper)?.steadied();
     let mut rustc = recipe.command();
     // The recipe leaves out cargo's job server, which is there for now.
     rustc.envs(env::vars_os());

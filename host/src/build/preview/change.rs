@@ -1,223 +1,267 @@
 //! Which items a patch must compile again, for the base to behave as the saved source does.
 //!
-//! A function with a slot is simply taken over. Anything else that has changed, such as a constant,
-//! a `use` or a generic function, is baked into the code that names it, so that has changed too.
-//! If this spreads to something that a patch cannot stand in for, there is no preview.
+//! A function with a slot is simply taken over. Anything else that has changed, such as a type, a
+//! signature or a constant, is baked into the code that names it, so that has changed too. This
+//! spreads until it has reached only bodies. Code cannot hold a value without naming its type or
+//! something whose signature does, so no code that is left in the base meets a type of the patch's.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::source::{Item, Mentions, Module, Role, Source, is_foreign_macro};
+use super::original::Original;
+use super::source::{Item, Macros, Role, Source};
+use super::uses::Uses;
+use super::waiting::Early;
 
-/// An item for a patch to compile.
+/// The most bytes of code in a patch. Beyond that the real build, which has a cache, is done first.
+const MAX_CODE: usize = 60_000;
+
+/// How an item comes to be in a patch.
+#[derive(PartialEq)]
+pub enum Way {
+    /// It takes over the base's function, by this slot.
+    Slot(String),
+    /// It goes by its name, and all its users are in the patch too.
+    Named,
+    /// Likewise, as a member of an `impl` that is copied whole.
+    InBlock,
+    /// It has not changed, but the base cannot lend it. The base goes on using its own.
+    Spare,
+}
+
 pub struct Copied<'a> {
     pub item: &'a Item,
-    /// The slot of the base's function that it takes over. Without one, it goes by its name.
-    pub slot: Option<String>,
+    pub way: Way,
 }
 
-/// What is to be compiled, by key.
-pub type Copies<'a> = BTreeMap<&'a str, Copied<'a>>;
+#[derive(Default)]
+pub struct Change<'a> {
+    /// What is to be compiled, by key.
+    pub copies: BTreeMap<&'a str, Copied<'a>>,
+    /// The base's items that have been removed, or that a copy replaces.
+    pub outdated: Vec<&'a Item>,
+}
 
-/// `None` if only the real build will do.
-pub fn between<'a>(old: &'a Source, new: &'a Source) -> Option<Copies<'a>> {
-    let mut change = Change {
-        source: new,
-        before: by_key(old.items_apart_from(new))?,
-        after: by_key(new.items_apart_from(old))?,
-        copies: Copies::new(),
-        replaced: Vec::new(),
-        is_opaque: new
-            .items()
-            .flat_map(|it| &it.mentions.macros)
-            .any(|it| is_foreign_macro(it, new)),
+pub fn between<'a>(
+    original: &'a Original,
+    uses: &'a Uses<'a>,
+    old_macros: &Macros,
+) -> Early<Change<'a>> {
+    let (old, new) = (&original.source, uses.source);
+    let (before, after) = (by_key(old, new)?, by_key(new, old)?);
+    let is_same = |old: &Item, new: &Item| {
+        old.code == new.code && (old.layout == new.layout || !uses.macros.reads_line(new))
     };
-    for (key, old) in change.before.clone() {
-        match change.after.get(key).copied() {
-            Some(new) if new.code == old.code => {}
-            Some(new) => {
-                let signature = |item: &'a Item| item.function().map(|it| &it.signature);
-                let is_alike = signature(old) == signature(new)
-                    && old.visibility.scope == new.visibility.scope;
-                (is_alike && old.is_portable).then_some(())?;
-                change.copy(new, true)?;
-            }
-            None => change.remove(old)?,
+    let has_twin = |it: &Item, all: &Keyed| all.get(&*it.key).is_some_and(|twin| is_same(twin, it));
+    let gone: Vec<_> = before.values().copied().filter(|it| !has_twin(it, &after)).collect();
+    let come: Vec<_> = after.values().copied().filter(|it| !has_twin(it, &before)).collect();
+
+    let mut search =
+        Search { original, uses, before, after, change: Change::default(), due: Due::default() };
+    for &old in &gone {
+        old_macros.reached_by(old).into_iter().chain([old]).try_for_each(Item::check_portable)?;
+        if !search.after.contains_key(&*old.key) {
+            search.remove(old)?;
         }
     }
-    for (key, new) in change.after.clone() {
-        if !change.before.contains_key(key) {
-            change.copy(new, false)?;
+    // An `impl` of no trait is nothing but its members.
+    for &new in come.iter().filter(|it| !it.is_inherent_block()) {
+        let is_alike = search.before.get(&*new.key).is_some_and(|old| old.has_head_of(new));
+        search.want(new, is_alike)?;
+    }
+    // Windows looks for the entry in the patch alone.
+    let entry = new.items().filter(|it| cfg!(windows) && it.is_entry());
+    uses.macros.namesakes().chain(entry).try_for_each(|it| search.want(it, false))?;
+
+    let withheld: Vec<_> = new.items().filter(|item| original.withholds(item)).collect();
+    while search.step(&withheld)? {
+        if search.due.code > MAX_CODE {
+            let causes = || come.iter().chain(&gone).copied().chain(uses.macros.namesakes());
+            let cause = causes().find(|it| matches!(it.role, Role::Type(_))).or(causes().next());
+            cause.map_or(Ok(()), |it| Err(it.waits("changed, and too much code depends on it")))?;
         }
     }
-    while let Some(item) = change.replaced.pop() {
-        for (user, is_in_body) in users(item, new) {
-            change.copy(user, is_in_body)?;
-        }
-    }
-    change.copy_withheld_members()?;
-    Some(change.copies)
+    Ok(search.change)
 }
 
-fn by_key<'a>(items: impl Iterator<Item = &'a Item>) -> Option<BTreeMap<&'a str, &'a Item>> {
-    let mut map = BTreeMap::new();
-    for item in items {
-        let twin = map.insert(item.key.as_str(), item);
-        twin.is_none_or(|twin| twin.code == item.code).then_some(())?;
+type Keyed<'a> = BTreeMap<&'a str, &'a Item>;
+
+/// The items of the files in which `source` differs from the `other`.
+fn by_key<'a>(source: &'a Source, other: &'a Source) -> Early<Keyed<'a>> {
+    let mut map = Keyed::new();
+    for item in source.items_apart_from(other) {
+        if map.insert(&item.key, item).is_some_and(|twin| twin.code != item.code) {
+            return Err(item.waits("is declared twice"));
+        }
     }
-    Some(map)
+    Ok(map)
 }
 
-struct Change<'a> {
-    source: &'a Source,
-    /// The items of the files that differ.
-    before: BTreeMap<&'a str, &'a Item>,
-    after: BTreeMap<&'a str, &'a Item>,
-    copies: Copies<'a>,
-    /// Items whose names mean something new, and whose users are still to be found.
+struct Search<'a> {
+    original: &'a Original,
+    uses: &'a Uses<'a>,
+    before: Keyed<'a>,
+    after: Keyed<'a>,
+    change: Change<'a>,
+    due: Due<'a>,
+}
+
+/// What is still to be done, in this order: each list may settle what is on those below it.
+#[derive(Default)]
+struct Due<'a> {
+    /// Items whose names mean something new, and whose users are to be found.
     replaced: Vec<&'a Item>,
-    /// Whether the crate calls another's macro, which may use an item without a word of it here.
-    is_opaque: bool,
+    /// Members to copy, unless their whole `impl` is, each with whether only its body has changed.
+    members: Vec<(&'a Item, bool)>,
+    /// Each `impl`, or member of one, that needs a type or a trait of the patch's own.
+    unanchored: Vec<&'a Item>,
+    /// Copies that may use what the base cannot lend.
+    unserved: Vec<&'a Item>,
+    /// How many bytes have been copied.
+    code: usize,
 }
 
-impl<'a> Change<'a> {
+impl<'a> Search<'a> {
+    /// False if there was nothing left to do.
+    fn step(&mut self, withheld: &[&'a Item]) -> Early<bool> {
+        if let Some(item) = self.due.replaced.pop() {
+            for (user, is_in_body) in self.uses.users(item) {
+                self.want(user, is_in_body)?;
+            }
+        } else if let Some((member, is_in_body)) = self.due.members.pop() {
+            self.copy(member, is_in_body)?;
+        } else if let Some(item) = self.due.unanchored.pop() {
+            self.anchor(item)?;
+        } else if let Some(copy) = self.due.unserved.pop() {
+            self.serve(copy, withheld)?;
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
     /// `is_in_body` says that its signature means what it did.
-    fn copy(&mut self, item: &'a Item, is_in_body: bool) -> Option<()> {
+    fn want(&mut self, item: &'a Item, is_in_body: bool) -> Early<()> {
+        if item.owner.is_none() {
+            return self.copy(item, is_in_body);
+        }
+        self.due.members.push((item, is_in_body));
+        Ok(())
+    }
+
+    fn copy(&mut self, item: &'a Item, is_in_body: bool) -> Early<()> {
+        match self.way_of(item) {
+            Some(Way::Named | Way::InBlock) => return Ok(()),
+            Some(Way::Slot(_)) if is_in_body => return Ok(()),
+            _ => {}
+        }
         let key = item.key.as_str();
-        if self.copies.get(key).is_some_and(|copy| copy.slot.is_none() || is_in_body) {
-            return Some(());
-        }
-        item.is_portable.then_some(())?;
-        let original =
+        let old =
             if self.after.contains_key(key) { self.before.get(key).copied() } else { Some(item) };
-        let slot = original.filter(|_| is_in_body).and_then(Item::slot);
-        if slot.is_none() {
+        if let Some(slot) = old.filter(|_| is_in_body).and_then(Item::slot) {
+            return self.add(item, Way::Slot(slot));
+        }
+        if let Some(owner) = &item.owner {
             // No name in a patch can hide a trait's member, or a public one of the base's.
-            let is_in_the_way = item.owner.as_ref().is_some_and(|owner| {
-                owner.of_trait.is_some() || original.is_some_and(|it| !it.is_withheld())
-            });
-            // To rustc, a letter with an accent is the same however it is spelt.
-            let may_be_missed = !item.name().is_ascii() || original.is_some() && self.is_opaque;
-            (!is_in_the_way && !may_be_missed).then_some(())?;
-            self.replaced.push(item);
-        }
-        self.copies.insert(key, Copied { item, slot });
-        Some(())
-    }
-
-    fn remove(&mut self, item: &'a Item) -> Option<()> {
-        let is_still_reached = item.owner.as_ref().is_some_and(|owner| {
-            owner.of_trait.is_some() || !item.is_withheld() && !users(item, self.source).is_empty()
-        });
-        self.replaced.push(item);
-        (item.is_portable && !is_still_reached && !self.is_opaque).then_some(())
-    }
-
-    /// They have not changed, so the base goes on using its own.
-    fn copy_withheld_members(&mut self) -> Option<()> {
-        let withheld: Vec<_> = self.source.items().filter(|item| item.is_withheld()).collect();
-        let mut unseen: Vec<_> = self.copies.values().map(|copy| copy.item).collect();
-        while let Some(user) = unseen.pop() {
-            for &item in &withheld {
-                if item.visibility.scope.contains(&user.module)
-                    && user.mentions.has_member(item.name())
-                    && !self.copies.contains_key(item.key.as_str())
-                {
-                    item.is_portable.then_some(())?;
-                    self.copies.insert(&item.key, Copied { item, slot: None });
-                    unseen.push(item);
-                }
+            let can_stand_alone = owner.of_trait.is_none()
+                && item.conditions.is_empty()
+                && old.is_none_or(Item::is_withheld);
+            if !can_stand_alone {
+                let block = self.uses.source.items().find(|it| it.key == owner.block);
+                return block.map_or(Ok(()), |block| self.copy(block, false));
             }
         }
-        Some(())
-    }
-}
-
-/// The items that may depend on what this one's name means, each with whether only its body does.
-fn users<'a>(item: &Item, source: &'a Source) -> Vec<(&'a Item, bool)> {
-    let name = item.name();
-    let globs = source.items().filter(|item| matches!(item.role, Role::Glob(_)));
-    let with_globs: BTreeSet<&Module> = globs.map(|glob| &glob.module).collect();
-    // What may stand before `::name`, for that to be this item.
-    let mut doors = BTreeSet::from(["self", "super", "crate"]);
-    doors.extend(with_globs.iter().chain([&&item.module]).filter_map(|it| it.names().last()));
-    doors.extend(source.items().filter(|item| item.is_renaming()).map(Item::name));
-    let may_be_trait = may_import_trait(item, source);
-
-    let uses = |user: &'a Item| {
-        let is_near = user.module == item.module
-            || user.has_own_imports()
-            || with_globs.contains(&user.module);
-        let names_it = |mentions: &Mentions| match item.owner {
-            Some(_) => mentions.has_member(name),
-            None if user.has_own_imports() => mentions.has_item(name),
-            None => {
-                is_near && mentions.plain.contains(name)
-                    || mentions.qualifiers(name).any(|door| doors.contains(door))
-            }
-        };
-        // A trait that comes or goes can change any call, and is named by none.
-        let may_call = user.function().is_some() || !user.mentions.dotted.is_empty();
-        let is_user =
-            name != "_" && names_it(&user.mentions) || may_be_trait && is_near && may_call;
-        is_user.then(|| (user, user.function().is_some_and(|it| !names_it(&it.types))))
-    };
-    let can_see = |user: &&Item| {
-        item.visibility.scope.contains(&user.module) || matches!(user.role, Role::Macro(_))
-    };
-    source.items().filter(can_see).filter_map(uses).collect()
-}
-
-/// Of what other crates declare, it goes by the convention that a trait's name is in camel case.
-fn may_import_trait(item: &Item, source: &Source) -> bool {
-    let Some(name) = item.imported_name() else { return false };
-    let namesakes = || source.items().filter(|other| other.name() == name);
-    let is_ours = ["crate", "super", "self"].iter().any(|it| item.mentions.plain.contains(*it));
-    let is_our_type = is_ours && namesakes().any(|other| matches!(other.role, Role::Type(_)));
-    namesakes().any(|other| matches!(other.role, Role::Trait) || other.is_renaming())
-        || !is_our_type && name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)
-}
-
-#[cfg(test)]
-mod tests {
-    use std::path::Path;
-
-    use super::*;
-
-    const CODE: &str = "
-        const SPEED: f32 = 1.0;
-        pub fn fly() -> f32 { SPEED }
-        pub fn rest() -> bool { true && false }
-        mod other {
-            const SPEED: f32 = 2.0;
-            pub fn swim() -> f32 { SPEED + super::fly() }
-        }";
-
-    /// The names of what is compiled again after an edit.
-    fn copied(old: &str, new: &str) -> Option<String> {
-        let read = |text: String| {
-            Source::default().update(Path::new("src/lib.rs"), |_| false, |_| Some(text.clone()))
-        };
-        let (before, after) = (read(CODE.to_owned())?, read(CODE.replace(old, new))?);
-        let names: Vec<_> = between(&before, &after)?.values().map(|it| it.item.name()).collect();
-        Some(names.join(" "))
-    }
-
-    #[test]
-    fn no_more_is_compiled_than_an_edit_reaches() {
-        let nested = format!("{}2.0{}", "(".repeat(10_000), ")".repeat(10_000));
-        for (old, new, expected) in [
-            ("pub fn fly() -> f32 {", "/// Up.\npub fn fly()->f32{ // Away.\n", Some("")),
-            ("mod other", "#[cfg(test)] mod tests { struct New; } mod other", Some("")),
-            ("{ SPEED }", "{ -SPEED }", Some("fly")),
-            ("&&", "& &", Some("rest")),
-            ("1.0", "3.0", Some("fly SPEED")),
-            ("2.0", "3.0", Some("swim SPEED")),
-            ("fly() -> f32", "fly() -> f64", None),
-            ("mod other", "struct New; mod other", None),
-            ("{ SPEED }", "{ SPEED", None),
-            ("2.0", &nested, None),
-        ] {
-            assert_eq!(copied(old, new).as_deref(), expected, "{new:.60}");
+        self.add(item, Way::Named)?;
+        if let Role::Impl(_) = item.role {
+            let members = self
+                .uses
+                .source
+                .items()
+                .filter(|it| it.owner.as_ref().is_some_and(|owner| owner.block == key));
+            self.due.unanchored.push(item);
+            return members.into_iter().try_for_each(|member| self.add(member, Way::InBlock));
         }
+        self.replace(item, old)
+    }
+
+    fn remove(&mut self, item: &'a Item) -> Early<()> {
+        match item.block() {
+            None if matches!(item.role, Role::Expansion(_)) => return Err(item.waits("is gone")),
+            None => return self.replace(item, Some(item)),
+            Some(block) if block.of_trait.is_some() => self.due.unanchored.push(item),
+            Some(_) if item.is_inherent_block() => {}
+            Some(_) if item.is_withheld() => return self.replace(item, None),
+            // The base's would still win those calls.
+            Some(_) => self.due.unanchored.extend(self.uses.users(item).first().map(|_| item)),
+        }
+        Ok(())
+    }
+
+    fn replace(&mut self, item: &'a Item, old: Option<&'a Item>) -> Early<()> {
+        // To rustc, a letter with an accent is the same however it is spelt.
+        if !item.name().is_ascii() {
+            return Err(item.waits("is not a name in ASCII"));
+        }
+        self.change.outdated.extend(old);
+        self.due.replaced.extend(Some(item).filter(|it| !matches!(it.role, Role::Expansion(_))));
+        Ok(())
+    }
+
+    /// Only its own crate can give a type an `impl`, or take one away. So the patch gets the type too.
+    fn anchor(&mut self, item: &'a Item) -> Early<()> {
+        let Some(block) = item.block() else { return Ok(()) };
+        let mut anchors = Vec::new();
+        for name in &block.anchors {
+            let is_it = |it: &&Item| {
+                it.name() == name
+                    && matches!(it.role, Role::Type(_) | Role::Trait(_))
+                    && !it.is_alias()
+            };
+            let mut namesakes: Vec<_> = self.uses.source.items().filter(is_it).collect();
+            if namesakes.iter().any(|it| it.module == item.module) {
+                namesakes.retain(|it| it.module == item.module);
+            }
+            if !namesakes.is_empty() || self.change.outdated.iter().any(is_it) {
+                anchors.push(namesakes);
+            }
+        }
+        if anchors.iter().any(|all| all.iter().all(|it| self.way_of(it) == Some(&Way::Named))) {
+            return Ok(());
+        }
+        let first = anchors.first().ok_or_else(|| item.waits("is for another crate's type"))?;
+        first.iter().try_for_each(|anchor| self.copy(anchor, false))
+    }
+
+    /// Adds what a copy uses and cannot get from the base.
+    fn serve(&mut self, user: &'a Item, withheld: &[&'a Item]) -> Early<()> {
+        self.original.check_expansions(user, &self.uses.macros)?;
+        let needed =
+            withheld.iter().copied().filter(|it| self.original.is_missed(it, user, self.uses));
+        for item in needed.chain(self.uses.macros.reached_by(user)).collect::<Vec<_>>() {
+            // Two of these would each have statics of their own.
+            let has_state =
+                item.mentions.plain.contains("static") || item.mentions.may_mean_anything();
+            let can_be_two = matches!(item.role, Role::Macro)
+                || item.owner.is_some() && item.conditions.is_empty() && !has_state;
+            match self.way_of(item) {
+                Some(Way::Slot(_)) if item.owner.is_none() => self.copy(item, false)?,
+                Some(_) => {}
+                None if can_be_two => self.add(item, Way::Spare)?,
+                None => self.copy(item, item.owner.is_some())?,
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, item: &'a Item, way: Way) -> Early<()> {
+        item.check_portable()?;
+        if self.change.copies.insert(&item.key, Copied { item, way }).is_none() && item.is_code() {
+            self.due.unserved.push(item);
+            self.due.code += item.code.len();
+        }
+        Ok(())
+    }
+
+    fn way_of(&self, item: &Item) -> Option<&Way> {
+        self.change.copies.get(item.key.as_str()).map(|copy| &copy.way)
     }
 }

@@ -1,4 +1,4 @@
-//! Runs an edit before its build ends, by compiling only the functions that changed.
+//! Runs an edit before its build ends, by compiling only what has changed and what depends on that.
 //!
 //! ```text
 //! idle:   source -> original -> base: the crate as a dylib, in which each function has a slot
@@ -6,11 +6,13 @@
 //!       +- the real build, which replaces the preview or withdraws it
 //! ```
 //!
-//! A preview is early, and never different. Wherever that is in doubt, some step here gives `None`,
-//! and the save waits for the real build as if this module were not there.
+//! A preview is early, and never different. Wherever that is in doubt, some step here gives a
+//! [`Waiting`], and the save waits for the real build as if this module were not there.
 
 mod base;
+mod bases;
 mod change;
+mod crates;
 mod original;
 mod patch;
 mod patcher;
@@ -21,23 +23,34 @@ mod source;
 #[cfg(test)]
 mod tests;
 mod toolchain;
+mod uses;
+mod waiting;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::rustc::{Job, Recipe};
+use super::rustc::{Job, Recipe, rust_lld};
 use super::watch::{Inputs, Saved};
+use super::{Built, Outcome};
 use crate::library::{LibraryCopy, Places};
 use crate::platform;
-use base::Base;
+use bases::Bases;
 use patcher::{Order, Patcher, Wanted};
-use toolchain::Toolchain;
+pub use waiting::{Early, Waiting};
 
 /// How long a new library has the machine to itself, before a base is begun.
 const CALM: Duration = Duration::from_millis(100);
+
+/// Word from previews.
+pub enum Ahead {
+    /// What has come of the save with this number.
+    Save(u64, Early<Preview>),
+    /// Why no save will have one.
+    Never(&'static str),
+}
 
 /// The saved code, ready to run ahead of its build.
 pub struct Preview {
@@ -47,8 +60,6 @@ pub struct Preview {
     pub places: Places,
     /// When it was saved.
     pub saved_at: Instant,
-    /// Counts the saves.
-    pub number: u64,
 }
 
 /// What previews need to know of the last real build.
@@ -67,12 +78,11 @@ pub struct Previewer {
     bases: Sender<(Build, Busy)>,
     wanted: Arc<Wanted>,
     base_job: Arc<Job>,
-    pub(super) last_build: Option<Build>,
     busy: Busy,
 }
 
 impl Previewer {
-    pub(super) fn start(run_folder: &Path, report: impl Fn(Preview) + Send + 'static) -> Self {
+    pub(super) fn start(run_folder: &Path, report: impl Fn(Ahead) + Send + 'static) -> Self {
         let ((patches, orders), (bases, builds)) = (mpsc::channel(), mpsc::channel());
         let (wanted, base_job) = (Arc::<Wanted>::default(), Arc::<Job>::default());
         let mut patcher = Patcher::new(run_folder, wanted.clone());
@@ -81,24 +91,31 @@ impl Previewer {
                 patcher.obey(order, &report);
             }
         });
-        let (to, run_folder, job) = (patches.clone(), run_folder.to_owned(), base_job.clone());
-        spawn(move || build_bases(&builds, &to, run_folder, &job));
-        Self { patches, bases, wanted, base_job, last_build: None, busy: Busy::default() }
+        let (to, builder) = (patches.clone(), Bases::new(run_folder, base_job.clone()));
+        spawn(move || build_bases(builder, &builds, &to));
+        Self { patches, bases, wanted, base_job, busy: Busy::default() }
     }
 
     /// Starts on a save, for which a real build is on its way.
     pub(super) fn saved(&self, saved: Saved) {
-        let order = Order::Preview(saved, self.wanted.move_on(), self.last_build.clone());
+        let order = Order::Preview(saved, self.wanted.move_on());
         self.patches.send((order, self.busy.clone())).ok();
     }
 
     /// Says that the last real build has ended, and that no other is on its way.
-    pub(super) fn rest(&self, has_compiled: bool) {
+    pub(super) fn rest(&self, built: &Built) {
         self.wanted.move_on();
-        self.patches.send((Order::Rest, self.busy.clone())).ok();
-        if let Some(build) = self.last_build.as_ref().filter(|_| has_compiled) {
-            self.bases.send((build.clone(), self.busy.clone())).ok();
-        }
+        let order = match (&built.outcome, built.recipe.clone()) {
+            (Outcome::Library(_), Some(recipe)) => {
+                self.bases
+                    .send((Build { recipe, inputs: built.inputs.clone() }, self.busy.clone()))
+                    .ok();
+                Order::Rest
+            }
+            (Outcome::Library(_), None) => Order::Stop("the host cannot see how cargo calls rustc"),
+            _ => Order::Rest,
+        };
+        self.patches.send((order, self.busy.clone())).ok();
     }
 
     /// Whether neither a later save nor the real build has overtaken the preview of this number.
@@ -124,27 +141,24 @@ fn spawn(work: impl FnOnce() + Send + 'static) {
     thread::Builder::new().stack_size(256 << 20).spawn(work).ok();
 }
 
-/// The last base serves until the next is ready, since a patch may span any number of saves.
 fn build_bases(
+    mut bases: Bases,
     builds: &Receiver<(Build, Busy)>,
     patcher: &Sender<(Order, Busy)>,
-    run_folder: PathBuf,
-    job: &Job,
 ) {
     platform::lower_priority();
-    let mut last: Option<Arc<Base>> = None;
     while let Ok(mut next) = builds.recv() {
         while let Ok(newer) = builds.recv_timeout(CALM) {
             next = newer;
         }
-        let (Build { recipe, inputs }, busy) = next;
-        let known = last.as_ref().map(|last| last.toolchain.clone());
-        let known = known.filter(|toolchain| Arc::ptr_eq(&toolchain.recipe, &recipe));
-        let Some(toolchain) = known.or_else(|| Toolchain::of(recipe).map(Arc::new)) else {
-            continue;
+        let (build, busy) = next;
+        let order = if !platform::HAS_PREVIEWS {
+            Order::Stop("they need Linux with glibc, or Windows with Microsoft's tools")
+        } else if rust_lld(&build.recipe).is_none() {
+            Order::Stop("this Rust has no rust-lld; rustup's has")
+        } else {
+            Order::Base(bases.after(&build))
         };
-        if let Some(base) = Base::build(toolchain, &inputs, last.as_deref(), &run_folder, job) {
-            patcher.send((Order::Base(last.insert(Arc::new(base)).clone()), busy)).ok();
-        }
+        patcher.send((order, busy)).ok();
     }
 }

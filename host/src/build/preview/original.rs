@@ -10,7 +10,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::PathBuf;
 
-use super::source::{Item, Module, Role, Source, unraw};
+use super::source::{Item, Macros, Module, Role, Source, Type, unraw};
+use super::uses::Uses;
+use super::waiting::Early;
 
 /// The text of each file of a crate to compile.
 pub type Files = BTreeMap<PathBuf, String>;
@@ -18,10 +20,10 @@ pub type Files = BTreeMap<PathBuf, String>;
 /// The crate from which a base was made.
 pub struct Original {
     pub source: Source,
-    /// Fields that stay private, each with the scope from which a patch would miss it.
-    withheld_fields: Vec<(String, Module)>,
-    /// Names that macros may declare, of which a patch knows nothing.
-    from_macros: BTreeSet<String>,
+    /// The keys of the items that stay private, since a glob would bring them in.
+    hidden: BTreeSet<String>,
+    /// By the key of their type: fields that stay private, each with the scope that would miss it.
+    hidden_fields: BTreeMap<String, Vec<(String, Module)>>,
 }
 
 impl Original {
@@ -30,39 +32,39 @@ impl Original {
         let (globbed, derefs) = (Globbed::of(&source), may_deref(&source));
         let mut original = Self {
             source: source.clone(),
-            withheld_fields: Vec::new(),
-            from_macros: BTreeSet::new(),
+            hidden: BTreeSet::new(),
+            hidden_fields: BTreeMap::new(),
         };
         let mut files = Files::new();
         for (path, file) in &source.files {
             let mut edits = Vec::new();
             for item in &file.items {
                 let visibility = match (&item.role, &item.owner) {
-                    (Role::Import(_) | Role::Glob(_) | Role::Macro(_) | Role::Other, _) => None,
+                    (Role::Import(_) | Role::Glob(_) | Role::Impl(_) | Role::Other, _) => None,
+                    (Role::Macro | Role::Expansion(_), _) => None,
                     (_, Some(owner)) if owner.of_trait.is_some() => None,
                     _ if item.is_withheld() => {
                         item.visibility.scope.is_root().then_some("pub(crate) ")
                     }
-                    _ => (!globbed.would_leak(item)).then_some("pub "),
+                    _ if globbed.would_leak(item) => {
+                        original.hidden.extend(item.is_code().then(|| item.key.clone()));
+                        None
+                    }
+                    _ => Some("pub "),
                 };
                 edits.extend(
                     visibility.map(|text| (item.visibility.bytes.clone(), text.to_owned())),
                 );
                 edits.extend(hook(item).into_iter().flatten());
-                match &item.role {
-                    Role::Macro(names) => original.from_macros.extend(names.iter().cloned()),
-                    Role::Type(fields) => {
-                        for (name, visibility) in fields {
-                            // Where a field cannot be seen, its name may reach one of the target's.
-                            if derefs.contains(item.name()) && !visibility.scope.is_root() {
-                                let scope = visibility.scope.clone();
-                                original.withheld_fields.push((unraw(name).to_owned(), scope));
-                            } else {
-                                edits.push((visibility.bytes.clone(), "pub ".to_owned()));
-                            }
-                        }
+                let Role::Type(Type { fields, .. }) = &item.role else { continue };
+                for (name, visibility) in fields {
+                    // Where a field cannot be seen, its name may reach one of the target's.
+                    if derefs.contains(item.name()) && !visibility.scope.is_root() {
+                        let hidden = original.hidden_fields.entry(item.key.clone()).or_default();
+                        hidden.push((unraw(name).to_owned(), visibility.scope.clone()));
+                    } else {
+                        edits.push((visibility.bytes.clone(), "pub ".to_owned()));
                     }
-                    _ => {}
                 }
             }
             let tail = if file.module.is_root() { slots(&source) } else { String::new() };
@@ -71,16 +73,65 @@ impl Original {
         (original, files)
     }
 
-    /// Whether all that the item mentions means the same from a patch.
-    pub fn can_serve(&self, item: &Item) -> bool {
-        let mentions = &item.mentions;
-        let misses = |(field, scope): &(String, Module)| {
-            scope.contains(&item.module) && mentions.dotted.contains(field)
-        };
-        !self.withheld_fields.iter().any(misses)
-            && mentions.dotted.is_disjoint(&self.from_macros)
-            && !mentions.items().any(|name| self.from_macros.contains(name))
+    /// Whether the base keeps some or all of an item to itself.
+    pub fn withholds(&self, item: &Item) -> bool {
+        item.is_withheld()
+            || self.hidden.contains(&item.key)
+            || self.hidden_fields.contains_key(&item.key)
     }
+
+    /// Whether a copy of `user` would miss what it [withholds](Self::withholds) of an item.
+    pub fn is_missed(&self, item: &Item, user: &Item, uses: &Uses) -> bool {
+        let (mentions, may_write) = (&user.mentions, |name| uses.macros.may_write(user, name));
+        if item.owner.is_some() {
+            return item.can_be_seen_by(user)
+                && (uses.names_member(mentions, item) || may_write(item.name()));
+        }
+        let is_named = mentions.has_item(item.name()) || may_write(item.name());
+        let is_in_scope = matches!(item.role, Role::Trait(_)) && item.module == user.module;
+        let mut fields = self.hidden_fields.get(&item.key).into_iter().flatten();
+        (is_named || is_in_scope) && self.hidden.contains(&item.key)
+            || fields.any(|(field, scope)| {
+                (scope.contains(&user.module) || matches!(user.role, Role::Macro))
+                    && (is_named || mentions.dotted.contains(field) || may_write(field))
+            })
+    }
+
+    /// Makes sure that a copy needs nothing private of what a macro has put among the base's items.
+    pub fn check_expansions(&self, user: &Item, macros: &Macros) -> Early<()> {
+        for call in self.source.items() {
+            let Role::Expansion(names) = &call.role else { continue };
+            let rules = macros.reached_by(call);
+            let declared = rules.iter().flat_map(|it| &it.mentions.declared);
+            let is_known = |name: &str| {
+                self.source.items().any(|it| it.name() == name && it.module == call.module)
+                    || is_built_in(name)
+            };
+            let is_used = |name: &&str| {
+                (user.mentions.plain.contains(*name) || user.mentions.dotted.contains(*name))
+                    && !is_known(name)
+            };
+            if let Some(name) = names.iter().chain(declared).map(String::as_str).find(is_used) {
+                return Err(
+                    user.waits(&format!("uses `{name}`, which `{}` may declare", call.name()))
+                );
+            }
+            if call.module == user.module
+                && rules.iter().chain([&call]).any(|it| it.mentions.plain.contains("use"))
+            {
+                return Err(call.waits("may bring a trait into scope"));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether no item is ever given this name.
+fn is_built_in(word: &str) -> bool {
+    let number = word
+        .strip_prefix(['f', 'i', 'u'])
+        .is_some_and(|it| it == "size" || it.parse::<u8>().is_ok());
+    number || ["bool", "char", "str"].contains(&word) || syn::parse_str::<syn::Ident>(word).is_err()
 }
 
 /// Makes a function hand its calls to a patch. The body keeps a block of its own, in which it may
@@ -126,8 +177,8 @@ fn may_deref(source: &Source) -> BTreeSet<&str> {
         names_deref(item)
             || is_renamed
             || item.is_renaming()
-            || matches!(item.role, Role::Macro(_))
-            || matches!(&item.role, Role::Type(fields) if fields.is_empty())
+            || matches!(item.role, Role::Macro | Role::Expansion(_))
+            || item.is_alias()
     });
     suspects.flat_map(|item| item.mentions.items()).collect()
 }
@@ -165,7 +216,7 @@ impl<'a> Globbed<'a> {
         let (name, scope) = (item.name(), &item.visibility.scope);
         let is_caught = |(onlooker, declared): &(&Item, BTreeSet<&str>)| {
             !scope.contains(&onlooker.module)
-                && (matches!(item.role, Role::Trait)
+                && (matches!(item.role, Role::Trait(_))
                     || onlooker.mentions.plain.contains(name) && !declared.contains(name))
         };
         item.module.names().last().is_some_and(|module| self.modules.contains(module))

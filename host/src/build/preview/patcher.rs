@@ -10,14 +10,17 @@ use super::patch;
 use super::pipeline::{Pipeline, Process};
 use super::places::Places;
 use super::source::Source;
-use super::{Build, Preview};
+use super::waiting::{Early, Waiting};
+use super::{Ahead, Preview};
 use crate::build::watch::Saved;
 
 pub(super) enum Order {
-    /// Use this base from now on.
-    Base(Arc<Base>),
-    /// Preview a save, which has this number and comes after this build.
-    Preview(Saved, u64, Option<Build>),
+    /// Use this base from now on; or else the last one, if there is any.
+    Base(Early<Arc<Base>>),
+    /// Preview a save, which has this number.
+    Preview(Saved, u64),
+    /// Say that no save will be previewed.
+    Stop(&'static str),
     /// There is time to get ready for the next save.
     Rest,
 }
@@ -39,17 +42,17 @@ impl Wanted {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).0 == number
     }
 
-    fn assign(&self, number: u64, rustc: &Arc<Process>) -> Option<()> {
+    fn assign(&self, number: u64, rustc: &Arc<Process>) {
         let mut wanted = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        (wanted.0 == number).then(|| wanted.1 = Arc::downgrade(rustc))
+        if wanted.0 == number { wanted.1 = Arc::downgrade(rustc) } else { rustc.kill() }
     }
 }
 
 pub struct Patcher {
     run_folder: PathBuf,
     wanted: Arc<Wanted>,
-    base: Option<Arc<Base>>,
-    waiting: Option<Pipeline>,
+    base: Early<Arc<Base>>,
+    pipeline: Option<Pipeline>,
     /// The source as it was last read, and those of its files that have not been saved since.
     source: Source,
     fresh: BTreeSet<PathBuf>,
@@ -58,33 +61,43 @@ pub struct Patcher {
 impl Patcher {
     pub fn new(run_folder: &Path, wanted: Arc<Wanted>) -> Self {
         let (run_folder, source) = (run_folder.to_owned(), Source::default());
-        Self { run_folder, wanted, base: None, waiting: None, source, fresh: BTreeSet::new() }
+        let base = Err(Waiting::because("previews are still being prepared"));
+        Self { run_folder, wanted, base, pipeline: None, source, fresh: BTreeSet::new() }
     }
 
-    pub(super) fn obey(&mut self, order: Order, report: impl Fn(Preview)) {
+    pub(super) fn obey(&mut self, order: Order, report: impl Fn(Ahead)) {
         match order {
-            Order::Preview(saved, number, build) => {
+            Order::Preview(saved, number) => {
                 self.note(&saved);
-                build.and_then(|build| self.preview(saved.at, number, &build)).map(report);
+                if self.wanted.is(number) {
+                    report(Ahead::Save(number, self.preview(saved.at, number)));
+                }
             }
-            Order::Base(base) => {
+            Order::Base(Ok(base)) if self.base.as_ref().is_ok_and(|it| Arc::ptr_eq(it, &base)) => {}
+            Order::Base(Ok(base)) => {
                 self.source = base.original.source.clone();
-                (self.base, self.waiting) = (Some(base), None);
+                (self.base, self.pipeline) = (Ok(base), None);
                 self.read_all();
             }
+            Order::Base(Err(why)) => {
+                if !self.base.as_ref().is_ok_and(|base| base.check().is_ok()) {
+                    (self.base, self.pipeline) = (Err(why), None);
+                }
+            }
+            Order::Stop(why) => report(Ahead::Never(why)),
             Order::Rest => self.read_all(),
         }
-        self.waiting = self.take_pipeline();
+        self.pipeline = self.take_pipeline().ok();
     }
 
     /// While there is time, rely on no watcher.
     fn read_all(&mut self) {
         self.fresh.clear();
-        self.read();
+        self.read().ok();
     }
 
     fn note(&mut self, saved: &Saved) {
-        let Some(project) = self.base.as_ref().map(|base| base.toolchain.recipe.folder()) else {
+        let Ok(project) = self.base.as_ref().map(|base| &base.toolchain.crates.folder) else {
             return;
         };
         for file in saved.files.iter().map(|file| file.strip_prefix(project).unwrap_or(file)) {
@@ -96,34 +109,32 @@ impl Patcher {
         }
     }
 
-    fn read(&mut self) -> Option<()> {
-        let toolchain = &self.base.as_ref()?.toolchain;
+    fn read(&mut self) -> Early<()> {
+        let crates = &self.base.as_ref().map_err(Waiting::clone)?.toolchain.crates;
         let is_fresh = |file: &Path| self.fresh.contains(file);
-        self.source = self.source.update(&toolchain.root, is_fresh, |it| toolchain.read(it))?;
+        self.source = self.source.update(&crates.root, is_fresh, |it| crates.read(it))?;
         self.fresh = self.source.files.keys().cloned().collect();
-        Some(())
+        Ok(())
     }
 
-    fn take_pipeline(&mut self) -> Option<Pipeline> {
-        self.waiting.take().or_else(|| Pipeline::start(self.base.as_ref()?, &self.run_folder))
+    fn take_pipeline(&mut self) -> Early<Pipeline> {
+        match self.pipeline.take() {
+            Some(pipeline) => Ok(pipeline),
+            None => Ok(Pipeline::start(&self.base.clone()?, &self.run_folder)?),
+        }
     }
 
-    fn preview(&mut self, saved_at: Instant, number: u64, build: &Build) -> Option<Preview> {
-        let base = self.base.clone().filter(|_| self.wanted.is(number))?;
-        let is_only_code = Arc::ptr_eq(&base.toolchain.recipe, &build.recipe)
-            && build.recipe.still_holds()
-            && build.inputs.only_gameplay_changed()
-            && base.includes_the_same();
-        is_only_code.then_some(())?;
-        self.read()?;
-        let files = patch::write(&base.original, &self.source)?;
-
-        self.wanted.is(number).then_some(())?;
-        let pipeline = self.take_pipeline()?;
-        self.wanted.assign(number, &pipeline.rustc)?;
-        let library = pipeline.finish(&files)?;
+    fn preview(&mut self, saved_at: Instant, number: u64) -> Early<Preview> {
+        let base = self.base.clone()?;
+        base.check()?;
+        let mut compile = || {
+            self.read()?;
+            let files = patch::write(&base.original, &self.source, &base.toolchain.words)?;
+            self.take_pipeline()?.finish(&files, |rustc| self.wanted.assign(number, rustc))
+        };
+        let library = compile().map_err(|why| base.toolchain.crates.locate(why))?;
         let places = Places { base, saved: self.source.clone() };
         let places = Box::new(move |report: &str| places.correct_report(report));
-        Some(Preview { library, places, saved_at, number })
+        Ok(Preview { library, places, saved_at })
     }
 }

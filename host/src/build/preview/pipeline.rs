@@ -1,74 +1,120 @@
-//! `rustc | lld` for one patch, started before there is one.
+//! The compiler and the linker for one patch.
 //!
-//! Half of a small build goes into starting the two programs and opening the crates. So rustc is
-//! given a crate that includes its own standard input, and gets as far as that while nobody waits.
+//! Half of a small build goes into starting the two programs and opening the crates. So on Linux
+//! they are started before there is a patch: rustc is given a crate that includes its own standard
+//! input, and gets as far as that while nobody waits. On Windows, rustc starts at the save, and links.
 
+use std::env::consts::DLL_EXTENSION;
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::Write;
-use std::path::Path;
-use std::process::{Child, ChildStdin, Stdio};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::{fs, slice};
 
+use object::{Object, ObjectSection};
 use tempfile::TempDir;
 
 use super::base::Base;
 use super::original::Files;
-use super::toolchain::{tells_of_addresses, write_files};
+use super::patch::SCOPE;
+use super::toolchain::objection;
+use super::waiting::{Early, Waiting};
 use crate::library::LibraryCopy;
 
-/// It does not compile if its input turns out to be empty.
-const STUB: &str = r#"extern crate __base as _; include!("/dev/stdin"); const _: () = __READ;"#;
-const LIBRARY: &str = "patch.so";
-const MESSAGES: &str = "messages";
-
 pub struct Pipeline {
-    input: ChildStdin,
-    pub rustc: Arc<Process>,
-    lld: Process,
+    /// rustc and lld, if they have been started.
+    ahead: Option<(Process, Process)>,
     base: Arc<Base>,
     folder: TempDir,
 }
 
 impl Pipeline {
-    pub fn start(base: &Arc<Base>, run_folder: &Path) -> Option<Self> {
-        let folder = tempfile::Builder::new().prefix("patch-").tempdir_in(run_folder).ok()?;
-        let (here, library) = (folder.path(), &base.library);
-        write_files(here, [("stub.rs", STUB)])?;
-
-        let mut rustc = base.toolchain.rustc(&here.join("source"), ".");
-        rustc.arg(here.join("stub.rs")).arg("--out-dir").arg(here);
-        // It has the crate's own name, which shows in logs, and symbols that differ all the same.
-        rustc.args(["--crate-name", &base.toolchain.crate_name, "-Cmetadata=patch"]);
-        rustc.args(["--crate-type=cdylib", "--emit=obj=-"]);
-        rustc.args(["-Ccodegen-units=1", "--extern"]);
-        rustc.arg(OsString::from_iter(["__base=".as_ref(), library.as_os_str()]));
-        rustc.stderr(File::create(here.join(MESSAGES)).ok()?);
-        let mut rustc = rustc.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().ok()?;
-        let (input, object) = (rustc.stdin.take()?, rustc.stdout.take()?);
-        let rustc = Arc::new(Process(rustc.into()));
-
-        // The patch names its base as a library that it needs. So loading the one loads the other,
-        // whose entry symbol is then found through it: to the host, a patch is a whole library.
-        let mut lld = base.toolchain.linker();
-        lld.arg(&base.stand_in).args(["/dev/stdin", "-o"]).arg(here.join(LIBRARY));
-        let lld = lld.stdin(object).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()?;
-        Some(Self { input, rustc, lld: Process(lld.into()), base: base.clone(), folder })
+    pub fn start(base: &Arc<Base>, run_folder: &Path) -> io::Result<Self> {
+        let folder = tempfile::Builder::new().prefix("patch-").tempdir_in(run_folder)?;
+        let mut pipeline = Self { ahead: None, base: base.clone(), folder };
+        if cfg!(unix) {
+            // It does not compile if its input turns out to be empty.
+            let mut rustc = pipeline.rustc(r#"include!("/dev/stdin"); const _: () = __READ;"#)?;
+            rustc.arg("--emit=obj=-").stdin(Stdio::piped()).stdout(Stdio::piped());
+            let rustc = Process(rustc.spawn()?.into());
+            let object = rustc.with(|it| it.stdout.take()).map_or_else(Stdio::null, Stdio::from);
+            // The patch names its base as a library that it needs. So loading the one loads the
+            // other, whose entry symbol is then found through it: to the host, a patch is a library.
+            let mut lld = base.toolchain.linker();
+            lld.arg(base.stand_in()).arg("/dev/stdin").arg(&base.toolchain.built_ins);
+            lld.arg("-o").arg(pipeline.library());
+            let lld = lld.stdin(object).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+            pipeline.ahead = Some((rustc, Process(lld.into())));
+        }
+        Ok(pipeline)
     }
 
-    pub fn finish(self, files: &Files) -> Option<LibraryCopy> {
-        let Self { mut input, rustc, lld, base, folder } = self;
-        let sources = folder.path().join("source");
-        write_files(&sources, files)?;
-        let root = sources.join(&base.toolchain.root);
-        write!(input, "include!({:?}); const __READ: () = ();", root.to_str()?).ok()?;
-        drop(input);
-        // Once lld has ended so has rustc, and waiting for it keeps nobody from killing it.
-        (lld.succeeds() && rustc.succeeds()).then_some(())?;
-        let messages = fs::read_to_string(folder.path().join(MESSAGES)).ok()?;
-        (!messages.lines().any(tells_of_addresses)).then_some(())?;
-        LibraryCopy::renamed(&folder.path().join(LIBRARY), folder.path().parent()?).ok()
+    /// `started` gets the compiler, in order to kill it if a later save comes.
+    pub fn finish(
+        mut self,
+        files: &Files,
+        started: impl FnOnce(&Arc<Process>),
+    ) -> Early<LibraryCopy> {
+        let sources = self.folder.path().join("source");
+        self.base.write(&sources, files)?;
+        let root = sources.join(&self.base.toolchain.crates.root);
+        let code = format!("include!({:?}); const __READ: () = ();", root.to_string_lossy());
+        let (rustc, lld) = match self.ahead.take() {
+            Some((rustc, lld)) => (Arc::new(rustc), Some(lld)),
+            None => {
+                let mut rustc = self.rustc(&code)?;
+                rustc.arg("-o").arg(self.library()).stdin(Stdio::null()).stdout(Stdio::null());
+                (Arc::new(Process(rustc.spawn()?.into())), None)
+            }
+        };
+        started(&rustc);
+        let (input, messages) = rustc.with(|it| (it.stdin.take(), it.stderr.take()));
+        input.map_or(Ok(()), |mut input| input.write_all(code.as_bytes()))?;
+        // These end when rustc does, and waiting for them keeps nobody from killing it.
+        let messages = messages.map_or(Ok(String::new()), io::read_to_string)?;
+        messages.lines().find_map(objection).map_or(Ok(()), Err)?;
+        if !rustc.succeeds() || lld.is_some_and(|lld| !lld.succeeds()) {
+            return Err(Waiting::because("the preview failed"));
+        }
+        if names_its_scopes(&fs::read(self.library())?) {
+            return Err(Waiting::because(
+                "a dependency asks for the name of an edited function's type",
+            ));
+        }
+        let needs = if cfg!(unix) { &[] } else { slice::from_ref(&self.base.library) };
+        let run_folder = self.folder.path().parent().unwrap_or(self.folder.path());
+        let copy =
+            LibraryCopy::renamed(&self.library(), run_folder).and_then(|it| it.needing(needs));
+        copy.map_err(|error| Waiting::because(format!("the preview failed: {error:#}")))
     }
+
+    fn rustc(&self, code: &str) -> io::Result<Command> {
+        let here = self.folder.path();
+        fs::write(here.join("stub.rs"), format!("extern crate __base as _; {code}"))?;
+        let mut rustc = self.base.toolchain.rustc(&here.join("source"), ".");
+        // It has the base's name, and symbols that differ all the same.
+        rustc.arg(here.join("stub.rs")).arg("-Cmetadata=patch");
+        rustc.args(cfg!(unix).then(|| ["--out-dir".as_ref(), here]).into_iter().flatten());
+        rustc.args(["--crate-type=cdylib", "-Ccodegen-units=1", "--extern"]);
+        rustc.arg(OsString::from_iter(["__base=".as_ref(), self.base.library.as_os_str()]));
+        rustc.stderr(Stdio::piped());
+        Ok(rustc)
+    }
+
+    fn library(&self) -> PathBuf {
+        self.folder.path().join("patch").with_extension(DLL_EXTENSION)
+    }
+}
+
+/// Whether `type_name` has put a path in a patch's constants that the real build does not have.
+fn names_its_scopes(library: &[u8]) -> bool {
+    let Ok(library) = object::File::parse(library) else { return false };
+    let constants =
+        [".rodata", ".rdata"].into_iter().filter_map(|it| library.section_by_name(it)?.data().ok());
+    constants
+        .into_iter()
+        .any(|bytes| String::from_utf8_lossy(bytes).contains(&format!("::{SCOPE}")))
 }
 
 /// A child that another thread can kill, and that ends when it is dropped.

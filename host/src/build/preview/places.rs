@@ -6,6 +6,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use hotshot_world::folder::with_slashes;
+
 use super::base::Base;
 use super::source::{Source, Tokens};
 
@@ -33,10 +35,12 @@ impl Places {
     }
 
     fn correct(&self, place: Place) -> Place {
-        match place.0.strip_prefix("./") {
+        let (file, line, column) = match place.0.strip_prefix("./") {
             Some(file) => (file.to_owned(), place.1, place.2),
             None => self.follow(&place).unwrap_or(place),
-        }
+        };
+        let file = self.base.toolchain.crates.real_path(file.as_ref());
+        (with_slashes(&file).display().to_string(), line, column)
     }
 
     /// Code that still runs in the base has the tokens that it had, so they can be counted off.
@@ -46,13 +50,13 @@ impl Places {
         let start: usize = lines.by_ref().take(line.checked_sub(1)?).map(str::len).sum();
         let code = lines.next()?.trim_end().char_indices().take((*column).max(1));
         let byte = start + code.skip_while(|(_, it)| it.is_whitespace()).last()?.0;
-        let item = old.items.iter().find(|item| item.bytes.contains(&byte))?;
-        let index = Tokens::of(&old.text)?.0.within(&(item.bytes.start..byte + 1)).len() - 1;
+        let item = old.items.iter().rfind(|item| item.bytes.contains(&byte))?;
+        let index = Tokens::of(&old.text).ok()?.0.within(&(item.bytes.start..byte + 1)).len() - 1;
 
         let (path, new, item) = self.saved.files.iter().find_map(|(path, file)| {
             Some((path, file, file.items.iter().find(|it| it.key == item.key)?))
         })?;
-        let before = &new.text[..Tokens::of(&new.text)?.0.within(&item.bytes).get(index)?.at];
+        let before = &new.text[..Tokens::of(&new.text).ok()?.0.within(&item.bytes).get(index)?.at];
         let column = before.rsplit('\n').next()?.chars().count() + 1;
         Some((path.display().to_string(), before.split('\n').count(), column))
     }

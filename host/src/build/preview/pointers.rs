@@ -3,17 +3,18 @@
 //! rustc tells of an `==` between pointers, but not of one inside `contains` or a `HashSet`. So no
 //! patch may make such a pointer.
 
-use super::source::{Item, Role, Source};
+use super::source::{Item, Role, Source, Type};
+use super::waiting::Early;
 
-/// Whether every pointer that these copies make is the one that the base would make.
-pub fn stay_the_same<'a>(mut copies: impl Iterator<Item = &'a Item>, source: &Source) -> bool {
+/// Makes sure that every pointer that these copies make is the one that the base would make.
+pub fn check<'a>(mut copies: impl Iterator<Item = &'a Item>, source: &Source) -> Early<()> {
     let types = source.items().filter(|it| matches!(it.role, Role::Type(_)));
     let typed: Vec<_> = types.filter(|it| it.mentions.has_fn_pointers).collect();
     // Whether this code has a place in which a function becomes a pointer.
     let makes_pointers = |code: &str, item: &Item| {
         let words = || code.split([' ', ',', ')']);
         let fills = |it: &&Item| match &it.role {
-            Role::Type(fields) if !fields.is_empty() => {
+            Role::Type(Type { fields, .. }) if !fields.is_empty() => {
                 let builds =
                     |name| ["{", "("].iter().any(|to| code.contains(&format!("{name} {to}")));
                 item.mentions.has_item(it.name()) && (builds(it.name()) || builds("Self"))
@@ -33,7 +34,7 @@ pub fn stay_the_same<'a>(mut copies: impl Iterator<Item = &'a Item>, source: &So
         |user: &Item| user.mentions.uncalled.iter().any(|it| has_twin(it, user, source));
     // A constant is made anew wherever it is used, closures and all.
     let is_remade = |it: &Item| is_const(it) && (it.code.contains('|') || has_twins(it));
-    copies.all(|copy| {
+    let is_true = |copy: &Item| {
         let is_named = |it: &&Item| {
             !matches!(it.role, Role::Type(_))
                 && (copy.mentions.plain.contains(it.name()) || copy.mentions.has_member(it.name()))
@@ -41,6 +42,10 @@ pub fn stay_the_same<'a>(mut copies: impl Iterator<Item = &'a Item>, source: &So
         let near: Vec<_> = source.items().filter(is_named).filter(takes_pointers).collect();
         near.is_empty() && !makes_pointers(&copy.code, copy)
             || !has_twins(copy) && !near.into_iter().any(is_remade)
+    };
+    let doubtful = copies.find(|copy| !is_true(copy));
+    doubtful.map_or(Ok(()), |it| {
+        Err(it.waits("makes a pointer to a function that a preview has twice"))
     })
 }
 

@@ -4,12 +4,17 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
-use std::sync::Arc;
 
 use cargo_metadata::diagnostic::Diagnostic;
 
-use super::source::is_steady_dependency;
-use crate::build::rustc::{Recipe, Shortcuts, standard_library};
+use super::Build;
+use super::crates::Crates;
+use super::source::{Words, unsteady_word};
+use super::waiting::{Early, Waiting};
+use crate::build::rustc::{
+    Dependency, Diagnostics, Recipe, Shortcuts, in_standard_library, rust_lld,
+};
+use crate::build::watch::Reader;
 
 /// The recipe's options that say what to make and where to put it.
 const OUTPUTS: &str =
@@ -19,41 +24,78 @@ const OUTPUTS: &str =
 const ADDRESS_LINTS: [&str; 2] =
     ["unpredictable_function_pointer_comparisons", "function_casts_as_integer"];
 
-/// Whether a line from [`Toolchain::rustc`] is one of those.
-pub fn tells_of_addresses(line: &str) -> bool {
-    let code = serde_json::from_str(line).ok().and_then(|found: Diagnostic| found.code);
-    code.is_some_and(|code| ADDRESS_LINTS.contains(&&*code.code))
-}
-
 pub struct Toolchain {
-    pub recipe: Arc<Recipe>,
-    /// The crate's root file, from the recipe's folder.
-    pub root: PathBuf,
-    pub crate_name: String,
+    /// The run of cargo that it is made from.
+    pub build: Build,
+    pub crates: Crates,
+    /// Those of the macros of the other dependencies.
+    pub words: Words,
+    /// Why the workspace's other crates are not among `crates`.
+    why_apart: Option<Waiting>,
+    /// The build's, without the joined crates.
+    recipe: Recipe,
     lld: PathBuf,
+    /// Rust's own `cbrt` and the like. A patch that lacked them would get the system's.
+    pub built_ins: PathBuf,
     options: Vec<OsString>,
 }
 
 impl Toolchain {
-    pub fn of(recipe: Arc<Recipe>) -> Option<Self> {
-        let is_steady = |bytes: Vec<u8>| str::from_utf8(&bytes).map_or(true, is_steady_dependency);
-        recipe.foreign_sources.iter().all(|it| fs::read(it).is_ok_and(is_steady)).then_some(())?;
+    /// It joins the workspace's other crates to gameplay, unless there is a reason not to.
+    pub fn of(build: &Build, why_apart: Option<Waiting>) -> Early<Self> {
+        let (folder, dependencies) = (build.recipe.folder(), &build.recipe.dependencies);
+        let why_apart = why_apart.or(dependencies.why_apart.map(Waiting::because));
+        let (joined, apart): (Vec<_>, Vec<_>) =
+            dependencies.crates.iter().partition(|it| it.is_local && why_apart.is_none());
+        let borrowed = apart.iter().copied().filter(|it| it.is_near && !joined.is_empty());
+        let recipe = build.recipe.with_other_crates(&joined, borrowed);
+
         let mut options = recipe.arguments_without(&OUTPUTS.split(' ').collect::<Vec<_>>());
         let root = options.extract_if(.., |it| it.as_encoded_bytes().ends_with(b".rs")).next();
-        let crate_name = recipe.crate_name().to_str()?.to_owned();
         let stays_inside =
             |path: &PathBuf| path.components().all(|it| matches!(it, Component::Normal(_)));
-        let lld = standard_library(&recipe)?.parent()?.join("bin/rust-lld");
-        let root = root.map(PathBuf::from).filter(stays_inside)?;
-        lld.is_file().then_some(Self { recipe, root, crate_name, lld, options })
+        let root = root.map(PathBuf::from).filter(stays_inside);
+        let root = root.ok_or_else(|| Waiting::because("gameplay lies outside its workspace"))?;
+        let joined = joined.iter().map(|it| (it.name.clone(), within(folder, &it.root))).collect();
+        Ok(Self {
+            build: build.clone(),
+            crates: Crates { folder: folder.to_owned(), root, joined },
+            words: words_of(&apart, folder)?,
+            lld: rust_lld(&recipe).ok_or_else(|| Waiting::because("Rust has no rust-lld"))?,
+            built_ins: in_standard_library(&recipe, "libcompiler_builtins-", "rlib")
+                .ok_or_else(|| Waiting::because("Rust has no compiler_builtins"))?,
+            why_apart,
+            recipe,
+            options,
+        })
     }
 
-    /// The text of one of the crate's files.
-    pub fn read(&self, file: &Path) -> Option<String> {
-        fs::read_to_string(self.recipe.folder().join(file)).ok()
+    /// Makes sure that nothing has changed but its crates' code. It relies on no watcher.
+    pub fn check(&self) -> Early<()> {
+        let Build { recipe, inputs } = &self.build;
+        let mut others = inputs.read_by(Reader::Cargo).filter(|it| !self.crates.has_joined(it));
+        let Some(file) = others.find(|file| inputs.is_outdated_by(file)) else {
+            let rebuilt = || Waiting::because("the compiler or a dependency has been replaced");
+            return self.recipe.still_holds().then_some(()).ok_or_else(rebuilt);
+        };
+        let is_code =
+            recipe.dependencies.crates.iter().any(|it| it.sources.iter().any(|it| it == file));
+        let name = within(&self.crates.folder, file);
+        Err(Waiting::at(
+            &name,
+            0,
+            match self.why_apart.as_ref().filter(|_| is_code) {
+                Some(why) => format!("{} is in a crate that is built apart: {why}", name.display()),
+                None => format!("{} changed", name.display()),
+            },
+        ))
     }
 
-    /// lld, for a shared library.
+    pub fn crate_name(&self) -> &str {
+        self.recipe.crate_name().to_str().unwrap_or_default()
+    }
+
+    /// lld, for a shared library on Linux.
     pub fn linker(&self) -> Command {
         let mut lld = Command::new(&self.lld);
         lld.args(["-flavor", "gnu", "-shared", "--threads=1", "--eh-frame-hdr", "-z", "now"]);
@@ -61,24 +103,59 @@ impl Toolchain {
     }
 
     /// rustc for a crate in `folder`, whose files are to be known as if they were in `known_as`.
+    /// It has gameplay's own name, which shows in logs.
     pub fn rustc(&self, folder: &Path, known_as: &str) -> Command {
         let mut rustc = self.recipe.compiler();
         Shortcuts { linker: Vec::new() }.apply(&mut rustc);
         rustc.args(ADDRESS_LINTS.map(|lint| format!("--force-warn={lint}")));
-        rustc.arg("--error-format=json");
+        rustc.args(["--error-format=json", "--crate-name", self.crate_name()]);
         rustc.args(&self.options).arg("--cap-lints=allow").arg("--remap-path-prefix");
         rustc.arg(OsString::from_iter([folder.as_os_str(), "=".as_ref(), known_as.as_ref()]));
+        if cfg!(windows) {
+            rustc.arg(OsString::from_iter(["-Clinker=".as_ref(), self.lld.as_os_str()]));
+            rustc.arg("-Clinker-flavor=lld-link");
+        }
         rustc
     }
 }
 
-/// Writes files under a folder.
-pub fn write_files<P: AsRef<Path>, B: AsRef<[u8]>>(
-    folder: &Path,
-    files: impl IntoIterator<Item = (P, B)>,
-) -> Option<()> {
-    files.into_iter().try_for_each(|(file, bytes)| {
-        let path = folder.join(file);
-        fs::create_dir_all(path.parent()?).and_then(|()| fs::write(&path, bytes)).ok()
-    })
+/// What a line from [`Toolchain::rustc`] has against a preview, if anything.
+pub fn objection(line: &str) -> Option<Waiting> {
+    let found: Diagnostic = serde_json::from_str(line).ok()?;
+    let at = |file: &str, line, reason: &str| match file.trim_start_matches(['.', '/', '\\']) {
+        "" => Waiting::because(reason),
+        file => Waiting::at(file.as_ref(), line, reason),
+    };
+    if found.code.as_ref().is_some_and(|code| ADDRESS_LINTS.contains(&&*code.code)) {
+        let place = found.spans.first()?;
+        return Some(at(&place.file_name, place.line_start, "a function's address is looked at"));
+    }
+    let mut diagnostics = Diagnostics::default();
+    diagnostics.add(&found);
+    let error = diagnostics.errors.pop()?;
+    Some(at(&error.file, error.line, &format!("the preview failed: {}", error.message)))
+}
+
+/// Local crates are held to the rules of gameplay's own code, as far as their words tell.
+fn words_of(crates: &[&Dependency], folder: &Path) -> Early<Words> {
+    let mut words = Words::default();
+    for Dependency { name, sources, is_local, is_procedural, .. } in crates {
+        for file in sources {
+            let text = fs::read_to_string(file).unwrap_or_default();
+            let all = text.split(|it: char| !it.is_alphanumeric() && it != '_');
+            // What is left of `type_name` in a patch shows in its library.
+            let mut unsteady = all.filter_map(unsteady_word);
+            if let Some(word) = unsteady.find(|it| *is_local || *it == "powi") {
+                let reason =
+                    format!("`{name}` uses `{word}`, which could tell a preview from its build");
+                return Err(Waiting::at(&within(folder, file), 0, reason));
+            }
+            words.add(&text, *is_procedural);
+        }
+    }
+    Ok(words)
+}
+
+fn within(folder: &Path, file: &Path) -> PathBuf {
+    file.strip_prefix(folder).unwrap_or(file).to_owned()
 }

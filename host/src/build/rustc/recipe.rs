@@ -9,6 +9,8 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Dependencies, Dependency, steady_maths};
+
 /// What cargo locks while it builds. Which of them it makes depends on its version and settings.
 const LOCKS: [&str; 2] = [".cargo-lock", ".cargo-build-lock"];
 
@@ -26,12 +28,12 @@ pub struct Recipe {
     arguments: Vec<OsString>,
     variables: Vec<(OsString, OsString)>,
     folder: OsString,
-    /// The source files of the dependencies that do not come with the api crate.
+    /// Those that do not come with the api crate.
     #[serde(skip)]
-    pub foreign_sources: Vec<PathBuf>,
-    /// The dates of [`Self::ingredients`] when cargo last ran.
+    pub dependencies: Dependencies,
+    /// [`Self::ingredients`], with their dates when cargo last ran.
     #[serde(skip)]
-    dates: Vec<Option<SystemTime>>,
+    dates: Vec<(PathBuf, Option<SystemTime>)>,
 }
 
 impl Recipe {
@@ -45,19 +47,57 @@ impl Recipe {
             // Cargo's job server will be gone when the command runs again.
             variables: env::vars_os().filter(|(name, _)| name != "CARGO_MAKEFLAGS").collect(),
             folder: env::current_dir().ok()?.into(),
-            foreign_sources: Vec::new(),
+            dependencies: Dependencies::default(),
             dates: Vec::new(),
         })
     }
 
+    /// The same with [`steady_maths`], if it compiles with LLVM for this machine.
+    pub fn steadied(mut self) -> Self {
+        let has_other_backend =
+            self.arguments.iter().any(|it| it.to_string_lossy().contains("codegen-backend"));
+        if !has_other_backend && !self.is_for_web() {
+            self.arguments.push(steady_maths().into());
+        }
+        self
+    }
+
+    /// The same without some dependencies, and with others that it does not name yet.
+    pub fn with_other_crates<'a>(
+        &self,
+        without: &[&Dependency],
+        with: impl Iterator<Item = &'a Dependency>,
+    ) -> Self {
+        let is_dropped = |file: &Path| without.iter().any(|it| it.library == file);
+        let mut recipe = self.clone();
+        recipe.dates.retain(|(file, _)| !is_dropped(file));
+        let is_pair = |pair: &[OsString]| {
+            pair[0] == "--extern" && crate_of(&pair[1]).is_some_and(|it| is_dropped(it.1))
+        };
+        while let Some(place) = recipe.arguments.windows(2).position(is_pair) {
+            recipe.arguments.drain(place..place + 2);
+        }
+        for Dependency { name, library, .. } in with {
+            if !self.options("--extern").filter_map(crate_of).any(|it| it.0 == name) {
+                let option =
+                    OsString::from_iter([name.as_ref(), "=".as_ref(), library.as_os_str()]);
+                recipe.arguments.extend(["--extern".into(), option]);
+            }
+        }
+        recipe
+    }
+
     /// Notes what cargo has left, for [`Self::still_holds`].
     pub fn dated(self) -> Self {
-        Self { dates: self.ingredient_dates(), ..self }
+        Self {
+            dates: self.ingredients().map(|file| (file.to_owned(), date_of(file))).collect(),
+            ..self
+        }
     }
 
     /// Whether the compiler and the built dependencies are as cargo left them.
     pub fn still_holds(&self) -> bool {
-        self.dates == self.ingredient_dates()
+        self.dates.iter().all(|(file, date)| date_of(file) == *date)
     }
 
     /// Whether the user's configuration has a say in how gameplay is linked.
@@ -130,7 +170,7 @@ impl Recipe {
 
     /// The library that the command writes.
     pub fn library(&self) -> PathBuf {
-        match self.options("--target").any(|target| target == crate::build::web::TARGET) {
+        match self.is_for_web() {
             true => self.output("", ".wasm"),
             false => self.output(env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX),
         }
@@ -177,16 +217,12 @@ impl Recipe {
     }
 
     /// The compiler and the dependencies: what a `cargo clean` or an update changes.
-    fn ingredients(&self) -> impl Iterator<Item = PathBuf> {
-        let dependencies =
-            self.options("--extern").filter_map(|option| Some(option.to_str()?.split_once('=')?.1));
-        dependencies.map(PathBuf::from).chain([(&self.program).into()])
+    fn ingredients(&self) -> impl Iterator<Item = &Path> {
+        self.options("--extern").filter_map(crate_of).map(|it| it.1).chain([self.program.as_ref()])
     }
 
-    fn ingredient_dates(&self) -> Vec<Option<SystemTime>> {
-        self.ingredients()
-            .map(|file| file.metadata().and_then(|file| file.modified()).ok())
-            .collect()
+    fn is_for_web(&self) -> bool {
+        self.options("--target").any(|target| target == crate::build::web::TARGET)
     }
 
     /// The value after each `flag`.
@@ -200,6 +236,15 @@ impl Recipe {
     fn variable(&self, name: &str) -> Option<&OsStr> {
         self.variables.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_os_str())
     }
+}
+
+/// The name and the file in the value of an `--extern`.
+fn crate_of(option: &OsStr) -> Option<(&str, &Path)> {
+    option.to_str()?.split_once('=').map(|(name, file)| (name, Path::new(file)))
+}
+
+fn date_of(file: &Path) -> Option<SystemTime> {
+    file.metadata().and_then(|file| file.modified()).ok()
 }
 
 fn name_of(option: &OsString) -> &str {

@@ -39,18 +39,34 @@ fn direct_linker(recipe: &Recipe) -> Option<Vec<OsString>> {
     if !cfg!(all(target_os = "linux", target_env = "gnu")) || recipe.chooses_its_own_linking() {
         return None;
     }
-    let lld = standard_library(recipe)?.parent()?.join("bin/rust-lld");
+    let lld = rust_lld(recipe)?;
     let mut arguments =
         vec!["-Clinker-flavor=ld.lld".into(), "-C".into(), with_prefix("linker=", &lld)];
     for library in ["libgcc_s.so", "libc.so"] {
         let file = ask(Command::new("cc").arg(format!("-print-file-name={library}")))?;
         arguments.push(with_prefix("-L", file.parent()?));
     }
-    lld.is_file().then_some(arguments)
+    Some(arguments)
 }
 
-/// The folder that holds Rust's standard library.
-pub fn standard_library(recipe: &Recipe) -> Option<PathBuf> {
+/// The linker that comes with Rust, if this one has it.
+pub fn rust_lld(recipe: &Recipe) -> Option<PathBuf> {
+    let lld = standard_library(recipe)?.with_file_name("bin").join("rust-lld");
+    Some(lld.with_extension(std::env::consts::EXE_EXTENSION)).filter(|lld| lld.is_file())
+}
+
+/// The file of Rust's standard library whose name has this part and this extension.
+pub fn in_standard_library(recipe: &Recipe, part: &str, extension: &str) -> Option<PathBuf> {
+    let mut files =
+        std::fs::read_dir(standard_library(recipe)?).ok()?.flatten().map(|it| it.path());
+    files.find(|file| {
+        file.extension().is_some_and(|it| it == extension)
+            && file.file_name().is_some_and(|name| name.to_string_lossy().contains(part))
+    })
+}
+
+/// The folder that holds it.
+fn standard_library(recipe: &Recipe) -> Option<PathBuf> {
     ask(recipe.compiler().args(["--print", "target-libdir"]))
 }
 

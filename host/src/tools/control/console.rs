@@ -3,10 +3,12 @@
 use std::path::Path;
 use std::time::Duration;
 
+use hotshot_world::folder::with_slashes;
 use serde::Serialize;
 
 use super::output::Output;
 use super::{Event, Fields};
+use crate::build::Waiting;
 use crate::display::status::{Code, Status};
 
 pub struct Console {
@@ -44,7 +46,7 @@ impl Console {
     }
 
     pub fn build_started(&mut self) {
-        self.status.code = Code::Building(String::new());
+        (self.status.code, self.status.waiting) = (Code::Building(String::new()), None);
         self.event(&Event::BuildStarted);
     }
 
@@ -61,6 +63,23 @@ impl Console {
         log::info!("previewed in {millis} ms");
         (self.status.code, self.status.code_error) = (Code::Previewed(millis), None);
         self.event(&Event::Previewed { millis });
+    }
+
+    pub fn waiting(&mut self, why: Waiting) {
+        let why = Waiting { file: why.file.map(with_slashes), ..why };
+        let line = format!("Waiting for the build: {why}");
+        log::info!("{line}");
+        if let Code::Previewed(_) = self.status.code {
+            self.status.code = Code::Building(String::new());
+        }
+        self.status.waiting = Some(line);
+        self.event(&Event::Waiting(&why));
+    }
+
+    pub fn previews_are_off(&mut self, why: &str) {
+        let reason = format!("previews are off, so every save waits for its build: {why}");
+        self.event(&Event::Waiting(&Waiting::because(&reason)));
+        self.status.say(reason);
     }
 
     /// Announces a library that has taken over, this many milliseconds after its save.

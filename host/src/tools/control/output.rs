@@ -8,7 +8,7 @@ use hotshot_world::{Fault, StackFrame};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::build::Diagnostic;
+use crate::build::{Diagnostic, Waiting};
 
 /// What a reply carries besides `reply` and `ok`.
 pub type Fields = Map<String, Value>;
@@ -27,6 +27,7 @@ pub enum Event<'a> {
     Previewed {
         millis: u64,
     },
+    Waiting(&'a Waiting),
     Reloaded {
         generation: u32,
         millis: u64,

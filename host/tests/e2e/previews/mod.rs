@@ -2,11 +2,15 @@
 //!
 //! To look at a preview in peace, these tests hold cargo's lock, for which the real build waits.
 
+mod crates;
 mod mutant;
 mod mutations;
 mod traps;
+mod types;
 
 use std::fmt::Debug;
+
+use serde_json::{Value, json};
 
 use crate::editing::stride;
 use crate::harness::{Host, Scratch, assert_says};
@@ -22,9 +26,9 @@ pub fn previewing(project: &Scratch, scene: &str) -> Host {
     host
 }
 
-/// What was seen under a save's preview, if it had one, and under its build, if it compiled.
+/// What was seen under a save's preview, or else the `waiting` event, and under its build, if it compiled.
 struct Outcome<T> {
-    early: Option<T>,
+    early: Result<T, Value>,
     late: Option<T>,
 }
 
@@ -35,13 +39,13 @@ fn compare<T: PartialEq + Debug>(
     save: impl FnOnce(),
     play: impl Fn(&mut Host) -> T,
 ) -> Outcome<T> {
-    let (hold, is_previewed) = host.save_and_hold(save);
-    let early = is_previewed.then(|| play(host));
+    let (hold, waiting) = host.save_and_hold(save);
+    let early = waiting.map_or_else(|| Ok(play(host)), Err);
     drop(hold);
     let mut events = std::iter::repeat_with(|| host.next_event()["event"].clone());
     let end = events.find(|event| event == "reloaded" || event == "build_failed").unwrap();
     let late = (end == "reloaded").then(|| play(host));
-    if early.is_some() && late.is_some() {
+    if let (Ok(early), Some(late)) = (&early, &late) {
         assert_eq!(early, late, "the preview differs from its build");
     }
     Outcome { early, late }
@@ -51,8 +55,8 @@ fn compare<T: PartialEq + Debug>(
 fn edits_run_one_after_another_before_their_build() {
     let project = Scratch::probe();
     let mut host = previewing(&project, "probe");
-    let (hold, is_previewed) = host.save_and_hold(|| project.save_probe(&[("= 1", "= 5")]));
-    assert!(is_previewed);
+    let (hold, waiting) = host.save_and_hold(|| project.save_probe(&[("= 1", "= 5")]));
+    assert_eq!(waiting, None);
     assert_eq!(stride(&mut host), 5);
 
     // Two files at once, of which one is new.
@@ -79,9 +83,9 @@ fn edits_run_one_after_another_before_their_build() {
     let included = "+= include_str!(\"stride.txt\").len() as u32";
     project.save_probe(&[("+= STRIDE", included)]);
     host.event("reloaded");
-    let (hold, is_previewed) =
+    let (hold, waiting) =
         host.save_and_hold(|| project.write("gameplay/src/stride.txt", "seventh"));
-    assert!(!is_previewed);
+    assert_eq!(waiting.unwrap()["reason"], "gameplay/src/stride.txt changed");
     drop(hold);
     host.event("reloaded");
     assert_eq!(stride(&mut host), 7);
@@ -95,8 +99,8 @@ fn a_preview_whose_build_fails_is_taken_back() {
     let before = host.world();
     // Only the real build looks at lints.
     let refused = "counter.count += 100; #[deny(unused_variables)] let unused = 1;";
-    let (hold, is_previewed) = host.save_and_hold(|| project.save_probe(&[("// update", refused)]));
-    assert!(is_previewed);
+    let (hold, waiting) = host.save_and_hold(|| project.save_probe(&[("// update", refused)]));
+    assert_eq!(waiting, None);
     assert_eq!(stride(&mut host), 101);
 
     drop(hold);
@@ -120,10 +124,9 @@ fn to_the_past_trails_a_loop_and_a_recording_a_preview_is_a_reload() {
         host.ok("seek 5");
         let before = host.ok("trails")["newest"].clone();
         let save = |host: &mut Host, wind: &str| {
-            let (hold, is_previewed) =
-                host.save_and_hold(|| project.save_probe(&[("+= wind", wind)]));
-            assert_eq!(is_previewed, flags.is_empty());
-            let hold = is_previewed.then_some(hold);
+            let (hold, waiting) = host.save_and_hold(|| project.save_probe(&[("+= wind", wind)]));
+            assert_eq!(waiting.is_none(), flags.is_empty());
+            let hold = waiting.is_none().then_some(hold);
             if hold.is_none() {
                 host.event("reloaded");
             }
@@ -174,19 +177,59 @@ fn under_cargos_new_layout_a_save_is_previewed_and_its_build_waits_for_cargos_lo
 }
 
 #[test]
-fn a_dependency_is_previewed_with_until_it_calls_the_systems_maths() {
+fn a_save_that_waits_says_why_and_where() {
     let project = Scratch::probe();
-    let dependency = "[dependencies]\ncurves.path = \"../curves\"";
-    project.edit("gameplay/Cargo.toml", &[("[dependencies]", dependency)]);
-    project.write("curves/Cargo.toml", "[package]\nname = \"curves\"\nedition = \"2024\"\n");
-    for (formula, is_previewed) in [("x * x", true), ("x.powi(7)", false)] {
-        let code = format!("#[inline] pub fn grow(x: f32) -> f32 {{ {formula} }}");
-        project.write("curves/src/lib.rs", code);
-        project.save_probe(&[]);
-        let mut host = previewing(&project, "probe");
-        let save = || project.save_probe(&[("+= STRIDE", "+= curves::grow(1.1).to_bits() % 999")]);
-        assert_eq!(compare(&mut host, save, stride).early.is_some(), is_previewed, "{formula}");
+    let mut host = previewing(&project, "probe");
+    let line_of =
+        |part: &str| project.read(Scratch::CODE).split(part).next().unwrap().split('\n').count();
+    for (anchor, code, reason) in [
+        ("// update", "strid += 1;", "the preview failed: cannot find value `strid` in this scope"),
+        ("// items", "struct;", "expected identifier"),
+        ("// items", "thread_local!(static A: u8 = 0);", "`thread_local!` may declare anything"),
+        (
+            "// items",
+            "fn at() -> u32 { column!() }",
+            "`at` uses `column`, which could tell a preview from its build",
+        ),
+    ] {
+        let waiting = compare(&mut host, || project.save_probe(&[(anchor, code)]), stride).early;
+        let (file, line) = (Scratch::CODE, line_of(code));
+        assert_eq!(
+            waiting,
+            Err(json!({ "event": "waiting", "reason": reason, "file": file, "line": line }))
+        );
+        assert_says(&host.log(), &format!("Waiting for the build: {reason} (lib.rs:{line})"));
+        compare(&mut host, || project.save_probe(&[]), stride);
     }
+    let manifest = || project.edit("gameplay/Cargo.toml", &[("[lib]", "[lib] # Saved.")]);
+    let (file, reason) = ("gameplay/Cargo.toml", "gameplay/Cargo.toml changed");
+    let waiting = json!({ "event": "waiting", "reason": reason, "file": file });
+    assert_eq!(compare(&mut host, manifest, stride).early, Err(waiting));
+}
+
+#[test]
+#[cfg(unix)]
+fn with_no_rust_lld_the_host_says_once_that_previews_are_off() {
+    let (project, folder) = (Scratch::probe(), tempfile::tempdir().unwrap());
+    let script =
+        "#!/bin/sh\ncase $* in *target-libdir*) dirname \"$0\" ;; *) exec \"$@\" ;; esac\n";
+    let wrapper = folder.path().join("wrapper");
+    std::fs::write(&wrapper, script).unwrap();
+    std::fs::set_permissions(&wrapper, std::os::unix::fs::PermissionsExt::from_mode(0o755))
+        .unwrap();
+    let mut host = Host::previewing(&project.root, |command| {
+        command
+            .args(["--headless", "--paused", "--scene", "probe"])
+            .env("RUSTC_WORKSPACE_WRAPPER", wrapper)
+    });
+    host.event("ready");
+    assert_says(
+        &host.event("waiting")["reason"],
+        "every save waits for its build: this Rust has no rust-lld",
+    );
+    project.save_probe(&[("= 1", "= 5")]);
+    assert_eq!([0; 2].map(|_| host.next_event()["event"].clone()), ["build_started", "reloaded"]);
+    assert_eq!((&host.ok("stats")["previews"], host.remaining_events()), (&json!("off"), vec![]));
 }
 
 #[test]

@@ -25,7 +25,7 @@ const SWAPS: [(&str, &str); 16] = [
 
 /// What a float becomes, and the items that this needs. `@` is the float, `~` a random one, and
 /// `§` makes a name unique.
-const ORDINARY: [(&str, &str); 16] = [
+const ORDINARY: [(&str, &str); 24] = [
     ("(@ * ~)", ""),
     ("(@ + ~)", "// A comment that moves all the code below it."),
     ("add§(@)", "const fn add§(it: f32) -> f32 {\n    it + ~\n}"),
@@ -54,17 +54,29 @@ const ORDINARY: [(&str, &str); 16] = [
         "down§(@, 3)",
         "fn down§(it: f32, n: u8) -> f32 { if n == 0 { it } else { down§(it + ~, n - 1) } }",
     ),
-];
-
-/// The same, for what a preview could get wrong.
-const DOUBTFUL: [(&str, &str); 7] = [
     ("(@ * grow§(~))", "fn grow§(it: f32) -> f32 { it.powi(7).cbrt() }"),
     ("(@ * f32::powf(~, 0.3).ln().exp())", ""),
     ("(@ + (line!() % 3) as f32 * ~)", ""),
     ("scale§!(@)", "macro_rules! scale§ { ($it:expr) => { $it * ~ } }"),
+    ("New§(@).more()", "struct New§(f32);\nimpl New§ { fn more(self) -> f32 { self.0 + ~ } }"),
+    (
+        "Scale§::scale(@)",
+        "trait Scale§ { fn scale(self) -> f32; }\nimpl Scale§ for f32 { fn scale(self) -> f32 { self * ~ } }",
+    ),
+    (
+        "f32::from(Way§::Up(@))",
+        "enum Way§ { Up(f32) }\nimpl From<Way§> for f32 { fn from(Way§::Up(it): Way§) -> f32 { it * ~ } }",
+    ),
+    (
+        "(@ * Stored§::default().0)",
+        "#[derive(Clone, Copy, hotshot_api::Resource)]\nstruct Stored§(#[default(~)] f32);",
+    ),
+];
+
+/// The same, for what a preview could get wrong.
+const DOUBTFUL: [(&str, &str); 2] = [
     ("(@ + std::any::type_name_of_val(&|| ~).len() as f32 / 64.0)", ""),
     ("if [a§, b§][0] == b§ { @ } else { @ * ~ }", "fn a§() {}\nfn b§() {}"),
-    ("New§(@).0", "struct New§(f32);"),
 ];
 
 pub struct Mutant {
@@ -79,7 +91,7 @@ impl Mutant {
     /// `None` if the file has no place for the kind of edit that is drawn.
     pub fn of(text: &str, rng: &mut Rng) -> Option<Self> {
         let code = text.split("#[cfg(test)]\n").next()?.split("#[test]").next()?;
-        let (kind, (old, new)) = (rng.below(20), *pick(&SWAPS, rng)?);
+        let (kind, (old, new)) = (rng.below(26), *pick(&SWAPS, rng)?);
         let words = || code.split(|it: char| !it.is_alphanumeric() && !"._".contains(it));
         let is_statement = |line: &&str| {
             line.starts_with("    ") && line.ends_with(");") && !line.contains("let ") && {
@@ -93,6 +105,10 @@ impl Mutant {
             0 => vec![&code[code.find("\n\n")?..][..1]],
             1..=4 => code.matches(old).collect(),
             5 | 6 => code.lines().filter(is_statement).collect(),
+            20..=23 => {
+                code.lines().filter(|it| it.contains("struct ") && it.ends_with(" {")).collect()
+            }
+            24 | 25 => code.matches(": f32,").collect(),
             7 => words().filter(|word| word.parse::<u16>().is_ok()).collect(),
             _ => words().filter(|it| it.contains('.') && it.parse::<f32>().is_ok()).collect(),
         };
@@ -103,7 +119,7 @@ impl Mutant {
         let line_of = |place: &Range<usize>| code[..place.start].rsplit('\n').next().unwrap();
         let is_code = |place: &Range<usize>| {
             let others = ["//", "#[", "\"", "fn ", "impl"];
-            kind == 0 || !others.iter().any(|it| line_of(place).contains(it))
+            kind == 0 || kind >= 24 || !others.iter().any(|it| line_of(place).contains(it))
         };
         let place = pick(&places.filter(is_code).collect::<Vec<_>>(), rng)?.clone();
         let (replacement, items) = match kind {
@@ -113,6 +129,10 @@ impl Mutant {
             6 => ("@\n@", ""),
             7 => ("(@ + 1)", ""),
             8 => *pick(&DOUBTFUL, rng)?,
+            // A type's users stay as they are, unless they spell out all its fields.
+            20 | 21 => ("@\n    pub spare§: u64,", ""),
+            22 | 23 => ("#[repr(align(16))] @", ""),
+            24 | 25 => (": Float§,", "type Float§ = f32;"),
             _ if line_of(&place).contains("const ") => ORDINARY[0],
             _ => *pick(&ORDINARY, rng)?,
         };

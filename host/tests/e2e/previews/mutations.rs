@@ -114,7 +114,7 @@ impl Subject {
             let shows = late.as_ref().is_some_and(|late| *late != last);
             let verdict = match (&early, &late) {
                 (_, None) => "does-not-compile",
-                (None, _) => "waited",
+                (Err(why), _) => &format!("waited ({})", why["reason"]),
                 _ if shows => "same",
                 _ => "same-unseen",
             };
@@ -125,8 +125,8 @@ impl Subject {
             let counts = std::mem::replace(&mut was_ordinary, mutant.is_ordinary) && was_ordinary;
             let Some(late) = late else { continue };
             tally.ordinary += u64::from(counts);
-            tally.previewed += u64::from(counts && early.is_some());
-            tally.telling += u64::from(early.is_some() && shows);
+            tally.previewed += u64::from(counts && early.is_ok());
+            tally.telling += u64::from(early.is_ok() && shows);
             last = late;
         }
     }

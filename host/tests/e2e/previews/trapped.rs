@@ -16,7 +16,7 @@ mod other;
 
 #[derive(Clone, Copy, Resource)]
 struct Results {
-    values: [u32; 15],
+    values: [u32; 17],
     #[default(consts::first())]
     first: u32,
 }
@@ -38,6 +38,8 @@ fn update(world: &mut World) {
         consts::value(),
         generics::value(),
         traits::value(),
+        callers::value(),
+        types::value(),
         other::value(),
         include_str!("included.txt").len() as u32,
     ];
@@ -344,5 +346,178 @@ mod traits {
 
     pub fn value() -> u32 {
         Coins(1) + Coins(2)
+    }
+}
+
+mod callers {
+    use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+    const UNSAID: u32 = 3100;
+
+    mod far {
+        macro_rules! by_path(() => { 3102 });
+        pub(super) use by_path;
+    }
+
+    mod made {
+        macro_rules! items(($($it:item)*) => { $($it)* });
+        items!(pub struct Made(pub u32););
+    }
+
+    macro_rules! unsaid(($ship:expr) => { UNSAID + $ship.private() });
+
+    struct Ship;
+
+    impl Ship {
+        fn private(&self) -> u32 {
+            3101
+        }
+
+        fn count(&self) -> u32 {
+            static COUNT: AtomicU32 = AtomicU32::new(0);
+            COUNT.fetch_add(1, Relaxed)
+        }
+    }
+
+    fn counted() -> u32 {
+        Ship.count() * 3104
+    }
+
+    fn made() -> u32 {
+        size_of_val(&made::Made(3103)) as u32 + made::Made(3103).0 as u32
+    }
+
+    pub fn value() -> u32 {
+        unsaid!(Ship) + far::by_path!() + made() + counted() + Ship.count()
+    }
+}
+
+mod types {
+    use Way::*;
+
+    // A glob.
+
+    #[derive(Default)]
+    struct Gem(u8);
+
+    #[derive(Default)]
+    struct Bag {
+        gem: Gem,
+    }
+
+    type Worth = u8;
+
+    enum Way {
+        Up,
+        Down,
+    }
+
+    #[derive(Debug)]
+    struct Shown(u8);
+
+    struct Guard<'a>(&'a mut u32);
+
+    // An impl.
+
+    trait Source {
+        type Out;
+
+        fn give(&self) -> Self::Out;
+    }
+
+    trait Rank {
+        fn rank(&self) -> u32 {
+            1500
+        }
+
+        fn level(&self) -> u32 {
+            1501
+        }
+    }
+
+    struct Miner;
+
+    impl Miner {
+        pub fn dig(&self) -> Gem {
+            Gem::default()
+        }
+
+        pub fn depth(&self) -> u8 {
+            1
+        }
+
+        pub fn level(&self) -> u32 {
+            1502
+        }
+    }
+
+    impl Rank for Miner {}
+
+    impl Rank for &u8 {}
+
+    impl Source for u8 {
+        type Out = Gem;
+
+        fn give(&self) -> Self::Out {
+            Default::default()
+        }
+    }
+
+    static KEPT: Gem = Gem(0);
+
+    fn find() -> Bag {
+        Bag::default()
+    }
+
+    fn worth() -> Worth {
+        1
+    }
+
+    fn widest() -> u8 {
+        1
+    }
+
+    // Each is by itself, so that no other makes a patch take it in.
+    fn by_field() -> usize {
+        size_of_val(&find().gem)
+    }
+
+    fn by_method() -> usize {
+        size_of_val(&Miner.dig()) + size_of_val(&Miner.depth())
+    }
+
+    fn by_trait() -> usize {
+        size_of_val(&0_u8.give())
+    }
+
+    fn by_static() -> usize {
+        size_of_val(&KEPT)
+    }
+
+    fn by_signature() -> usize {
+        size_of_val(&worth()) + size_of_val(&widest()) + size_of::<Shown>()
+    }
+
+    fn by_glob() -> usize {
+        Down as usize
+    }
+
+    fn by_rank() -> u32 {
+        Miner.rank() + Miner.level()
+    }
+
+    fn by_reference() -> u32 {
+        (&0_u8).rank()
+    }
+
+    fn by_drop() -> u32 {
+        let mut drops = 0;
+        _ = Guard(&mut drops);
+        drops
+    }
+
+    pub fn value() -> u32 {
+        let sizes = [by_field(), by_method(), by_trait(), by_static(), by_signature(), by_glob()];
+        sizes.iter().fold(by_rank() + by_reference() + by_drop(), |all, it| all * 3 + *it as u32)
     }
 }

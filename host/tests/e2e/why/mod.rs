@@ -139,8 +139,8 @@ fn a_preview_has_its_own_lines_before_its_build_has_ended() {
     let [old, new] = ["", "\n\ncounter.fired += 1;\n"].map(|more| {
         Scratch::probe_code(&[("counter.count +=", &format!("{more}counter.count +="))])
     });
-    let (_build_waits, is_previewed) = host.save_and_hold(|| project.write(Scratch::CODE, &new));
-    assert!(is_previewed);
+    let (_build_waits, waiting) = host.save_and_hold(|| project.write(Scratch::CODE, &new));
+    assert_eq!(waiting, None);
     host.ok("step 1");
     assert_eq!(
         why(&mut host, "Counter - count"),

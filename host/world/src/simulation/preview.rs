@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use super::{Code, Event, Keep, Mode, Refusal, Simulation};
+use crate::catalog::Rules;
+use crate::schema::Schema;
 use crate::{Progress, ReplayWriter, State};
 
 /// What a preview found, besides the worlds that [`Games`](super::Games) keeps.
@@ -13,23 +15,43 @@ pub struct Trial {
     pub has_made_loop: bool,
     /// What the game that stands after it is to be given.
     pub keep: Keep,
+    /// The data as the real code's types have it, once a preview has brought other types.
+    real_rules: Option<Rules>,
+    /// What those did to the world, which is told when a build has vouched for them.
+    pub changes: Vec<String>,
 }
 
 impl<C: Code> Simulation<C> {
-    /// Runs code of the same schema until its build [confirms](Self::confirm) it, or it is
+    /// Runs code until its build [confirms](Self::confirm) it, or it is
     /// [withdrawn](Self::withdraw_preview).
     pub fn preview(&mut self, code: C) -> Result<(), Refusal> {
-        if self.engine.code().is_none_or(|running| !Arc::ptr_eq(running.schema(), code.schema())) {
-            return Err(Refusal::Code("a preview must share the running code's schema".to_owned()));
+        if self.engine.code().is_none() {
+            return Err(Refusal::Code("no library is running yet".to_owned()));
         }
         if self.ledger.is_foreign() {
             return Err(Refusal::Code("a replay could not be wound back".to_owned()));
         }
+        let retyped = (!Arc::ptr_eq(code.schema(), self.engine.catalog().schema()))
+            .then(|| self.engine.rules.with_schema(code.schema(), self.games.present()))
+            .transpose()?;
         if !self.is_previewing() {
             self.note_progress();
-            let (earned, writer) = (self.ledger.earned.clone(), self.writer.clone());
-            self.trial = Some(Trial { earned, writer, has_made_loop: false, keep: Keep::Nothing });
             self.events.push_back(Event::OnTrial);
+        }
+        let trial = self.trial.get_or_insert_with(|| Trial {
+            earned: self.ledger.earned.clone(),
+            writer: self.writer.clone(),
+            has_made_loop: false,
+            keep: Keep::Nothing,
+            real_rules: None,
+            changes: Vec::new(),
+        });
+        if let Some((rules, migrated)) = retyped {
+            trial.real_rules.get_or_insert_with(|| self.engine.rules.clone());
+            let guarded = self.guard(None).map_err(Refusal::Code);
+            let changes = guarded.and_then(|()| self.accept(rules, migrated));
+            let changes = changes.inspect_err(|_| _ = self.withdraw_preview())?;
+            self.trial.iter_mut().for_each(|trial| trial.changes.extend_from_slice(&changes));
         }
         self.engine.code.receive(code);
         self.engine.code.preview();
@@ -43,13 +65,20 @@ impl<C: Code> Simulation<C> {
         self.trial.is_some()
     }
 
+    /// Whether the world is in a preview's types, which are not these. No build has vouched for
+    /// what that migration dropped, so the next must not set out from it.
+    pub fn is_trying_other_types(&self, schema: &Arc<Schema>) -> bool {
+        self.trial.as_ref().is_some_and(|trial| trial.real_rules.is_some())
+            && !Arc::ptr_eq(schema, self.engine.catalog().schema())
+    }
+
     /// Goes back to the real code, and to all as the preview found it. False if none was running.
     pub fn withdraw_preview(&mut self) -> bool {
-        let Some(Trial { earned, writer, has_made_loop, keep }) = self.trial.take() else {
-            return false;
-        };
+        let Some(trial) = self.trial.take() else { return false };
+        let Trial { earned, writer, has_made_loop, keep, real_rules, .. } = trial;
         self.engine.code.end_preview();
         self.run.forgive();
+        let was_retyped = real_rules.map(|rules| self.engine.set_rules(rules)).is_some();
         if self.games.take_back() {
             // Closed with no note, because what it earned is gone.
             self.ledger.close(keep);
@@ -69,6 +98,15 @@ impl<C: Code> Simulation<C> {
             }
         } else {
             self.events.push_back(Event::Confirmed);
+        }
+        // Files that were saved meanwhile have been read only in the preview's types.
+        let rules = &self.engine.rules;
+        let read =
+            was_retyped.then(|| rules.with_files(&rules.catalog.paths(), self.games.present()));
+        if let Some(Err(refusal)) =
+            read.map(|it| it.and_then(|(rules, new)| self.accept(rules, new)))
+        {
+            self.events.push_back(Event::Trouble(refusal.to_string()));
         }
         self.rules_changed("code, preview withdrawn");
         true

@@ -99,12 +99,13 @@ impl<C: Code> Simulation<C> {
         self.accept(rules, migrated)
     }
 
-    fn install_waiting(&mut self, changes: Vec<String>) -> Swapped {
+    fn install_waiting(&mut self, mut changes: Vec<String>) -> Swapped {
         if self.engine.code.waiting.is_none() {
             return Swapped::default();
         }
         self.engine.code.install();
-        if self.trial.take().is_some() {
+        if let Some(trial) = self.trial.take() {
+            changes.splice(..0, trial.changes);
             self.games.trust_all();
             self.events.push_back(Event::Confirmed);
         }

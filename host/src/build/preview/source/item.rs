@@ -1,9 +1,12 @@
 //! What previews need to know about one item of the source.
 
 use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
 
 use super::mentions::Mentions;
 use super::tokens::unraw;
+use crate::build::preview::waiting::{Early, Waiting};
 use crate::build::watch::digest_of;
 
 /// A module's path from the crate's root, as in `::arcade::menu`. The root's is empty.
@@ -45,15 +48,20 @@ pub struct Item {
     pub spelling: String,
     pub role: Role,
     pub visibility: Visibility,
-    /// Its `#[cfg]` attributes.
+    /// Its `#[cfg]` attributes and those of its `impl`, and a module's `#[macro_use]`.
     pub conditions: String,
+    pub file: Arc<Path>,
+    /// Where it starts, after its attributes.
+    pub line: usize,
     /// Where it is in its file, with its attributes.
     pub bytes: Range<usize>,
     /// Two versions mean the same if they agree on this, and on what they mention.
     pub code: String,
+    /// If it calls a macro that may be `line!` or come to that, a digest of its lines.
+    pub layout: Option<u64>,
     pub mentions: Mentions,
-    /// Whether a copy of it in another crate is sure to do what it does here.
-    pub is_portable: bool,
+    /// Why a copy of it in another crate may not do what it does here. It follows its name.
+    pub obstacle: Option<String>,
 }
 
 pub enum Role {
@@ -67,13 +75,26 @@ pub enum Role {
     Module {
         is_inline: bool,
     },
-    /// A struct or a union with its fields, an enum or an alias.
-    Type(Vec<(String, Visibility)>),
-    Trait,
-    /// A macro's definition or a call of one, with the names that it may declare.
-    Macro(Vec<String>),
-    /// Anything else, such as the head of a trait's `impl`.
+    Type(Type),
+    /// With the names of its members.
+    Trait(Vec<String>),
+    /// An `impl`. Its members are items of their own.
+    Impl(Box<Owner>),
+    /// A `macro_rules!`.
+    Macro,
+    /// A call of a macro among the items, with the names that it may declare.
+    Expansion(Vec<String>),
+    /// A public name that such a call declares, or an associated type.
     Other,
+}
+
+/// A struct, a union, an enum or an alias.
+#[derive(Default)]
+pub struct Type {
+    pub fields: Vec<(String, Visibility)>,
+    pub is_alias: bool,
+    /// Whether a derive may have put it in the schema.
+    pub may_be_pooled: bool,
 }
 
 pub struct Function {
@@ -93,11 +114,17 @@ pub struct Function {
 /// The head of an `impl`, in pieces.
 #[derive(Clone, Default)]
 pub struct Owner {
+    /// The key of the `impl` itself.
+    pub block: String,
     /// `<'a, T: Copy>`
     pub generics: String,
     /// `<'a, T>`
     pub arguments: String,
     pub self_type: String,
+    /// `Ship`, for `fleet::Ship<T>`.
+    pub self_name: String,
+    /// The names of which one must be its crate's own, the type's first.
+    pub anchors: Vec<String>,
     pub where_clause: String,
     /// The trait's path, without its arguments.
     pub of_trait: Option<String>,
@@ -129,15 +156,74 @@ impl Item {
         if let Role::Function(function) = &self.role { Some(function) } else { None }
     }
 
-    /// Whether it is a call of a macro that may bring a trait into scope.
-    pub fn may_import(&self) -> bool {
-        let is_known = |name: &String| ["export", "thread_local"].contains(&name.as_str());
-        self.mentions.defined.is_empty() && !self.mentions.macros.iter().any(is_known)
+    /// The head of the `impl` that it is, or is a member of.
+    pub fn block(&self) -> Option<&Owner> {
+        if let Role::Impl(head) = &self.role { Some(head) } else { self.owner.as_ref() }
     }
 
-    /// Whether it has a `use` inside it, or is a macro. Then any name may mean anything.
+    pub fn is_inherent_block(&self) -> bool {
+        matches!(&self.role, Role::Impl(head) if head.of_trait.is_none())
+    }
+
+    pub fn is_alias(&self) -> bool {
+        matches!(self.role, Role::Type(Type { is_alias: true, .. }))
+    }
+
+    /// Whether it does more than lead to other items.
+    pub fn is_code(&self) -> bool {
+        !matches!(self.role, Role::Import(_) | Role::Glob(_) | Role::Module { .. })
+    }
+
+    /// Whether it is the call of `export!`.
+    pub fn is_entry(&self) -> bool {
+        matches!(self.role, Role::Expansion(_)) && self.name() == "export!"
+    }
+
+    /// Whether a trait that comes into scope can make a difference to it.
+    pub fn may_call(&self) -> bool {
+        self.function().is_some()
+            || self.mentions.may_mean_anything()
+            || !self.mentions.dotted.is_empty()
+    }
+
+    /// Whether both are functions that their callers cannot tell apart.
+    pub fn has_head_of(&self, other: &Self) -> bool {
+        self.function().zip(other.function()).is_some_and(|(a, b)| a.signature == b.signature)
+            && self.visibility.scope == other.visibility.scope
+    }
+
+    /// A macro goes by where it is called, and not by modules.
+    pub fn can_be_seen_by(&self, user: &Self) -> bool {
+        self.visibility.scope.contains(&user.module)
+            || [self, user].iter().any(|it| matches!(it.role, Role::Macro))
+    }
+
+    /// Whether it has a `use` inside it, or is a macro's. Then any name may mean anything.
     pub fn has_own_imports(&self) -> bool {
-        matches!(self.role, Role::Macro(_)) || self.mentions.plain.contains("use")
+        self.function().is_none() && self.mentions.may_mean_anything()
+            || self.mentions.plain.contains("use")
+    }
+
+    /// A reason to wait, which starts with its name.
+    pub fn waits(&self, rest: &str) -> Waiting {
+        let name = match &self.role {
+            Role::Impl(head) => {
+                &format!("impl {}", head.of_trait.as_ref().unwrap_or(&head.self_name))
+            }
+            Role::Glob(path) => &path.replace(' ', ""),
+            _ => &self.spelling,
+        };
+        Waiting::at(&self.file, self.line, format!("`{name}` {rest}"))
+    }
+
+    pub fn check_portable(&self) -> Early<()> {
+        self.obstacle.as_ref().map_or(Ok(()), |obstacle| Err(self.waits(obstacle)))
+    }
+
+    /// For an import or a glob, the first name of its path.
+    pub fn import_root(&self) -> &str {
+        let (Role::Import(path) | Role::Glob(path)) = &self.role else { return "" };
+        path.trim_start_matches(":: ").split(' ').next().unwrap_or_default()
     }
 
     /// For an import, the name that the thing has where it comes from.
@@ -154,7 +240,9 @@ impl Item {
 
     /// In a base, the name of the pointer by which a patch takes this function over.
     pub fn slot(&self) -> Option<String> {
-        self.function().filter(|function| self.is_portable && function.arguments.is_some())?;
+        let can_be_copied =
+            self.obstacle.is_none() && (self.owner.is_none() || self.conditions.is_empty());
+        self.function().filter(|function| can_be_copied && function.arguments.is_some())?;
         Some(format!("__slots::S{:X}", digest_of(&self.key)))
     }
 
@@ -165,6 +253,6 @@ impl Item {
     pub fn is_withheld(&self) -> bool {
         self.owner.as_ref().is_some_and(|owner| owner.of_trait.is_none())
             && (!self.visibility.scope.is_root()
-                || self.is_portable && matches!(self.role, Role::Value(_)))
+                || self.obstacle.is_none() && matches!(self.role, Role::Value(_)))
     }
 }

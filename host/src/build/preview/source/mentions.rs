@@ -1,6 +1,6 @@
 //! The names that a run of tokens mentions.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::rules::{self, KNOWN_CRATES};
 use super::tokens::{Token, unraw};
@@ -11,14 +11,16 @@ use super::tokens::{Token, unraw};
 pub struct Mentions {
     /// `name`
     pub plain: BTreeSet<String>,
-    /// `qualifier::name`, with the name first.
-    pub qualified: BTreeSet<(String, String)>,
+    /// `qualifier::name`, by the name.
+    qualified: BTreeMap<String, BTreeSet<String>>,
     /// `.name`
     pub dotted: BTreeSet<String>,
     /// `name!(..)`. One from a crate that is not known has its qualifier too.
     pub macros: BTreeSet<String>,
     /// `macro_rules! name`
     pub defined: BTreeSet<String>,
+    /// In a macro's definition: `fn name`, `struct Name` and the like.
+    pub declared: Vec<String>,
     /// The last names of paths that are not called: `name` in `.map(Self::name)`.
     pub uncalled: BTreeSet<String>,
     /// `*const T`, `&raw const` or `{:p}`
@@ -44,6 +46,9 @@ impl Mentions {
                 [_, _, token, ..] => self.has_raw_addresses |= token.contains(":p}"),
             }
         }
+        if !self.defined.is_empty() {
+            self.declared.extend(rules::declared_in(tokens).iter().map(|it| it.0.to_owned()));
+        }
         let is_loose = self.may_mean_anything();
         for index in 0..tokens.len() {
             let [from, before, token, after, next] = around(index);
@@ -55,7 +60,7 @@ impl Mentions {
             for word in words(token) {
                 // A macro may put anything before a name, and a derive may read a string as a path.
                 if is_loose || token.contains("::") {
-                    self.qualified.insert((word.clone(), "crate".into()));
+                    self.qualify(word.clone(), "crate");
                     self.plain.insert(word.clone());
                 }
                 if before != "." && !goes_on && !token.contains('"') {
@@ -63,11 +68,15 @@ impl Mentions {
                 }
                 match before {
                     "." => self.dotted.insert(word),
-                    "::" => self.qualified.insert((word, unraw(from).into())),
+                    "::" => self.qualify(word, unraw(from)),
                     _ => self.plain.insert(word),
                 };
             }
         }
+    }
+
+    fn qualify(&mut self, name: String, qualifier: &str) -> bool {
+        self.qualified.entry(name).or_default().insert(qualifier.to_owned())
     }
 
     /// Whether some of it is for a macro to read, and need not be Rust.
@@ -77,13 +86,19 @@ impl Mentions {
 
     pub fn extend(&mut self, other: &Self) {
         self.plain.extend(other.plain.iter().cloned());
-        self.qualified.extend(other.qualified.iter().cloned());
+        for (name, qualifiers) in &other.qualified {
+            qualifiers.iter().for_each(|qualifier| _ = self.qualify(name.clone(), qualifier));
+        }
     }
 
     /// What comes before `::name`, each time.
-    pub fn qualifiers<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
-        let pairs = self.qualified.range((name.to_owned(), String::new())..);
-        pairs.take_while(move |pair| pair.0 == name).map(|pair| pair.1.as_str())
+    pub fn qualifiers<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.qualified.get(name).into_iter().flatten().map(String::as_str)
+    }
+
+    /// All that comes before a `::`.
+    pub fn doors(&self) -> impl Iterator<Item = &str> {
+        self.qualified.values().flatten().map(String::as_str)
     }
 
     /// Whether they may refer to an item of a module by this name.
@@ -98,7 +113,7 @@ impl Mentions {
 
     /// Every name for which [`Self::has_item`] holds.
     pub fn items(&self) -> impl Iterator<Item = &str> {
-        self.plain.iter().chain(self.qualified.iter().map(|pair| &pair.0)).map(String::as_str)
+        self.plain.iter().chain(self.qualified.keys()).map(String::as_str)
     }
 }
 

@@ -1,6 +1,8 @@
 //! The gameplay crate as previews see it: files, items, and the names that each item mentions.
 
 mod item;
+mod macros;
+mod members;
 mod mentions;
 mod outline;
 mod rules;
@@ -10,10 +12,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use item::{Item, Module, Owner, Role};
+pub use item::{Item, Module, Owner, Role, Type};
+pub use macros::{Macros, Words};
 pub use mentions::Mentions;
-pub use rules::{is_foreign_macro, is_steady_dependency};
+pub use rules::unsteady_word;
 pub use tokens::{Tokens, unraw};
+
+use super::waiting::{Early, Waiting};
 
 /// One version of the crate. Versions share the files in which they agree.
 #[derive(Clone, Default)]
@@ -30,17 +35,17 @@ pub struct File {
 }
 
 impl Source {
-    /// The crate whose root file is `root`, or `None` if any of it is not understood.
+    /// The crate whose root file is `root`, if all of it is understood.
     ///
-    /// `read` gives a file's text. It is not asked for a file of this version that `is_fresh`, and
+    /// `read` gives a file's text, if there is such a file. It is not asked for a file of this version that `is_fresh`, and
     /// only a text that differs is parsed, so the work is as large as the save and not as the crate.
     pub fn update(
         &self,
         root: &Path,
         is_fresh: impl Fn(&Path) -> bool,
-        read: impl Fn(&Path) -> Option<String>,
-    ) -> Option<Self> {
-        let (folder, mut files) = (root.parent()?, BTreeMap::new());
+        read: impl Fn(&Path) -> Option<Early<String>>,
+    ) -> Early<Self> {
+        let (folder, mut files) = (root.parent().unwrap_or(root), BTreeMap::new());
         let mut wanted = vec![(Module::default(), vec![root.to_owned()])];
         while let Some((module, paths)) = wanted.pop() {
             let known = |path: &Path| self.files.get(path).filter(|file| file.module == module);
@@ -48,9 +53,13 @@ impl Source {
             let (path, file) = match fresh.filter(|(path, _)| is_fresh(path)) {
                 Some((path, file)) => (path, file.clone()),
                 None => {
-                    let (path, text) = paths.iter().find_map(|path| Some((path, read(path)?)))?;
-                    let same = known(path).filter(|file| file.text == text).cloned();
-                    (path, same.or_else(|| File::parse(text, &module))?)
+                    let found = paths.iter().find_map(|path| Some((path, read(path)?)));
+                    let (path, text) = found.ok_or_else(|| about(&paths[0], "cannot be read"))?;
+                    let text = text?;
+                    match known(path).filter(|file| file.text == text) {
+                        Some(same) => (path, same.clone()),
+                        None => (path, File::parse(path, text, &module)?),
+                    }
                 }
             };
             for item in &file.items {
@@ -60,10 +69,11 @@ impl Source {
                     wanted.push((child, vec![stem.with_extension("rs"), stem.join("mod.rs")]));
                 }
             }
-            // Two modules of one name, under different conditions.
-            files.insert(path.clone(), file).is_none().then_some(())?;
+            if files.insert(path.clone(), file).is_some() {
+                return Err(about(path, "is the file of two modules"));
+            }
         }
-        Some(Self { files })
+        Ok(Self { files })
     }
 
     /// Whether an update found nothing new.
@@ -84,8 +94,12 @@ impl Source {
 }
 
 impl File {
-    fn parse(text: String, module: &Module) -> Option<Arc<Self>> {
-        let items = outline::items(&text, module)?;
-        Some(Arc::new(Self { module: module.clone(), text, items }))
+    fn parse(path: &Path, text: String, module: &Module) -> Early<Arc<Self>> {
+        let items = outline::items(path, &text, module)?;
+        Ok(Arc::new(Self { module: module.clone(), text, items }))
     }
+}
+
+fn about(file: &Path, rest: &str) -> Waiting {
+    Waiting::at(file, 0, format!("{} {rest}", file.file_name().unwrap_or_default().display()))
 }

@@ -1,41 +1,53 @@
 //! From a file's text to its items.
 
 use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
 
 use syn::spanned::Spanned;
-use syn::{AttrStyle, Attribute, FnArg, GenericParam, ImplItem, Pat, UseTree};
+use syn::{AttrStyle, Attribute, TraitItem, UseTree};
 
-use super::item::{Function, Item, Module, Owner, Role, Visibility};
+use super::item::{Item, Module, Role, Type, Visibility};
 use super::mentions::Mentions;
 use super::rules;
-use super::tokens::{Token, Tokens};
+use super::tokens::{Token, Tokens, unraw};
+use crate::build::preview::waiting::{Early, Waiting};
 use crate::build::watch::digest_of;
 
-/// The items of a module's file, in order, without those for tests. `None` if it is not understood.
-pub fn items(text: &str, module: &Module) -> Option<Vec<Item>> {
-    let (tokens, outline) = Tokens::of(text)?;
-    let file: syn::File = syn::parse2(outline).ok()?;
-    let mut reader = Reader { text, tokens, items: Vec::new() };
-    if !reader.is_for_tests(&file.attrs) {
-        file.attrs.iter().all(rules::is_harmless).then_some(())?;
-        file.items.iter().try_for_each(|item| reader.read(item, module))?;
-    }
-    let allows = |item: &Item| rules::allows_previews(item, reader.tokens.within(&item.bytes));
-    reader.items.iter().all(allows).then_some(reader.items)
+/// The items of a module's file, in order, without those for tests.
+pub fn items(path: &Path, text: &str, module: &Module) -> Early<Vec<Item>> {
+    let read = || {
+        let (tokens, outline) = Tokens::of(text)?;
+        let file: syn::File = syn::parse2(outline)?;
+        let line_ends = text.match_indices('\n').map(|(at, _)| at).collect();
+        let mut reader = Reader { file: path.into(), text, line_ends, tokens, items: Vec::new() };
+        if !reader.is_for_tests(&file.attrs) {
+            check_attributes(&file.attrs)?;
+            file.items.iter().try_for_each(|item| reader.read(item, module))?;
+        }
+        Ok(reader)
+    };
+    let unread = |error: syn::Error| Waiting::at(path, error.span().start().line, error);
+    let Reader { tokens, items, .. } = read().map_err(unread)?;
+    let ban = |item: &Item| Some(item.waits(&rules::ban(item, tokens.within(&item.bytes))?));
+    // A member comes after its `impl`, and is the better to name.
+    items.iter().rev().find_map(ban).map_or(Ok(items), Err)
 }
 
-struct Reader<'a> {
+pub(super) struct Reader<'a> {
+    file: Arc<Path>,
     text: &'a str,
-    tokens: Tokens<'a>,
+    line_ends: Vec<usize>,
+    pub tokens: Tokens<'a>,
     items: Vec<Item>,
 }
 
 /// What every kind of item starts with.
-struct Head<'a> {
-    bytes: Range<usize>,
-    attributes: &'a [Attribute],
-    visibility: &'a syn::Visibility,
-    name: String,
+pub(super) struct Head<'a> {
+    pub bytes: Range<usize>,
+    pub attributes: &'a [Attribute],
+    pub visibility: &'a syn::Visibility,
+    pub name: String,
 }
 
 /// The head of an item of syn's. Their types differ, but they name their fields alike.
@@ -49,47 +61,71 @@ macro_rules! head {
         }
     };
 }
+pub(super) use head;
 
 impl<'a> Head<'a> {
-    fn nameless(bytes: Range<usize>, attributes: &'a [Attribute]) -> Self {
+    pub fn nameless(bytes: Range<usize>, attributes: &'a [Attribute]) -> Self {
         Self { bytes, attributes, visibility: &syn::Visibility::Inherited, name: String::new() }
     }
 }
 
 impl Reader<'_> {
-    fn read(&mut self, item: &syn::Item, module: &Module) -> Option<()> {
+    fn read(&mut self, item: &syn::Item, module: &Module) -> syn::Result<()> {
         let (head, role) = match item {
             syn::Item::Fn(it) => {
                 (head!(it, it.sig.ident), self.function(&it.attrs, &it.sig, &it.block))
             }
             syn::Item::Const(it) => (head!(it, it.ident), Role::Value(String::new())),
             syn::Item::Static(it) => (head!(it, it.ident), Role::Value(String::new())),
-            syn::Item::Struct(it) => (head!(it, it.ident), fields(&it.fields, module)),
-            syn::Item::Union(it) => (head!(it, it.ident), fields(&it.fields.named, module)),
-            syn::Item::Enum(it) => (head!(it, it.ident), Role::Type(Vec::new())),
-            syn::Item::Type(it) => (head!(it, it.ident), Role::Type(Vec::new())),
-            syn::Item::Trait(it) => (head!(it, it.ident), Role::Trait),
-            syn::Item::Macro(it) => self.macro_item(bytes(it), &it.attrs),
+            syn::Item::Struct(it) => {
+                let may_be_pooled = it.generics.params.is_empty() && self.derives_more(&it.attrs);
+                (
+                    head!(it, it.ident),
+                    Role::Type(Type { may_be_pooled, ..with_fields(&it.fields, module) }),
+                )
+            }
+            syn::Item::Union(it) => {
+                (head!(it, it.ident), Role::Type(with_fields(&it.fields.named, module)))
+            }
+            syn::Item::Enum(it) => (head!(it, it.ident), Role::Type(Type::default())),
+            syn::Item::Type(it) => {
+                (head!(it, it.ident), Role::Type(Type { is_alias: true, ..Type::default() }))
+            }
+            syn::Item::Trait(it) => {
+                (head!(it, it.ident), Role::Trait(it.items.iter().filter_map(name_of).collect()))
+            }
+            syn::Item::Macro(it) => {
+                let head = Head::nameless(bytes(it), &it.attrs);
+                match &it.ident {
+                    Some(name) => (Head { name: name.to_string(), ..head }, Role::Macro),
+                    None => {
+                        self.expansion(&it.mac, head, module);
+                        return Ok(());
+                    }
+                }
+            }
             syn::Item::Mod(it) => return self.module(it, module),
             syn::Item::Impl(it) => return self.members(it, module),
             syn::Item::Use(it) => {
                 let root = if it.leading_colon.is_some() { ":: " } else { "" };
                 self.imports(it, &it.tree, root, module);
-                return Some(());
+                return Ok(());
             }
-            _ => return None,
+            _ => return Err(unknown(item)),
         };
         self.add(head, role, module);
-        Some(())
+        Ok(())
     }
 
     /// Adds an item and returns it, unless it is only for tests.
-    fn add(&mut self, head: Head, role: Role, module: &Module) -> Option<&mut Item> {
+    pub fn add(&mut self, head: Head, role: Role, module: &Module) -> Option<&mut Item> {
         if self.is_for_tests(head.attributes) {
             return None;
         }
         let Head { bytes, attributes, visibility, name } = head;
-        let conditions = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+        let conditions = attributes.iter().filter(|attribute| {
+            ["cfg", "macro_use"].iter().any(|it| attribute.path().is_ident(it))
+        });
         let conditions: String = conditions.map(|attribute| self.spell(attribute)).collect();
         let (tokens, mut mentions) = (self.tokens.within(&bytes), Mentions::default());
         let mut code = self.tokens.spell(&bytes);
@@ -99,64 +135,74 @@ impl Reader<'_> {
         } else {
             mentions.add(tokens);
         }
-        let calls_strange_macro = !mentions.macros.iter().all(|name| rules::is_known_macro(name));
-        if calls_strange_macro {
-            // It may be `line!`, or come to that.
-            code = format!(
-                "{} {}",
-                self.text[..bytes.start].matches('\n').count(),
-                &self.text[bytes.clone()]
-            );
-        }
-        if !mentions.defined.is_empty() || mentions.plain.contains("macro_use") {
-            // A macro holds from where it stands, until the next of its name.
-            let is_module = |item: &Item| matches!(item.role, Role::Module { .. });
-            let before = self.items.iter().filter(|it| !it.is_portable || is_module(it));
-            code += &format!(" {}", digest_of(before.map(|it| &it.key).collect::<Vec<_>>()));
-        }
-        let is_portable = attributes.iter().all(rules::is_harmless)
-            && !calls_strange_macro
-            && match &role {
-                Role::Function(function) => rules::is_portable(self.tokens.within(&function.body)),
-                Role::Value(_) => {
-                    let equals = tokens.iter().position(|token| token.text == "=");
-                    rules::is_portable(&tokens[equals.unwrap_or_default()..])
-                }
-                Role::Import(_) | Role::Module { .. } => true,
-                _ => false,
-            };
+        let line_of = |byte| 1 + self.line_ends.partition_point(|end| *end < byte);
+        let layout = || digest_of((line_of(bytes.start), &self.text[bytes.clone()]));
         let identity = match role {
             Role::Function(_) => format!("fn {name}"),
             Role::Value(_) if name != "_" => format!("value {name}"),
+            Role::Type(_) | Role::Trait(_) | Role::Other => format!("type {name}"),
+            _ if name == "export!" => name.clone(),
             _ => code.clone(),
         };
-        Some(self.items.push_mut(Item {
+        let visibility = visible(visibility, attributes, bytes.start, module);
+        let start = self.tokens.within(&(visibility.bytes.start..bytes.end)).first();
+        let item = Item {
             key: format!("{} {conditions} {identity}", module.0),
-            visibility: visible(visibility, attributes, bytes.start, module),
             module: module.clone(),
             owner: None,
+            file: self.file.clone(),
+            line: line_of(start.map_or(bytes.start, |token| token.at)),
+            layout: mentions.may_mean_anything().then(layout),
+            obstacle: self.obstacle(&role, &name, attributes, tokens),
             spelling: name,
+            visibility,
             role,
             conditions,
             bytes,
             code,
             mentions,
-            is_portable,
-        }))
+        };
+        Some(self.items.push_mut(item))
     }
 
-    fn module(&mut self, item: &syn::ItemMod, module: &Module) -> Option<()> {
+    fn obstacle(
+        &self,
+        role: &Role,
+        name: &str,
+        attributes: &[Attribute],
+        tokens: &[Token],
+    ) -> Option<String> {
+        let code = match role {
+            Role::Expansion(_) if name != "export!" => {
+                return Some("may declare anything".to_owned());
+            }
+            Role::Function(function) => self.tokens.within(&function.body),
+            Role::Value(_) => &tokens[tokens.iter().position(|it| it.text == "=").unwrap_or(0)..],
+            Role::Macro => return rules::obstacle_in(tokens),
+            Role::Impl(_) | Role::Trait(_) | Role::Import(_) | Role::Glob(_) => &[],
+            _ => return None,
+        };
+        let strange = attributes.iter().find(|it| !rules::is_harmless(it));
+        let strange =
+            strange.map(|it| format!("has `#[{}]`", self.spell(it.path()).replace(' ', "")));
+        strange.or_else(|| rules::obstacle_in(code))
+    }
+
+    /// Whether a type has a derive besides those that are known to give it no pool.
+    fn derives_more(&self, attributes: &[Attribute]) -> bool {
+        let known =
+            "# [ ] ( ) , derive Clone Copy Debug Default PartialEq Eq PartialOrd Ord Hash Data";
+        let lists = attributes.iter().map(|it| self.spell(it)).filter(|it| it.contains("derive"));
+        lists.into_iter().any(|list| !list.split(' ').all(|word| rules::has(known, word)))
+    }
+
+    fn module(&mut self, item: &syn::ItemMod, module: &Module) -> syn::Result<()> {
         let mut head = head!(item, item.ident);
         head.bytes.end = bytes(&item.ident).end;
         if self.add(head, Role::Module { is_inline: item.content.is_some() }, module).is_none() {
-            return Some(());
+            return Ok(());
         }
-        let is_plain = |attribute: &Attribute| {
-            rules::is_harmless(attribute)
-                || matches!(attribute.style, AttrStyle::Outer)
-                    && ["cfg", "macro_use"].iter().any(|name| attribute.path().is_ident(name))
-        };
-        item.attrs.iter().all(is_plain).then_some(())?;
+        check_attributes(&item.attrs)?;
         let inner = module.child(&item.ident.to_string());
         item.content.iter().flat_map(|(_, items)| items).try_for_each(|it| self.read(it, &inner))
     }
@@ -187,146 +233,78 @@ impl Reader<'_> {
         self.add(head!(item, name), role, module);
     }
 
-    fn members(&mut self, block: &syn::ItemImpl, module: &Module) -> Option<()> {
-        if self.is_for_tests(&block.attrs) {
-            return Some(());
-        }
-        let top = bytes(block).start..block.brace_token.span.open().byte_range().start;
-        if block.trait_.is_some() {
-            self.add(Head::nameless(top.clone(), &block.attrs), Role::Other, module);
-        }
-        let (owner, heading) = (self.owner(block), self.tokens.spell(&top));
-        let mut shared = self.tokens.within(&top).to_vec();
-        for member in block.items.iter().filter(|member| matches!(member, ImplItem::Type(_))) {
-            shared.extend(self.tokens.within(&bytes(member)));
-        }
-        let mut mentions = Mentions::default();
-        mentions.add(&shared);
-
-        for member in &block.items {
-            let (head, role) = match member {
-                ImplItem::Fn(it) => {
-                    (head!(it, it.sig.ident), self.function(&it.attrs, &it.sig, &it.block))
-                }
-                ImplItem::Const(it) => {
-                    let declaration = format!("const {}: {}", it.ident, self.spell(&it.ty));
-                    (head!(it, it.ident), Role::Value(declaration))
-                }
-                ImplItem::Type(it) => (head!(it, it.ident), Role::Other),
-                ImplItem::Macro(it) => self.macro_item(bytes(it), &it.attrs),
-                _ => return None,
+    /// A call among the items may declare anything, so no patch can stand in for it. `export!` is known.
+    pub fn expansion(
+        &mut self,
+        call: &syn::Macro,
+        mut head: Head,
+        module: &Module,
+    ) -> Option<&mut Item> {
+        let called = call.path.segments.last().map(|it| it.ident.to_string()).unwrap_or_default();
+        let inside = call.delimiter.span().join().byte_range();
+        let tokens = self.tokens.within(&(bytes(&call.path).start..inside.end)).to_vec();
+        let declared = rules::declared_in(&tokens);
+        let names = match &*called {
+            "export" => Vec::new(),
+            _ if declared.is_empty() => tokens.iter().map(|it| unraw(it.text).to_owned()).collect(),
+            _ => declared.iter().map(|(name, _)| (*name).to_owned()).collect(),
+        };
+        for (name, _) in declared.into_iter().filter(|(_, is_public)| *is_public) {
+            let named = Head {
+                name: name.to_owned(),
+                ..Head::nameless(head.bytes.clone(), head.attributes)
             };
-            let Some(item) = self.add(head, role, module) else { continue };
-            item.key += &heading;
-            item.owner = Some(owner.clone());
-            item.is_portable &= block.attrs.iter().all(rules::is_harmless);
-            item.mentions.extend(&mentions);
-            if let Role::Function(function) = &mut item.role {
-                function.types.extend(&mentions);
-                function.arguments.take_if(|_| is_generic(&block.generics));
-            }
+            self.add(named, Role::Other, module)?.visibility.scope = Module::default();
         }
-        Some(())
-    }
-
-    fn owner(&self, block: &syn::ItemImpl) -> Owner {
-        let parameters = &block.generics.params;
-        let arguments = parameters.iter().map(|parameter| match parameter {
-            GenericParam::Lifetime(it) => format!("{},", it.lifetime),
-            GenericParam::Type(it) => format!("{},", it.ident),
-            GenericParam::Const(it) => format!("{},", it.ident),
-        });
-        let types = block.items.iter().filter_map(|member| match member {
-            ImplItem::Type(it) => Some((it.ident.to_string(), self.spell(&it.ty))),
-            _ => None,
-        });
-        let without_arguments = |path: String| path.split('<').take(1).collect();
-        Owner {
-            generics: format!("<{}>", self.spell(parameters)),
-            arguments: format!("<{}>", arguments.collect::<String>()),
-            self_type: self.spell(&block.self_ty),
-            where_clause: self.spell(&block.generics.where_clause),
-            of_trait: block.trait_.as_ref().map(|(path, _)| without_arguments(self.spell(path))),
-            types: types.collect(),
-        }
-    }
-
-    fn function(&self, attributes: &[Attribute], head: &syn::Signature, body: &syn::Block) -> Role {
-        let (parameters, names): (Vec<_>, Vec<_>) =
-            head.inputs.iter().map(|parameter| self.parameter(parameter)).unzip();
-        let (whole, parentheses) = (bytes(head), head.paren_token.span.join().byte_range());
-        let constness = head.constness.as_ref().map(bytes);
-        let start = constness.as_ref().map_or(whole.start, |keyword| keyword.end);
-        let tracks_caller = attributes.iter().any(|it| it.path().is_ident("track_caller"));
-        let declaration = format!(
-            "{}({}) {}",
-            self.tokens.spell(&(start..parentheses.start)),
-            parameters.join(", "),
-            self.tokens.spell(&(parentheses.end..whole.end)),
-        );
-        let mut types = Mentions::default();
-        types.add(self.tokens.within(&whole));
-        let has_one_address = constness.is_none()
-            && !tracks_caller
-            && !is_generic(&head.generics)
-            && !["impl", "async", "extern"].iter().any(|word| types.plain.contains(*word));
-        Role::Function(Box::new(Function {
-            signature: format!("{} {tracks_caller} {declaration}", constness.is_some()),
-            arguments: names.into_iter().collect::<Option<_>>().filter(|_| has_one_address),
-            body: body.brace_token.span.join().byte_range(),
-            declaration,
-            types,
-            constness,
-        }))
-    }
-
-    /// A parameter as a trait would declare it, and its name if it has just one.
-    fn parameter(&self, parameter: &FnArg) -> (String, Option<String>) {
-        match parameter {
-            FnArg::Receiver(it) => {
-                let declared = self.spell(it).trim_start_matches("mut ").to_owned();
-                (declared, it.attrs.is_empty().then(|| "self".to_owned()))
-            }
-            FnArg::Typed(it) => {
-                let name = match &*it.pat {
-                    Pat::Ident(name) if name.by_ref.is_none() && name.subpat.is_none() => {
-                        it.attrs.is_empty().then(|| name.ident.to_string())
-                    }
-                    _ => None,
-                };
-                (format!("_: {}", self.spell(&it.ty)), name)
-            }
-        }
-    }
-
-    fn macro_item<'a>(&self, bytes: Range<usize>, attributes: &'a [Attribute]) -> (Head<'a>, Role) {
-        let names = rules::declared_by_macro(self.tokens.within(&bytes));
-        (Head::nameless(bytes, attributes), Role::Macro(names))
+        head.name = called + "!";
+        self.add(head, Role::Expansion(names), module)
     }
 
     fn is_for_tests(&self, attributes: &[Attribute]) -> bool {
         attributes.iter().any(|it| ["cfg ( test )", "test"].contains(&&*self.spell(&it.meta)))
     }
 
-    fn spell(&self, node: &impl Spanned) -> String {
+    pub fn spell(&self, node: &impl Spanned) -> String {
         self.tokens.spell(&bytes(node))
     }
 }
 
-fn bytes(node: &impl Spanned) -> Range<usize> {
+pub(super) fn bytes(node: &impl Spanned) -> Range<usize> {
     node.span().byte_range()
 }
 
-fn is_generic(generics: &syn::Generics) -> bool {
-    generics.params.iter().any(|parameter| !matches!(parameter, GenericParam::Lifetime(_)))
+pub(super) fn unknown(node: &impl Spanned) -> syn::Error {
+    syn::Error::new(node.span(), "previews do not understand this item")
 }
 
-fn fields<'a>(fields: impl IntoIterator<Item = &'a syn::Field>, module: &Module) -> Role {
+/// Those of a module. A patch can repeat a condition only if it stands before the `mod`.
+fn check_attributes(attributes: &[Attribute]) -> syn::Result<()> {
+    let is_plain = |it: &&Attribute| match it.style {
+        AttrStyle::Outer => rules::is_harmless(it) || it.path().is_ident("macro_use"),
+        AttrStyle::Inner(_) => rules::is_harmless(it) && !it.path().is_ident("cfg"),
+    };
+    let strange = attributes.iter().find(|it| !is_plain(it));
+    strange.map_or(Ok(()), |it| {
+        Err(syn::Error::new(it.span(), "previews do not understand this attribute"))
+    })
+}
+
+fn name_of(member: &TraitItem) -> Option<String> {
+    let name = match member {
+        TraitItem::Fn(it) => &it.sig.ident,
+        TraitItem::Const(it) => &it.ident,
+        TraitItem::Type(it) => &it.ident,
+        _ => return None,
+    };
+    Some(unraw(&name.to_string()).to_owned())
+}
+
+fn with_fields<'a>(fields: impl IntoIterator<Item = &'a syn::Field>, module: &Module) -> Type {
     let fields = fields.into_iter().enumerate().map(|(index, field)| {
         let name = field.ident.as_ref().map_or(index.to_string(), ToString::to_string);
         (name, visible(&field.vis, &field.attrs, bytes(field).start, module))
     });
-    Role::Type(fields.collect())
+    Type { fields: fields.collect(), ..Type::default() }
 }
 
 /// The visibility of an item or a field that starts at the byte `start`.

@@ -2,9 +2,8 @@
 
 use syn::Attribute;
 
-use super::Source;
 use super::item::{Item, Role};
-use super::tokens::{Token, Tokens, unraw};
+use super::tokens::{Token, unraw};
 
 /// The crates whose macros [`is_known_macro`] speaks of, and ours, where none may have those names.
 pub const KNOWN_CRATES: &str = "std core alloc log hotshot_api crate";
@@ -12,103 +11,82 @@ pub const KNOWN_CRATES: &str = "std core alloc log hotshot_api crate";
 /// Whether an attribute leaves its item as it is written.
 pub fn is_harmless(attribute: &Attribute) -> bool {
     let name = attribute.path().segments[0].ident.to_string();
-    has("allow expect warn deny forbid doc must_use inline cold track_caller rustfmt", &name)
+    has("allow expect warn deny forbid doc must_use inline cold track_caller rustfmt cfg", &name)
 }
 
-/// Whether a macro declares nothing, and computes the same in any crate and on any line. These are
+/// Whether a macro names only what it is given, and computes the same in any crate and on any line. These are
 /// std's, the api's and `log`'s.
 pub fn is_known_macro(name: &str) -> bool {
     let known = "assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne panic \
                  todo unimplemented unreachable print println eprint eprintln dbg write writeln \
-                 format format_args concat stringify matches vec cfg export error warn info debug trace";
+                 format format_args concat stringify matches vec cfg thread_local export error warn info debug trace";
     has(known, name)
 }
 
-/// Whether a macro may name anything at all: it is another crate's, and not std's.
-pub fn is_foreign_macro(name: &str, source: &Source) -> bool {
-    let stds = "thread_local include_str include_bytes env option_env line file module_path";
-    let defines = |item: &Item| item.mentions.defined.contains(name);
-    !(is_known_macro(name) || has(stds, name) || source.items().any(defines))
-}
-
-/// Whether a body is only code. A `static` in it would be there twice once it was copied, and an
-/// `impl` or a derive reaches beyond it.
-pub fn is_portable(body: &[Token]) -> bool {
-    let words = "static impl derive mod macro_rules no_mangle export_name link_section";
-    !body.iter().any(|token| has(words, token.text))
-}
-
-/// Whether a crate with this item can have a base at all. A base's code is not in its true columns,
-/// and after an edit not on its true lines; it is a library of another kind; and it must be all there.
-pub fn allows_previews(item: &Item, tokens: &[Token]) -> bool {
-    let mentions = &item.mentions;
-    let is_from_afar = |path: &str| {
-        let root = path.trim_start_matches(":: ").split(' ').next().unwrap_or_default();
-        item.is_renaming() || !has(KNOWN_CRATES, root) && !has("self super", root)
+/// Why a copy of this code in another crate may not do the same. An `impl` or a derive reaches beyond
+/// the body that it is in, and a patch's files have other names.
+pub fn obstacle_in(code: &[Token]) -> Option<String> {
+    let is_obstacle = |pair: &&[Token]| match pair[1].text {
+        "!" => pair[0].text == "file",
+        _ => has("impl derive no_mangle export_name link_section", pair[0].text),
     };
-    let redefines_macro = mentions.defined.iter().any(|name| is_known_macro(name))
-        || matches!(&item.role, Role::Import(it) if is_known_macro(item.name()) && is_from_afar(it));
-    !(redefines_macro
-        || is_unsteady(tokens, mentions.may_mean_anything())
-        || looks_at_identity(item)
-        || mentions.qualifiers("caller").next().is_some()
-        || mentions.plain.contains("global_allocator")
-        || ["column", "include"].iter().any(|name| mentions.macros.contains(*name)))
+    code.windows(2).find(is_obstacle).map(|pair| format!("has `{}` inside it", pair[0].text))
 }
 
-/// Whether a dependency's file gives the same results, whichever crate its code is inlined in.
-pub fn is_steady_dependency(text: &str) -> bool {
-    // What does not lex is data that it includes.
-    let is_steady = |(tokens, _): (Tokens, _)| !is_unsteady(tokens.within(&(0..text.len())), false);
-    Tokens::of(text).is_none_or(is_steady)
+/// Why a crate with this item can have no base at all. A base's code is not in its true columns,
+/// and after an edit not on its true lines; it is a library of another kind; and it must be all there.
+pub fn ban(item: &Item, tokens: &[Token]) -> Option<String> {
+    let mentions = &item.mentions;
+    let is_from_afar = matches!(item.role, Role::Import(_))
+        && (item.is_renaming()
+            || !has(KNOWN_CRATES, item.import_root()) && !has("self super", item.import_root()));
+    let mut macros =
+        mentions.defined.iter().map(String::as_str).chain(is_from_afar.then(|| item.name()));
+    if let Some(name) = macros.find(|name| is_known_macro(name)) {
+        return Some(format!("may hide the usual `{name}!`"));
+    }
+    let is_macro = |name: &&str| mentions.macros.contains(*name);
+    let word = (tokens.iter().find_map(|token| unsteady_word(unraw(token.text))))
+        .or_else(|| looks_at_identity(item))
+        .or(mentions.qualifiers("caller").next().map(|_| "Location::caller"))
+        .or(Some("global_allocator").filter(|it| mentions.plain.contains(*it)))
+        .or(["column", "include"].into_iter().find(is_macro));
+    word.map(|word| format!("uses `{word}`, which could tell a preview from its build"))
 }
 
-/// Whether code calls the system's maths, or asks for a type's name, which says what crate it is in.
-///
-/// Where the compiler sees constants reach such maths, it works the result out itself, or puts in a
-/// cheaper formula, and the last bits differ from the call's. What it sees depends on what it inlines,
-/// which differs in a base even for code that nobody has edited. So one call anywhere is too many.
-fn is_unsteady(tokens: &[Token], is_in_macro: bool) -> bool {
-    let maths = "powi powf exp exp2 exp_m1 ln ln_1p log log2 log10 cbrt hypot sin cos tan sin_cos \
-                 asin acos atan atan2 sinh cosh tanh asinh acosh atanh";
-    let text = |index: usize| tokens.get(index).map_or("", |token| unraw(token.text));
-    (0..tokens.len()).any(|index| {
-        let [from, before, after] = [-2, -1, 1].map(|by| text(index.wrapping_add_signed(by)));
-        let is_call = match before {
-            "." => after == "(" || after == "::",
-            "::" => after != "::" && !has("math libm log crate super", from),
-            _ => after != "::" && is_in_macro,
-        };
-        let word = text(index);
-        ["type_name", "type_name_of_val"].contains(&word)
-            || is_call && (word.starts_with("algebraic_") || has(maths, word))
-    })
+/// The word, if code that has it gives results that depend on the crate that it is compiled in, or
+/// on what is inlined. With Microsoft's runtime, `powi` is `pow` unless its exponent is known.
+pub fn unsteady_word(word: &str) -> Option<&str> {
+    let is_unsteady = has("type_name type_name_of_val", word)
+        || word.starts_with("algebraic_")
+        || cfg!(windows) && word == "powi";
+    is_unsteady.then_some(word)
 }
 
-/// Whether it can tell a patch's copy of a type or a constant from the base's.
-fn looks_at_identity(item: &Item) -> bool {
+/// The word by which it can tell a patch's copy of a type or a constant from the base's.
+fn looks_at_identity(item: &Item) -> Option<&'static str> {
     let words = "TypeId type_id Backtrace NonNull as_ptr as_ptr_range addr_of addr_eq fn_addr_eq";
     let mentions = &item.mentions;
     let is_of_ptr = |name| mentions.qualifiers(name).any(|module| module == "ptr");
-    words.split(' ').any(|word| mentions.has_item(word) || mentions.dotted.contains(word))
-        || ["eq", "hash", "from_ref"].into_iter().any(is_of_ptr)
+    let uses_ptr = ["eq", "hash", "from_ref"].into_iter().any(is_of_ptr)
         || item.imported_name() == Some("ptr") && item.is_renaming()
-        || matches!(item.role, Role::Glob(_)) && mentions.has_item("ptr")
-        || mentions.has_raw_addresses
+        || matches!(item.role, Role::Glob(_)) && mentions.has_item("ptr");
+    (words.split(' ').find(|word| mentions.has_item(word) || mentions.dotted.contains(*word)))
+        .or(uses_ptr.then_some("ptr"))
+        .or(mentions.has_raw_addresses.then_some("*const"))
 }
 
-/// The names that may come of a macro's definition, or of a call of one among the items.
-pub fn declared_by_macro(tokens: &[Token]) -> Vec<String> {
-    let called = tokens.windows(2).find(|pair| pair[1].text == "!").map_or("", |pair| pair[0].text);
-    let declares = |before: &str| match called {
-        "export" => false,
-        "thread_local" | "macro_rules" => {
-            has("fn const static struct enum union type trait mod", before)
+/// The names that follow a word which declares them, each with whether it is plainly public.
+pub fn declared_in<'a>(tokens: &[Token<'a>]) -> Vec<(&'a str, bool)> {
+    let (mut names, mut depth) = (Vec::new(), 0);
+    for (index, token) in tokens.iter().enumerate().skip(2) {
+        depth += i32::from(has("( [ {", token.text)) - i32::from(has(") ] }", token.text));
+        if has("fn const static ref struct enum union type trait mod", tokens[index - 1].text) {
+            names.push((unraw(token.text), depth == 1 && tokens[index - 2].text == "pub"));
         }
-        _ => true,
-    };
-    let names = tokens.windows(2).filter(|pair| declares(pair[0].text));
-    names.map(|pair| unraw(pair[1].text).to_owned()).collect()
+    }
+    names.retain(|(name, _)| name.starts_with(char::is_alphabetic) && !has("fn ref mut", name));
+    names
 }
 
 pub fn has(list: &str, word: &str) -> bool {

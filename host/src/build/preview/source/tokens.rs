@@ -31,16 +31,15 @@ pub struct Tokens<'a> {
 impl<'a> Tokens<'a> {
     /// Also returns the text's outline: all but the bodies of its functions and its long tables,
     /// which are most of it and which nothing here needs parsed.
-    pub fn of(text: &'a str) -> Option<(Self, TokenStream)> {
+    pub fn of(text: &'a str) -> syn::Result<(Self, TokenStream)> {
         // The lexer keeps every text that it has seen, for as long as its spans are good.
         proc_macro2::extra::invalidate_current_thread_spans();
         let mut tokens = Self { text, list: Vec::new() };
-        let outline = tokens.read(text.parse().ok()?, 0)?;
-        Some((tokens, outline))
+        let outline = tokens.read(text.parse()?, 0)?;
+        Ok((tokens, outline))
     }
 
-    fn read(&mut self, stream: TokenStream, depth: usize) -> Option<TokenStream> {
-        (depth < MAX_DEPTH).then_some(())?;
+    fn read(&mut self, stream: TokenStream, depth: usize) -> syn::Result<TokenStream> {
         let (mut outline, mut in_signature) = (Vec::new(), false);
         for mut tree in stream {
             let range = tree.span().byte_range();
@@ -49,6 +48,9 @@ impl<'a> Tokens<'a> {
                 continue;
             }
             if let TokenTree::Group(group) = &mut tree {
+                if depth == MAX_DEPTH {
+                    return Err(syn::Error::new(group.span(), "brackets are nested too deeply"));
+                }
                 self.push(range.start..range.start + 1);
                 let inside = self.read(group.stream(), depth + 1)?;
                 self.push(range.end - 1..range.end);
@@ -71,7 +73,7 @@ impl<'a> Tokens<'a> {
             }
             outline.push(tree);
         }
-        Some(outline.into_iter().collect())
+        Ok(outline.into_iter().collect())
     }
 
     /// The lexer gives `::` and `'a` in two pieces each.

@@ -258,5 +258,4 @@ fn a_preview_ends_in_its_build_or_leaves_no_trace() {
     game.simulation.revert().unwrap();
     game.step(1);
     assert_eq!((game.count(), game.simulation.engine.generation()), ((7, 106), 3));
-    assert!(game.simulation.preview(build!()).is_err());
 }
