@@ -8,6 +8,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use benchmarks::plot::{self, Line};
+use benchmarks::waits::{Plain, Wait, headless, millis, rest};
 use benchmarks::{grouped, heading};
 use hotshot_harness::{Display, Host, Scratch, setting};
 
@@ -35,7 +36,8 @@ fn main() -> anyhow::Result<()> {
         let project = Scratch::game_with_copies(copies);
         let files = project.files_under("gameplay/src");
         let lines: usize = files.iter().map(|file| project.read(file).lines().count()).sum();
-        let waits = measure(&project, &mut headless(&project, &[]), rounds, one_line, |_| {});
+        let waits =
+            measure(&project, &mut headless(&project, "arcade", &[]), rounds, one_line, |_| {});
         if copies == 0 {
             small_crate(&project, &waits, rounds);
         }
@@ -84,7 +86,7 @@ fn small_crate(project: &Scratch, shoot: &Waits, rounds: u64) {
         ("a struct", &[], a_struct),
         ("a struct, with `--no-preview`", &off, a_struct),
     ] {
-        row(what, &measure(project, &mut headless(project, flags), rounds, edit, |_| {}));
+        row(what, &measure(project, &mut headless(project, "arcade", flags), rounds, edit, |_| {}));
     }
 
     let (all, previewed) = each_function(project, setting("FUNCTIONS", u64::MAX) as usize);
@@ -138,14 +140,6 @@ fn a_struct(source: &str, round: u64) -> String {
     source.replace("pub pierced: Entity,", &format!("pub pierced: Entity, pub spare{round}: u8,"))
 }
 
-fn headless(project: &Scratch, flags: &[&str]) -> Host {
-    let mut host = Host::previewing(&project.root, |command| {
-        command.args(["--headless", "--paused", "--scene", "arcade"]).args(flags)
-    });
-    host.event("ready");
-    host
-}
-
 /// Edits `shoot.rs` in each round. The clock runs on through `then`.
 fn measure(
     project: &Scratch,
@@ -154,31 +148,15 @@ fn measure(
     edit: fn(&str, u64) -> String,
     then: impl Fn(&mut Host),
 ) -> Waits {
-    let mut cargo = project.cargo();
-    cargo.args(["build", "--quiet", "-p", "gameplay"]);
-    cargo.env("CARGO_TARGET_DIR", Scratch::target().join("plain"));
-    for (setting, default) in [("OPT_LEVEL", "0"), ("DEBUG", "true"), ("LTO", "false")] {
-        cargo.env(format!("CARGO_PROFILE_DEV_{setting}"), default);
-    }
-    assert!(cargo.status().unwrap().success());
-
-    let (source, mut waits) = (project.read(SHOOT), Waits::default());
+    let (mut plain, source, mut waits) =
+        (Plain::new(project), project.read(SHOOT), Waits::default());
     for round in 1..=rounds {
-        rest(host);
-        let start = Instant::now();
-        project.write(SHOOT, edit(&source, round));
-        let is_previewed = runs(host);
-        then(host);
-        waits.running.push(millis(start));
-        if is_previewed {
-            host.event("reloaded");
-        }
-        waits.built.push(millis(start));
-
-        rest(host);
-        let start = Instant::now();
-        assert!(cargo.status().unwrap().success());
-        waits.plain.push(millis(start));
+        let wait = Wait::after(host, || project.write(SHOOT, edit(&source, round)), &then);
+        let (plain, has_compiled) = plain.build(host);
+        assert!(wait.has_compiled && has_compiled);
+        waits.running.push(wait.running);
+        waits.built.push(wait.built);
+        waits.plain.push(plain);
     }
     project.write(SHOOT, source);
     host.skip_to("reloaded");
@@ -188,7 +166,7 @@ fn measure(
 /// Adds a statement to each function in turn. Returns the waits, and how many were previewed. The
 /// real build runs beside each preview, and is cut short by the next save.
 fn each_function(project: &Scratch, most: usize) -> (Vec<f64>, usize) {
-    let (mut host, mut waits, mut previewed) = (headless(project, &[]), Vec::new(), 0);
+    let (mut host, mut waits, mut previewed) = (headless(project, "arcade", &[]), Vec::new(), 0);
     let is_test =
         |file: &str| ["testing", "whole_game", "balance"].iter().any(|it| file.contains(it));
     rest(&mut host);
@@ -220,21 +198,11 @@ fn runs(host: &mut Host) -> bool {
     loop {
         let event = host.next_event();
         match event["event"].as_str() {
-            Some("build_started") => {}
+            Some("build_started" | "waiting") => {}
             Some(name @ ("previewed" | "reloaded")) => return name == "previewed",
             _ => panic!("{event}"),
         }
     }
-}
-
-fn rest(host: &mut Host) {
-    host.await_previews();
-    // The compiler tidies its cache after it has handed over its library.
-    sleep(Duration::from_millis(300));
-}
-
-fn millis(start: Instant) -> f64 {
-    start.elapsed().as_secs_f64() * 1e3
 }
 
 /// The median wait, and the median of its ratios to plain cargo's.

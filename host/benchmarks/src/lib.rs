@@ -3,6 +3,7 @@
 
 pub mod plot;
 pub mod timing;
+pub mod waits;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

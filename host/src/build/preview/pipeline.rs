@@ -64,6 +64,12 @@ impl Pipeline {
             Some((rustc, lld)) => (Arc::new(rustc), Some(lld)),
             None => {
                 let mut rustc = self.rustc(&code)?;
+                // Otherwise it would find std's own `dylib` too, and refuse to have both.
+                for file in &self.base.toolchain.static_std {
+                    rustc
+                        .arg("--extern")
+                        .arg(OsString::from_iter(["std=".as_ref(), file.as_os_str()]));
+                }
                 rustc.arg("-o").arg(self.library()).stdin(Stdio::null()).stdout(Stdio::null());
                 (Arc::new(Process(rustc.spawn()?.into())), None)
             }

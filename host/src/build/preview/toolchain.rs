@@ -37,6 +37,8 @@ pub struct Toolchain {
     lld: PathBuf,
     /// Rust's own `cbrt` and the like. A patch that lacked them would get the system's.
     pub built_ins: PathBuf,
+    /// The files of std that is linked statically, as a base has it.
+    pub static_std: Vec<PathBuf>,
     options: Vec<OsString>,
 }
 
@@ -64,6 +66,9 @@ impl Toolchain {
             lld: rust_lld(&recipe).ok_or_else(|| Waiting::because("Rust has no rust-lld"))?,
             built_ins: in_standard_library(&recipe, "libcompiler_builtins-", "rlib")
                 .ok_or_else(|| Waiting::because("Rust has no compiler_builtins"))?,
+            static_std: (["rlib", "rmeta"].iter())
+                .filter_map(|kind| in_standard_library(&recipe, "libstd-", kind))
+                .collect(),
             why_apart,
             recipe,
             options,
@@ -73,8 +78,10 @@ impl Toolchain {
     /// Makes sure that nothing has changed but its crates' code. It relies on no watcher.
     pub fn check(&self) -> Early<()> {
         let Build { recipe, inputs } = &self.build;
-        let mut others = inputs.read_by(Reader::Cargo).filter(|it| !self.crates.has_joined(it));
-        let Some(file) = others.find(|file| inputs.is_outdated_by(file)) else {
+        let others = inputs.read_by(Reader::Cargo).filter(|it| !self.crates.has_joined(it));
+        // Cargo's answer to a changed manifest is the worse to name.
+        let changed = others.filter(|file| inputs.is_outdated_by(file));
+        let Some(file) = changed.min_by_key(|file| file.ends_with("Cargo.lock")) else {
             let rebuilt = || Waiting::because("the compiler or a dependency has been replaced");
             return self.recipe.still_holds().then_some(()).ok_or_else(rebuilt);
         };

@@ -39,6 +39,11 @@ impl Routes {
         routes
     }
 
+    /// The files, where they really are or would be.
+    pub fn real_files(&self) -> impl Iterator<Item = &Path> {
+        self.to_files.keys().map(PathBuf::as_path)
+    }
+
     /// The real folders in which something can happen that matters.
     pub fn folders(&self) -> BTreeSet<&Path> {
         let on_the_way = self.steps.iter().filter_map(|step| step.parent());

@@ -64,6 +64,8 @@ struct State {
     known: BTreeMap<PathBuf, Look>,
     unsettled: Unsettled,
     next_look: Option<Instant>,
+    /// Whether a file has been found where no watch reaches. Then it polls as well.
+    has_blind_spot: bool,
 }
 
 impl Watcher {
@@ -86,6 +88,7 @@ impl Watcher {
             known: BTreeMap::new(),
             unsettled: Unsettled::default(),
             next_look: (how == Watch::Poll).then(Instant::now),
+            has_blind_spot: false,
         };
         if how == Watch::Events {
             // Reads are left out: the compiler reads the sources, and would set off the next build.
@@ -200,7 +203,7 @@ impl State {
         let start = Instant::now();
         if self.next_look.take_if(|due| *due <= start).is_some() {
             self.look().into_iter().for_each(|file| self.unsettled.suspect(file, start));
-            if self.how == Watch::Poll {
+            if self.how == Watch::Poll || self.has_blind_spot {
                 self.next_look = Some(Instant::now() + POLL_INTERVAL.max(start.elapsed() * 4));
             }
         }
@@ -241,6 +244,14 @@ impl State {
     /// Until a folder is watched, another can be made in it unseen, so this goes on until none is new.
     fn find_routes(&mut self) {
         self.routes = Routes::to(&self.wanted);
+        let is_unseen = |file: &Path| {
+            file.parent().is_some_and(|it| cover(it, &self.root).is_none()) && file.is_file()
+        };
+        if self.notify.is_some() && !self.has_blind_spot && self.routes.real_files().any(is_unseen)
+        {
+            (self.has_blind_spot, self.next_look) = (true, Some(Instant::now()));
+            self.wake.send(Ok(Event::default())).ok();
+        }
         match self.watch_folders() {
             Ok(true) => self.find_routes(),
             Ok(false) => {}
@@ -284,7 +295,7 @@ impl State {
 fn cover<'a>(folder: &'a Path, root: &'a Path) -> Option<(&'a Path, RecursiveMode)> {
     match platform::WATCHES_FOLDERS_SINGLY {
         false if folder.starts_with(root) => Some((root, RecursiveMode::Recursive)),
-        // It would bring word of the whole disk. A change up there is found at the next build.
+        // It would bring word of the whole disk. A file that is made up there is found at the next build.
         false if root.starts_with(folder) => None,
         _ => Some((folder, RecursiveMode::NonRecursive)),
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, LexError, TokenStream, TokenTree};
 
 /// Punctuation that means something else with a space in it.
 const OPERATORS: [&str; 24] = [
@@ -34,8 +34,10 @@ impl<'a> Tokens<'a> {
     pub fn of(text: &'a str) -> syn::Result<(Self, TokenStream)> {
         // The lexer keeps every text that it has seen, for as long as its spans are good.
         proc_macro2::extra::invalidate_current_thread_spans();
+        let unmatched =
+            |it: LexError| syn::Error::new(it.span(), "a bracket or a quote has no match");
         let mut tokens = Self { text, list: Vec::new() };
-        let outline = tokens.read(text.parse()?, 0)?;
+        let outline = tokens.read(text.parse().map_err(unmatched)?, 0)?;
         Ok((tokens, outline))
     }
 
