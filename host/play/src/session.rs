@@ -114,7 +114,7 @@ impl<C: Code> Session<C> {
 
     /// Lets a real build take over, which is that of the running preview or of a later save.
     pub fn swap(&mut self, code: C, is_previewed: bool) -> Result<Swapped, Refusal> {
-        if is_previewed && !self.simulation.is_trying_other_types(code.schema()) {
+        if is_previewed && !self.is_trying_other_types(&code) {
             return self.simulation.confirm(code, self.player.gather());
         }
         self.give_up_preview(&code);
@@ -127,12 +127,17 @@ impl<C: Code> Session<C> {
     fn give_up_preview(&mut self, next: &C) {
         self.simulation.note_progress();
         self.serve_all();
-        let is_in_the_way =
-            !self.outbox.is_empty() || self.simulation.is_trying_other_types(next.schema());
+        let is_in_the_way = !self.outbox.is_empty() || self.is_trying_other_types(next);
         if is_in_the_way && self.simulation.withdraw_preview() {
             self.serve_all();
             self.news.push_back(News::Warning("the last preview is taken back".to_owned()));
         }
+    }
+
+    /// What a preview's migration has dropped must not be missing from the next one.
+    fn is_trying_other_types(&self, next: &C) -> bool {
+        self.simulation.is_trying_types()
+            && !Arc::ptr_eq(next.schema(), self.simulation.engine.catalog().schema())
     }
 
     /// Writes a replay from now on. The writer must have begun at the present.

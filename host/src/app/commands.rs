@@ -166,6 +166,11 @@ impl App {
                 })?,
             Command::Tune { tuning, field, value } => simulation.tune(&tuning, &field, &value)?,
             Command::UndoTuning => simulation.drop_tweaks()?,
+            Command::WriteTuning | Command::Mend if simulation.is_trying_types() => {
+                return Err(
+                    "the last save's types are still being built; try again in a moment".to_owned()
+                );
+            }
             Command::WriteTuning | Command::Mend => {
                 let texts = match command {
                     Command::Mend => simulation.engine.catalog().mend(),

@@ -23,7 +23,7 @@ use std::time::Instant;
 pub use builder::{Built, News, Origin, Outcome};
 pub use cargo::{cargo_in, wrap_compiler};
 pub use preview::{Ahead, Early, Preview, Waiting};
-pub use rustc::{Diagnostic, Job, LineBuild, steady_maths};
+pub use rustc::{Diagnostic, Job, LineBuild};
 pub use watch::{Saved, Watch};
 
 use crate::project::Project;

@@ -7,16 +7,15 @@ use std::process::Stdio;
 use anyhow::{Context, ensure};
 use cargo_metadata::{Artifact, Message, Metadata, MetadataCommand};
 
-use crate::build::{cargo_in, steady_maths};
+use crate::build::cargo_in;
 
 const NO_CARGO: &str = "cannot run cargo; install Rust from https://rustup.rs";
 
 /// Builds the project's gameplay, and returns the library.
 pub fn build_gameplay(root: &Path, profile: &str) -> anyhow::Result<PathBuf> {
     // A player may not have the Visual C++ runtime. Given like this, the flag replaces no other.
-    let runtime = cfg!(target_env = "msvc").then_some("-Ctarget-feature=+crt-static");
-    let maths = steady_maths();
-    let options = [&["--lib", "--profile", profile, "--", &maths], runtime.as_slice()].concat();
+    let runtime = cfg!(target_env = "msvc").then_some(["--", "-Ctarget-feature=+crt-static"]);
+    let options = [&["--lib", "--profile", profile], runtime.as_slice().as_flattened()].concat();
     library_among(build(root, "gameplay", &options)?, std::env::consts::DLL_EXTENSION)
 }
 

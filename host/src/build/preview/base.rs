@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
+use hotshot_world::folder::with_slashes;
 use tempfile::TempDir;
 
 use super::original::{Files, Original};
@@ -39,7 +40,7 @@ impl Base {
     ) -> Early<Arc<Self>> {
         let crates = &toolchain.crates;
         let known = last.map_or_else(Source::default, |last| last.original.source.clone());
-        let source = known.update(&crates.root, |_| false, |file| crates.read(file))?;
+        let source = toolchain.read(&known, |_| false)?;
         let is_current = |last: &&Arc<Self>| {
             Arc::ptr_eq(&last.toolchain, &toolchain) && last.check().is_ok() && source.is(&known)
         };
@@ -51,7 +52,8 @@ impl Base {
         let others = inputs.read_by(Reader::Gameplay).filter(|file| !modules.contains(*file));
         let included =
             others.filter_map(|file| Some((file.to_owned(), fs::read(file).ok()?))).collect();
-        let (original, files) = Original::open_up(source);
+        let (original, mut files) = Original::open_up(source);
+        files.entry(crates.root.clone()).or_default().push_str(&toolchain.links());
         let folder = tempfile::Builder::new().prefix("base-").tempdir_in(run_folder)?;
         let library = folder.path().join([DLL_PREFIX, toolchain.crate_name(), DLL_SUFFIX].concat());
         let base = Self { toolchain, original, library, included, folder };
@@ -66,7 +68,7 @@ impl Base {
         let changed = files.find(|(file, bytes)| !fs::read(file).is_ok_and(|now| now == **bytes));
         changed.map_or(Ok(()), |(file, _)| {
             let file = file.strip_prefix(&self.toolchain.crates.folder).unwrap_or(file);
-            Err(Waiting::at(file, 0, format!("{} changed", file.display())))
+            Err(Waiting::at(file, 0, format!("{} changed", with_slashes(file).display())))
         })
     }
 

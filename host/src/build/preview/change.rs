@@ -49,7 +49,14 @@ pub fn between<'a>(
     let (old, new) = (&original.source, uses.source);
     let (before, after) = (by_key(old, new)?, by_key(new, old)?);
     let is_same = |old: &Item, new: &Item| {
-        old.code == new.code && (old.layout == new.layout || !uses.macros.reads_line(new))
+        let only_pub_differs = || {
+            old.owner.is_none()
+                && old.code_without_pub() == new.code_without_pub()
+                && uses.is_blind_to_pub()
+                && !original.withholds(old)
+        };
+        (old.code == new.code || only_pub_differs())
+            && (old.layout == new.layout || !uses.macros.reads_line(new))
     };
     let has_twin = |it: &Item, all: &Keyed| all.get(&*it.key).is_some_and(|twin| is_same(twin, it));
     let gone: Vec<_> = before.values().copied().filter(|it| !has_twin(it, &after)).collect();
@@ -186,6 +193,12 @@ impl<'a> Search<'a> {
     fn remove(&mut self, item: &'a Item) -> Early<()> {
         match item.block() {
             None if matches!(item.role, Role::Expansion(_)) => return Err(item.waits("is gone")),
+            // Its items would seem unchanged.
+            None if matches!(item.role, Role::Module { .. })
+                && self.after.values().any(|it| it.is_module(&item.module, item.name())) =>
+            {
+                return Err(item.waits("has another condition"));
+            }
             None => return self.replace(item, Some(item)),
             Some(block) if block.of_trait.is_some() => self.due.unanchored.push(item),
             Some(_) if item.is_inherent_block() => {}
@@ -202,6 +215,10 @@ impl<'a> Search<'a> {
             return Err(item.waits("is not a name in ASCII"));
         }
         self.change.outdated.extend(old);
+        // A call of a member that it has lost may now go to another.
+        self.due
+            .replaced
+            .extend(old.filter(|it| matches!(it.role, Role::Trait(_)) && it.code != item.code));
         self.due.replaced.extend(Some(item).filter(|it| !matches!(it.role, Role::Expansion(_))));
         Ok(())
     }
@@ -210,7 +227,11 @@ impl<'a> Search<'a> {
     fn anchor(&mut self, item: &'a Item) -> Early<()> {
         let Some(block) = item.block() else { return Ok(()) };
         let mut anchors = Vec::new();
-        for name in &block.anchors {
+        for (place, name) in block.anchors.iter().enumerate() {
+            // Code can use an `impl` without naming what is only an argument in its head.
+            if place == 2 && !anchors.is_empty() {
+                break;
+            }
             let is_it = |it: &&Item| {
                 it.name() == name
                     && matches!(it.role, Role::Type(_) | Role::Trait(_))

@@ -6,7 +6,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::source::Tokens;
+use super::source::{Item, Role, Source, Tokens, Type};
 use super::waiting::{Early, Waiting};
 
 #[derive(Default)]
@@ -41,6 +41,25 @@ impl Crates {
     pub fn read(&self, file: &Path) -> Option<Early<String>> {
         let text = fs::read_to_string(self.folder.join(self.real_path(file))).ok()?;
         Some(if self.joined.is_empty() { Ok(text) } else { self.join(file, text) })
+    }
+
+    /// Makes sure that the real build has the same pools. rustc links no crate that is never named.
+    pub fn check_linked(&self, source: &Source) -> Early<()> {
+        let crate_of = |item: &Item| self.find(&item.file).map(|(name, _)| name);
+        let mut unlinked: Vec<_> = self.joined.iter().map(|(name, _)| name.as_str()).collect();
+        let is_named = |name: &str, unlinked: &[&str]| {
+            let mut linked =
+                source.items().filter(|it| it.mentions.doors().any(|door| door == name));
+            linked.any(|it| crate_of(it).is_none_or(|its| !unlinked.contains(&its)))
+        };
+        while let Some(place) = unlinked.iter().position(|name| is_named(name, &unlinked)) {
+            unlinked.remove(place);
+        }
+        let mut pooled = source
+            .items()
+            .filter(|it| matches!(it.role, Role::Type(Type { may_be_pooled: true, .. })));
+        let stray = pooled.find(|it| crate_of(it).is_some_and(|its| unlinked.contains(&its)));
+        stray.map_or(Ok(()), |it| Err(it.waits("is in a crate that gameplay does not use")))
     }
 
     /// The joined crate that a file is of, and its real path.

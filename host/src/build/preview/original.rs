@@ -136,15 +136,20 @@ fn is_built_in(word: &str) -> bool {
 
 /// Makes a function hand its calls to a patch. The body keeps a block of its own, in which it may
 /// declare items that hide the parameters.
-fn hook(item: &Item) -> Option<[(Range<usize>, String); 2]> {
+fn hook(item: &Item) -> Option<Vec<(Range<usize>, String)>> {
     let (slot, function) = (item.slot()?, item.function()?);
     let (arguments, Range { start, end }) = (function.arguments.as_ref()?, function.body.clone());
-    let (types, arguments) = ("_,".repeat(arguments.len()), arguments.join(","));
+    // A `_` gets a name, to be passed on by.
+    let suffix =
+        |(name, at): &(String, usize)| if name == "_" { format!("_{at}") } else { String::new() };
+    let suffixes = arguments.iter().filter(|it| it.0 == "_").map(|it| (it.1..it.1, suffix(it)));
+    let types = "_,".repeat(arguments.len());
+    let arguments: String = arguments.iter().map(|it| format!("{}{},", it.0, suffix(it))).collect();
     let opening = format!(
         "{{ let __patch = unsafe {{ crate::{slot} }}; if !__patch.is_null() {{ return unsafe {{ \
          ::core::mem::transmute::<*const (), fn({types}) -> _>(__patch)({arguments}) }}; }} "
     );
-    Some([(start..start, opening), (end..end, "}".to_owned())])
+    Some(suffixes.chain([(start..start, opening), (end..end, "}".to_owned())]).collect())
 }
 
 /// A patch fills its slots while it is being loaded, before any code can read them.

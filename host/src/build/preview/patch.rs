@@ -123,7 +123,7 @@ impl<'a> Patch<'a> {
         for item in self.items_of(module) {
             let copy = self.copies.get(item.key.as_str());
             if let Some(copy) = copy.filter(|it| it.way != Way::InBlock) {
-                page.copy(copy, &self.scope_for(item));
+                page.copy(item, &copy.way, &self.scope_for(item));
             }
             let has_its_name = copy.is_some_and(|it| !matches!(it.way, Way::Slot(_)));
             if !self.kept.contains(item.key.as_str()) || has_its_name {
@@ -195,7 +195,7 @@ impl Page<'_> {
         self.text += text;
     }
 
-    fn copy(&mut self, Copied { item, way }: &Copied, name: &str) {
+    fn copy(&mut self, item: &Item, way: &Way, name: &str) {
         let slot = if let Way::Slot(slot) = way { Some(slot) } else { None };
         let Some(owner) = &item.owner else {
             let Some(slot) = slot else { return self.put_in_place(item) };

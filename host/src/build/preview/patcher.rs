@@ -110,9 +110,8 @@ impl Patcher {
     }
 
     fn read(&mut self) -> Early<()> {
-        let crates = &self.base.as_ref().map_err(Waiting::clone)?.toolchain.crates;
-        let is_fresh = |file: &Path| self.fresh.contains(file);
-        self.source = self.source.update(&crates.root, is_fresh, |it| crates.read(it))?;
+        let toolchain = &self.base.as_ref().map_err(Waiting::clone)?.toolchain;
+        self.source = toolchain.read(&self.source, |file| self.fresh.contains(file))?;
         self.fresh = self.source.files.keys().cloned().collect();
         Ok(())
     }

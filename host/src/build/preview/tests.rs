@@ -72,6 +72,10 @@ fn no_more_is_compiled_than_an_edit_reaches() {
         ("fly() -> f32", "fly() -> f64", "fly swim"),
         ("mod other", "struct New; impl New { fn new() {} } mod other", "New new"),
         ("mod other", "use more::*; mod more { pub fn fast() {} } mod other", "fast more"),
+        ("struct Ship { hp", "pub struct Ship { pub hp", ""),
+        ("mod other", "pub mod other", ""),
+        ("mod other", "#[cfg(unix)] mod other", "`other` has another condition (lib.rs:5)"),
+        ("impl Ship {", "impl Ship { pub fn hp(&self) {}", "hp"),
         ("hp: u8", "hp: u16", "Ship launch new watch"),
         ("new() -> Self", "new(_: u8) -> Self", "Ship launch new watch"),
         ("struct Ship", "impl Drop for Ship {} struct Ship", "Ship launch new watch"),
@@ -179,6 +183,8 @@ fn code_that_can_tell_how_it_was_compiled_ends_previews_for_its_crate() {
     }
     for code in [
         "fn sway(x: f32) -> f32 { x.sin().powf(1.5).mul_add(x, x) }",
+        "mod view { pub fn debug() {} } use view::debug;",
+        "struct Card { type_id: u8 } fn kind(card: Card) -> u8 { card.type_id }",
         r#"use log::info; fn say() { log::warn!("ln(2)") }"#,
     ] {
         assert!(is_previewed(code), "{code}");

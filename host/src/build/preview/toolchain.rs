@@ -6,10 +6,11 @@ use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 
 use cargo_metadata::diagnostic::Diagnostic;
+use hotshot_world::folder::with_slashes;
 
 use super::Build;
 use super::crates::Crates;
-use super::source::{Words, unsteady_word};
+use super::source::{Source, Words, telling};
 use super::waiting::{Early, Waiting};
 use crate::build::rustc::{
     Dependency, Diagnostics, Recipe, Shortcuts, in_standard_library, rust_lld,
@@ -62,7 +63,7 @@ impl Toolchain {
         Ok(Self {
             build: build.clone(),
             crates: Crates { folder: folder.to_owned(), root, joined },
-            words: words_of(&apart, folder)?,
+            words: words_of(&apart, &recipe)?,
             lld: rust_lld(&recipe).ok_or_else(|| Waiting::because("Rust has no rust-lld"))?,
             built_ins: in_standard_library(&recipe, "libcompiler_builtins-", "rlib")
                 .ok_or_else(|| Waiting::because("Rust has no compiler_builtins"))?,
@@ -96,6 +97,30 @@ impl Toolchain {
                 None => format!("{} changed", name.display()),
             },
         ))
+    }
+
+    /// The crate as it is saved now. See [`Source::update`].
+    pub fn read(&self, known: &Source, is_fresh: impl Fn(&Path) -> bool) -> Early<Source> {
+        let source = known.update(&self.crates.root, is_fresh, |file| self.crates.read(file))?;
+        self.crates.check_linked(&source)?;
+        for word in self.recipe.unsteady_maths().split_whitespace() {
+            let is_systems = |from| !["math", "libm", "log"].contains(&from);
+            let mut calls = source.items().filter(|it| {
+                it.mentions.has_method(word)
+                    || it.mentions.qualifiers(word).any(is_systems)
+                        && it.mentions.finals.contains(word)
+            });
+            calls.next().map_or(Ok(()), |item| Err(item.waits(&telling(word))))?;
+        }
+        Ok(source)
+    }
+
+    /// Code that makes a base hold each crate from a registry, though nothing uses it yet.
+    pub fn links(&self) -> String {
+        let crates =
+            self.recipe.dependencies.crates.iter().filter(|it| !it.is_local && !it.is_procedural);
+        let direct = crates.filter(|it| self.recipe.names_crate(&it.name));
+        direct.map(|it| format!("extern crate {} as _;", it.name)).collect()
     }
 
     pub fn crate_name(&self) -> &str {
@@ -143,19 +168,22 @@ pub fn objection(line: &str) -> Option<Waiting> {
     Some(at(&error.file, error.line, &format!("the preview failed: {}", error.message)))
 }
 
-/// Local crates are held to the rules of gameplay's own code, as far as their words tell.
-fn words_of(crates: &[&Dependency], folder: &Path) -> Early<Words> {
+fn words_of(crates: &[&Dependency], recipe: &Recipe) -> Early<Words> {
     let mut words = Words::default();
+    let maths = recipe
+        .unsteady_maths()
+        .split_whitespace()
+        .flat_map(|it| [format!(".{it}("), format!("::{it}(")]);
+    let maths: Vec<_> = maths.collect();
     for Dependency { name, sources, is_local, is_procedural, .. } in crates {
         for file in sources {
             let text = fs::read_to_string(file).unwrap_or_default();
-            let all = text.split(|it: char| !it.is_alphanumeric() && it != '_');
-            // What is left of `type_name` in a patch shows in its library.
-            let mut unsteady = all.filter_map(unsteady_word);
-            if let Some(word) = unsteady.find(|it| *is_local || *it == "powi") {
-                let reason =
-                    format!("`{name}` uses `{word}`, which could tell a preview from its build");
-                return Err(Waiting::at(&within(folder, file), 0, reason));
+            // What is left of another's `type_name` shows in a patch's library.
+            let mut unsteady =
+                maths.iter().map(String::as_str).chain(is_local.then_some("type_name"));
+            if let Some(word) = unsteady.find(|it| text.contains(it)) {
+                let reason = format!("`{name}` {}", telling(word.trim_matches(['.', ':', '('])));
+                return Err(Waiting::at(&within(recipe.folder(), file), 0, reason));
             }
             words.add(&text, *is_procedural);
         }
@@ -164,5 +192,5 @@ fn words_of(crates: &[&Dependency], folder: &Path) -> Early<Words> {
 }
 
 fn within(folder: &Path, file: &Path) -> PathBuf {
-    file.strip_prefix(folder).unwrap_or(file).to_owned()
+    with_slashes(file.strip_prefix(folder).unwrap_or(file))
 }

@@ -43,6 +43,7 @@ impl<'a> Uses<'a> {
                 _ if item.owner.is_some() => self.names_member(mentions, item),
                 _ if !mentions.has_item(name) || name == "_" => false,
                 Role::Macro => true,
+                Role::Function(_) | Role::Value(_) if !mentions.finals.contains(name) => false,
                 _ => {
                     user.has_own_imports()
                         || mentions.plain.contains(name) && is_near()
@@ -75,6 +76,15 @@ impl<'a> Uses<'a> {
         items.filter(|user| item.can_be_seen_by(user)).filter_map(uses).collect()
     }
 
+    /// Whether a `pub` can make code fail to compile, but not change what it means.
+    pub fn is_blind_to_pub(&self) -> bool {
+        let brings_ours = |it: &Item| match it.role {
+            Role::Glob(_) => !["std", "glam", "hotshot_api"].contains(&it.import_root()),
+            _ => it.code.contains(":: *") || it.has_own_imports() && it.code.contains(", *"),
+        };
+        !self.source.items().any(|it| brings_ours(it) || it.mentions.has_item("Deref"))
+    }
+
     /// Whether code may name a member of an `impl`. `Vec2::new` is not `Ship::new`.
     pub fn names_member(&self, mentions: &Mentions, member: &Item) -> bool {
         let own = member.owner.as_ref().map_or("", |owner| &owner.self_name);
@@ -83,8 +93,7 @@ impl<'a> Uses<'a> {
                 || [own, "Self"].contains(&before)
                 || [own, before].iter().any(|name| self.other_names.contains(name))
         };
-        mentions.dotted.contains(member.name())
-            || mentions.qualifiers(member.name()).any(may_be_own)
+        mentions.has_method(member.name()) || mentions.qualifiers(member.name()).any(may_be_own)
     }
 
     /// Whether `door::name` may be something that this module declares.
@@ -114,7 +123,7 @@ impl<'a> Uses<'a> {
 
     fn leads_into_crate(&self, import: &Item) -> bool {
         let is_child = |it: &Item| {
-            matches!(it.role, Role::Module { .. })
+            (matches!(it.role, Role::Module { .. }) || it.import_root() == "crate")
                 && it.module == import.module
                 && it.name() == import.import_root()
         };

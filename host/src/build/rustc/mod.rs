@@ -12,7 +12,7 @@ mod snapshot;
 pub use dependencies::{Dependencies, Dependency};
 pub use diagnostics::{Diagnostic, Diagnostics};
 pub use lines::LineBuild;
-pub use maths::steady_maths;
+pub use maths::{MATHS_METHODS, steady_maths};
 pub use process::{Job, Patience};
 pub use recipe::{Recipe, build_folder};
 pub use shortcuts::{Shortcuts, in_standard_library, rust_lld};

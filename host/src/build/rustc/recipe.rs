@@ -9,7 +9,7 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dependencies, Dependency, steady_maths};
+use super::{Dependencies, Dependency, MATHS_METHODS, steady_maths};
 
 /// What cargo locks while it builds. Which of them it makes depends on its version and settings.
 const LOCKS: [&str; 2] = [".cargo-lock", ".cargo-build-lock"];
@@ -52,14 +52,25 @@ impl Recipe {
         })
     }
 
-    /// The same with [`steady_maths`], if it compiles with LLVM for this machine.
+    /// The same with [`steady_maths`], where that works.
     pub fn steadied(mut self) -> Self {
         let has_other_backend =
             self.arguments.iter().any(|it| it.to_string_lossy().contains("codegen-backend"));
-        if !has_other_backend && !self.is_for_web() {
+        if self.options("-C").any(|it| it == "lto=off") && !has_other_backend && !self.is_for_web()
+        {
             self.arguments.push(steady_maths().into());
         }
         self
+    }
+
+    /// The methods of floats whose last bits depend on what is inlined, with spaces between them.
+    pub fn unsteady_maths(&self) -> &'static str {
+        match self.arguments.contains(&steady_maths().into()) {
+            // With Microsoft's runtime it is `pow`, unless its exponent is known.
+            true if cfg!(windows) => "powi",
+            true => "",
+            false => MATHS_METHODS,
+        }
     }
 
     /// The same without some dependencies, and with others that it does not name yet.
@@ -78,7 +89,7 @@ impl Recipe {
             recipe.arguments.drain(place..place + 2);
         }
         for Dependency { name, library, .. } in with {
-            if !self.options("--extern").filter_map(crate_of).any(|it| it.0 == name) {
+            if !self.names_crate(name) {
                 let option =
                     OsString::from_iter([name.as_ref(), "=".as_ref(), library.as_os_str()]);
                 recipe.arguments.extend(["--extern".into(), option]);
@@ -139,6 +150,10 @@ impl Recipe {
             }
         }
         kept
+    }
+
+    pub fn names_crate(&self, name: &str) -> bool {
+        self.options("--extern").filter_map(crate_of).any(|it| it.0 == name)
     }
 
     pub fn has_option(&self, name: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use super::{compare, previewing};
 use crate::editing::stride;
-use crate::harness::{Scratch, assert_says};
+use crate::harness::{Host, Scratch, assert_says};
 
 const RULES: &str = "rules/src/lib.rs";
 
@@ -85,4 +85,31 @@ fn a_dependencys_macros_and_maths_are_previewed_with() {
     }
     let outcome = compare(&mut host, || project.edit(RULES, &[("{ 0 ", "{ 1 ")]), stride);
     assert_says(&outcome.early.unwrap_err()["reason"], "a local crate has another edition");
+}
+
+#[test]
+fn the_pools_of_a_crate_that_nothing_names_are_in_no_preview() {
+    let project =
+        with_crates("#[derive(Clone, Copy, hotshot_api::Resource)] pub struct Spare(u8);", 2024);
+    project.edit(
+        "rules/Cargo.toml",
+        &[("[dependencies]", "[dependencies]\nhotshot-api.workspace = true")],
+    );
+    let mut host = previewing(&project, "probe");
+    let resources = |host: &mut Host| host.world()["resources"].clone();
+    assert!(compare(&mut host, || project.save_probe(&[("= 1", "= 5")]), resources).early.is_ok());
+}
+
+#[test]
+#[ignore = "slow: it builds the api again"]
+fn with_link_time_optimisation_the_systems_maths_end_previews() {
+    let project = Scratch::probe();
+    let mut host = Host::previewing(&project.root, |command| {
+        command.args(["--headless", "--paused", "--scene", "probe"]);
+        command.env("CARGO_PROFILE_EDIT_LTO", "false")
+    });
+    host.event("ready");
+    let outcome =
+        compare(&mut host, || project.save_probe(&[("+= wind", "+= wind.powf(0.5)")]), stride);
+    assert_says(&outcome.early.unwrap_err()["reason"], "`update` uses `powf`");
 }

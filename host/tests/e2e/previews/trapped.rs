@@ -451,6 +451,36 @@ mod types {
         }
     }
 
+    impl Miner {
+        const COUNT: usize = 2;
+        pub const ALL: [Self; Self::COUNT] = [Miner, Miner];
+
+        pub fn tired(&self, _: u8, _: &str) -> u32 {
+            1503
+        }
+    }
+
+    #[derive(Default)]
+    struct Ore(u8);
+
+    trait Get<T> {
+        fn get(&self) -> T;
+    }
+
+    impl Get<Ore> for u16 {
+        fn get(&self) -> Ore {
+            Ore(0)
+        }
+    }
+
+    trait Long {
+        fn len(&self) -> usize {
+            9
+        }
+    }
+
+    impl Long for [u8; 2] {}
+
     impl Rank for Miner {}
 
     impl Rank for &u8 {}
@@ -498,6 +528,18 @@ mod types {
         size_of_val(&worth()) + size_of_val(&widest()) + size_of::<Shown>()
     }
 
+    fn by_argument() -> usize {
+        size_of_val(&0_u16.get())
+    }
+
+    fn by_slice() -> usize {
+        [0_u8; 2].len()
+    }
+
+    fn by_constant() -> u32 {
+        Miner::ALL[0].tired(0, "") * 1504
+    }
+
     fn by_glob() -> usize {
         Down as usize
     }
@@ -518,6 +560,7 @@ mod types {
 
     pub fn value() -> u32 {
         let sizes = [by_field(), by_method(), by_trait(), by_static(), by_signature(), by_glob()];
-        sizes.iter().fold(by_rank() + by_reference() + by_drop(), |all, it| all * 3 + *it as u32)
+        let rest = by_rank() + by_reference() + by_drop() + by_constant();
+        sizes.iter().chain(&[by_argument(), by_slice()]).fold(rest, |all, it| all.wrapping_mul(3) + *it as u32)
     }
 }

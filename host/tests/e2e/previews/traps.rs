@@ -120,6 +120,15 @@ const TRAPS: &[(&str, &str, &str, bool)] = &[
     ),
     ("the same for a public method", "fn depth(&self) -> u8", "fn depth(&self) -> u32", true),
     ("a public method that gives way to a trait's", "pub fn level(", "pub fn former_level(", true),
+    ("a method with a nameless parameter", "1503", "1513", true),
+    ("a user of a constant of its type's own length", "1504", "1514", true),
+    ("a type that is only a trait's argument", "struct Ore(u8)", "struct Ore(u32)", true),
+    (
+        "a trait that loses a call to a slice",
+        "fn len(&self) -> usize",
+        "fn length(&self) -> usize",
+        true,
+    ),
     ("a derive", "#[derive(Debug)]", "#[derive(Debug)] #[repr(align(8))]", true),
     (
         "a glob of a new module",

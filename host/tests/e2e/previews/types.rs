@@ -71,6 +71,7 @@ fn one_whose_build_fails_leaves_no_trace() {
     assert_eq!(waiting, None);
     host.ok("step 2");
     assert!(host.world()["resources"]["Counter"]["count"].is_array());
+    assert_says(&host.error("mend"), "still being built");
 
     drop(hold);
     host.event("build_failed");

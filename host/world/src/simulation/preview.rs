@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::{Code, Event, Keep, Mode, Refusal, Simulation};
 use crate::catalog::Rules;
-use crate::schema::Schema;
 use crate::{Progress, ReplayWriter, State};
 
 /// What a preview found, besides the worlds that [`Games`](super::Games) keeps.
@@ -65,11 +64,9 @@ impl<C: Code> Simulation<C> {
         self.trial.is_some()
     }
 
-    /// Whether the world is in a preview's types, which are not these. No build has vouched for
-    /// what that migration dropped, so the next must not set out from it.
-    pub fn is_trying_other_types(&self, schema: &Arc<Schema>) -> bool {
+    /// Whether the world and the data are in a preview's types, for which no build has vouched.
+    pub fn is_trying_types(&self) -> bool {
         self.trial.as_ref().is_some_and(|trial| trial.real_rules.is_some())
-            && !Arc::ptr_eq(schema, self.engine.catalog().schema())
     }
 
     /// Goes back to the real code, and to all as the preview found it. False if none was running.

@@ -107,8 +107,8 @@ pub struct Function {
     /// The keyword `const`.
     pub constness: Option<Range<usize>>,
     pub body: Range<usize>,
-    /// The names of its parameters, if it can pass a call on through a pointer.
-    pub arguments: Option<Vec<String>>,
+    /// The name of each parameter, or `_`, and where that is; if it can pass a call on through a pointer.
+    pub arguments: Option<Vec<(String, usize)>>,
 }
 
 /// The head of an `impl`, in pieces.
@@ -123,7 +123,7 @@ pub struct Owner {
     pub self_type: String,
     /// `Ship`, for `fleet::Ship<T>`.
     pub self_name: String,
-    /// The names of which one must be its crate's own, the type's first.
+    /// The names of which one must be its crate's own: the type's, the trait's, and then their arguments.
     pub anchors: Vec<String>,
     pub where_clause: String,
     /// The trait's path, without its arguments.
@@ -163,6 +163,20 @@ impl Item {
 
     pub fn is_inherent_block(&self) -> bool {
         matches!(&self.role, Role::Impl(head) if head.of_trait.is_none())
+    }
+
+    pub fn is_module(&self, parent: &Module, name: &str) -> bool {
+        matches!(self.role, Role::Module { .. }) && self.module == *parent && self.name() == name
+    }
+
+    pub fn code_without_pub(&self) -> String {
+        // A string may have the word in it.
+        let (head, rest) = self.code.split_at(self.code.find('"').unwrap_or(self.code.len()));
+        let mut code = format!(" {head}");
+        for visibility in [" pub ( crate ) ", " pub ( super ) ", " pub "] {
+            code = code.replace(visibility, " ");
+        }
+        code + rest
     }
 
     pub fn is_alias(&self) -> bool {

@@ -33,7 +33,10 @@ impl Reader<'_> {
                     self.add(head!(it, it.sig.ident), role, module)
                 }
                 ImplItem::Const(it) => {
-                    let declaration = format!("const {}: {}", it.ident, self.spell(&it.ty));
+                    // In a trait, `[Self; Self::COUNT]` would be of no one length.
+                    let ty = format!(" {} ", self.spell(&it.ty))
+                        .replace(" Self ::", &format!(" <{}> ::", owner.self_type));
+                    let declaration = format!("const {}: {ty}", it.ident);
                     self.add(head!(it, it.ident), Role::Value(declaration), module)
                 }
                 ImplItem::Type(it) => self.add(head!(it, it.ident), Role::Other, module),
@@ -73,11 +76,17 @@ impl Reader<'_> {
             _ => None,
         };
         let self_name = unraw(&self_name.unwrap_or_default()).to_owned();
+        let trait_name = block.trait_.as_ref().and_then(|(path, _)| path.segments.last());
+        let trait_name = trait_name.map(|it| it.ident.to_string());
         let head = block.trait_.iter().flat_map(|(path, _)| [bytes(path), bytes(&block.self_ty)]);
         let others = head.flat_map(|part| self.tokens.within(&part)).map(|it| unraw(it.text));
         Owner {
             block: String::new(),
-            anchors: [&*self_name].into_iter().chain(others).map(str::to_owned).collect(),
+            anchors: [&*self_name, unraw(&trait_name.unwrap_or_default())]
+                .into_iter()
+                .chain(others)
+                .map(str::to_owned)
+                .collect(),
             self_name,
             generics: format!("<{}>", self.spell(parameters)),
             arguments: format!("<{}>", arguments.collect::<String>()),
@@ -123,20 +132,22 @@ impl Reader<'_> {
     }
 
     /// A parameter as a trait would declare it, and its name if it has just one.
-    fn parameter(&self, parameter: &FnArg) -> (String, Option<String>) {
+    fn parameter(&self, parameter: &FnArg) -> (String, Option<(String, usize)>) {
         match parameter {
             FnArg::Receiver(it) => {
                 let declared = self.spell(it).trim_start_matches("mut ").to_owned();
-                (declared, it.attrs.is_empty().then(|| "self".to_owned()))
+                (declared, it.attrs.is_empty().then(|| ("self".to_owned(), 0)))
             }
             FnArg::Typed(it) => {
                 let name = match &*it.pat {
                     Pat::Ident(name) if name.by_ref.is_none() && name.subpat.is_none() => {
-                        it.attrs.is_empty().then(|| name.ident.to_string())
+                        Some(name.ident.to_string())
                     }
+                    Pat::Wild(_) => Some("_".to_owned()),
                     _ => None,
                 };
-                (format!("_: {}", self.spell(&it.ty)), name)
+                let name = name.filter(|_| it.attrs.is_empty());
+                (format!("_: {}", self.spell(&it.ty)), name.map(|name| (name, bytes(&it.pat).end)))
             }
         }
     }

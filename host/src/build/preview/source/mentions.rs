@@ -15,6 +15,10 @@ pub struct Mentions {
     qualified: BTreeMap<String, BTreeSet<String>>,
     /// `.name`
     pub dotted: BTreeSet<String>,
+    /// `name(..)` or `name::<T>`, with a dot before it or not.
+    pub called: BTreeSet<String>,
+    /// What `name::` never is: the names that end a path.
+    pub finals: BTreeSet<String>,
     /// `name!(..)`. One from a crate that is not known has its qualifier too.
     pub macros: BTreeSet<String>,
     /// `macro_rules! name`
@@ -63,6 +67,13 @@ impl Mentions {
                     self.qualify(word.clone(), "crate");
                     self.plain.insert(word.clone());
                 }
+                let has_arguments = after == "::" && next == "<";
+                if is_loose || after == "(" || has_arguments {
+                    self.called.insert(word.clone());
+                }
+                if is_loose || after != "::" || has_arguments {
+                    self.finals.insert(word.clone());
+                }
                 if before != "." && !goes_on && !token.contains('"') {
                     self.uncalled.insert(word.clone());
                 }
@@ -85,6 +96,7 @@ impl Mentions {
     }
 
     pub fn extend(&mut self, other: &Self) {
+        self.finals.extend(other.finals.iter().cloned());
         self.plain.extend(other.plain.iter().cloned());
         for (name, qualifiers) in &other.qualified {
             qualifiers.iter().for_each(|qualifier| _ = self.qualify(name.clone(), qualifier));
@@ -106,9 +118,14 @@ impl Mentions {
         self.plain.contains(name) || self.qualifiers(name).next().is_some()
     }
 
-    /// Whether they may refer to a field, a method or an associated constant by this name.
+    /// Whether they may call a method of this name by its dot.
+    pub fn has_method(&self, name: &str) -> bool {
+        self.dotted.contains(name) && self.called.contains(name)
+    }
+
+    /// Whether they may refer to a method or an associated item by this name.
     pub fn has_member(&self, name: &str) -> bool {
-        self.dotted.contains(name) || self.qualifiers(name).next().is_some()
+        self.has_method(name) || self.qualifiers(name).next().is_some()
     }
 
     /// Every name for which [`Self::has_item`] holds.

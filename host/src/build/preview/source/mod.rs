@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub use item::{Item, Module, Owner, Role, Type};
 pub use macros::{Macros, Words};
 pub use mentions::Mentions;
-pub use rules::unsteady_word;
+pub use rules::telling;
 pub use tokens::{Tokens, unraw};
 
 use super::waiting::{Early, Waiting};

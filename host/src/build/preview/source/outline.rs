@@ -28,8 +28,8 @@ pub fn items(path: &Path, text: &str, module: &Module) -> Early<Vec<Item>> {
         Ok(reader)
     };
     let unread = |error: syn::Error| Waiting::at(path, error.span().start().line, error);
-    let Reader { tokens, items, .. } = read().map_err(unread)?;
-    let ban = |item: &Item| Some(item.waits(&rules::ban(item, tokens.within(&item.bytes))?));
+    let items = read().map_err(unread)?.items;
+    let ban = |item: &Item| Some(item.waits(&rules::ban(item, &items)?));
     // A member comes after its `impl`, and is the better to name.
     items.iter().rev().find_map(ban).map_or(Ok(items), Err)
 }
@@ -141,6 +141,7 @@ impl Reader<'_> {
             Role::Function(_) => format!("fn {name}"),
             Role::Value(_) if name != "_" => format!("value {name}"),
             Role::Type(_) | Role::Trait(_) | Role::Other => format!("type {name}"),
+            Role::Module { .. } => format!("mod {name}"),
             _ if name == "export!" => name.clone(),
             _ => code.clone(),
         };

@@ -35,43 +35,53 @@ pub fn obstacle_in(code: &[Token]) -> Option<String> {
 
 /// Why a crate with this item can have no base at all. A base's code is not in its true columns,
 /// and after an edit not on its true lines; it is a library of another kind; and it must be all there.
-pub fn ban(item: &Item, tokens: &[Token]) -> Option<String> {
-    let mentions = &item.mentions;
-    let is_from_afar = matches!(item.role, Role::Import(_))
-        && (item.is_renaming()
-            || !has(KNOWN_CRATES, item.import_root()) && !has("self super", item.import_root()));
-    let mut macros =
-        mentions.defined.iter().map(String::as_str).chain(is_from_afar.then(|| item.name()));
+pub fn ban(item: &Item, beside: &[Item]) -> Option<String> {
+    let (mentions, root) = (&item.mentions, item.import_root());
+    let is_ours = |it: &Item| {
+        it.name() == root && (matches!(it.role, Role::Module { .. }) || it.import_root() == "crate")
+    };
+    let is_from_afar = || {
+        matches!(item.role, Role::Import(_))
+            && (item.is_renaming()
+                || !(has(KNOWN_CRATES, root)
+                    || has("self super", root)
+                    || beside.iter().any(is_ours)))
+    };
+    let mut macros = mentions
+        .defined
+        .iter()
+        .map(String::as_str)
+        .chain(Some(item.name()).filter(|it| is_known_macro(it) && is_from_afar()));
     if let Some(name) = macros.find(|name| is_known_macro(name)) {
         return Some(format!("may hide the usual `{name}!`"));
     }
     let is_macro = |name: &&str| mentions.macros.contains(*name);
-    let word = (tokens.iter().find_map(|token| unsteady_word(unraw(token.text))))
+    let word = (mentions.called.iter().map(String::as_str).find(|it| it.starts_with("algebraic_")))
         .or_else(|| looks_at_identity(item))
         .or(mentions.qualifiers("caller").next().map(|_| "Location::caller"))
         .or(Some("global_allocator").filter(|it| mentions.plain.contains(*it)))
         .or(["column", "include"].into_iter().find(is_macro));
-    word.map(|word| format!("uses `{word}`, which could tell a preview from its build"))
+    word.map(telling)
 }
 
-/// The word, if code that has it gives results that depend on the crate that it is compiled in, or
-/// on what is inlined. With Microsoft's runtime, `powi` is `pow` unless its exponent is known.
-pub fn unsteady_word(word: &str) -> Option<&str> {
-    let is_unsteady = has("type_name type_name_of_val", word)
-        || word.starts_with("algebraic_")
-        || cfg!(windows) && word == "powi";
-    is_unsteady.then_some(word)
+pub fn telling(word: &str) -> String {
+    format!("uses `{word}`, which could tell a preview from its build")
 }
 
 /// The word by which it can tell a patch's copy of a type or a constant from the base's.
 fn looks_at_identity(item: &Item) -> Option<&'static str> {
-    let words = "TypeId type_id Backtrace NonNull as_ptr as_ptr_range addr_of addr_eq fn_addr_eq";
+    // A field or a variable may have one of the last few names.
+    let words = "TypeId Backtrace NonNull addr_of addr_eq fn_addr_eq type_name_of_val";
+    let calls = "type_name type_id as_ptr as_ptr_range";
     let mentions = &item.mentions;
     let is_of_ptr = |name| mentions.qualifiers(name).any(|module| module == "ptr");
     let uses_ptr = ["eq", "hash", "from_ref"].into_iter().any(is_of_ptr)
         || item.imported_name() == Some("ptr") && item.is_renaming()
         || matches!(item.role, Role::Glob(_)) && mentions.has_item("ptr");
-    (words.split(' ').find(|word| mentions.has_item(word) || mentions.dotted.contains(*word)))
+    (words.split(' ').find(|word| mentions.has_item(word)))
+        .or(calls
+            .split(' ')
+            .find(|word| mentions.has_member(word) || mentions.called.contains(*word)))
         .or(uses_ptr.then_some("ptr"))
         .or(mentions.has_raw_addresses.then_some("*const"))
 }
