@@ -13,7 +13,7 @@ use super::uses::Uses;
 use super::waiting::Early;
 
 /// The most bytes of code in a patch. Beyond that the real build, which has a cache, is done first.
-const MAX_CODE: usize = 60_000;
+const MAX_CODE: usize = 40_000;
 
 /// How an item comes to be in a patch.
 #[derive(PartialEq)]

@@ -87,8 +87,17 @@ impl Previewer {
         let (wanted, base_job) = (Arc::<Wanted>::default(), Arc::<Job>::default());
         let mut patcher = Patcher::new(run_folder, wanted.clone());
         spawn(move || {
-            for (order, _busy) in orders {
-                patcher.obey(order, &report);
+            while let Ok(first) = orders.recv() {
+                let mut _last = None;
+                // Starting a compiler would slow the loading of a preview.
+                for (order, busy) in [first]
+                    .into_iter()
+                    .chain(std::iter::from_fn(|| orders.recv_timeout(CALM / 3).ok()))
+                {
+                    patcher.obey(order, &report);
+                    _last = Some(busy);
+                }
+                patcher.get_ready();
             }
         });
         let (to, builder) = (patches.clone(), Bases::new(run_folder, base_job.clone()));

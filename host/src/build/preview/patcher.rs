@@ -53,6 +53,8 @@ pub struct Patcher {
     wanted: Arc<Wanted>,
     base: Early<Arc<Base>>,
     pipeline: Option<Pipeline>,
+    /// The last one, whose compiler takes a while to end.
+    spent: Option<Pipeline>,
     /// The source as it was last read, and those of its files that have not been saved since.
     source: Source,
     fresh: BTreeSet<PathBuf>,
@@ -62,7 +64,15 @@ impl Patcher {
     pub fn new(run_folder: &Path, wanted: Arc<Wanted>) -> Self {
         let (run_folder, source) = (run_folder.to_owned(), Source::default());
         let base = Err(Waiting::because("previews are still being prepared"));
-        Self { run_folder, wanted, base, pipeline: None, source, fresh: BTreeSet::new() }
+        Self {
+            run_folder,
+            wanted,
+            base,
+            pipeline: None,
+            spent: None,
+            source,
+            fresh: BTreeSet::new(),
+        }
     }
 
     pub(super) fn obey(&mut self, order: Order, report: impl Fn(Ahead)) {
@@ -87,7 +97,11 @@ impl Patcher {
             Order::Stop(why) => report(Ahead::Never(why)),
             Order::Rest => self.read_all(),
         }
-        self.pipeline = self.take_pipeline().ok();
+    }
+
+    /// Starts the compiler for the next save.
+    pub fn get_ready(&mut self) {
+        (self.spent, self.pipeline) = (None, self.take_pipeline().ok());
     }
 
     /// While there is time, rely on no watcher.
@@ -129,7 +143,8 @@ impl Patcher {
         let mut compile = || {
             self.read()?;
             let files = patch::write(&base.original, &self.source, &base.toolchain.words)?;
-            self.take_pipeline()?.finish(&files, |rustc| self.wanted.assign(number, rustc))
+            let pipeline = self.take_pipeline()?;
+            self.spent.insert(pipeline).finish(&files, |rustc| self.wanted.assign(number, rustc))
         };
         let library = compile().map_err(|why| base.toolchain.crates.locate(why))?;
         let places = Places { base, saved: self.source.clone() };

@@ -6,7 +6,7 @@
 
 use std::env::consts::DLL_EXTENSION;
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -24,7 +24,7 @@ use crate::library::LibraryCopy;
 
 pub struct Pipeline {
     /// rustc and lld, if they have been started.
-    ahead: Option<(Process, Process)>,
+    ahead: Option<(Arc<Process>, Process)>,
     base: Arc<Base>,
     folder: TempDir,
 }
@@ -36,23 +36,25 @@ impl Pipeline {
         if cfg!(unix) {
             // It does not compile if its input turns out to be empty.
             let mut rustc = pipeline.rustc(r#"include!("/dev/stdin"); const _: () = __READ;"#)?;
-            rustc.arg("--emit=obj=-").stdin(Stdio::piped()).stdout(Stdio::piped());
-            let rustc = Process(rustc.spawn()?.into());
-            let object = rustc.with(|it| it.stdout.take()).map_or_else(Stdio::null, Stdio::from);
+            let here = pipeline.folder.path();
+            rustc.args(["--emit=obj", "--json=artifacts", "--out-dir"]).arg(here);
+            let rustc = Process::start(rustc.stdin(Stdio::piped()))?;
             // The patch names its base as a library that it needs. So loading the one loads the
             // other, whose entry symbol is then found through it: to the host, a patch is a library.
             let mut lld = base.toolchain.linker();
-            lld.arg(base.stand_in()).arg("/dev/stdin").arg(&base.toolchain.built_ins);
-            lld.arg("-o").arg(pipeline.library());
-            let lld = lld.stdin(object).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-            pipeline.ahead = Some((rustc, Process(lld.into())));
+            lld.arg(base.stand_in())
+                .arg(here.join(base.toolchain.crate_name()).with_extension("o"));
+            lld.arg(&base.toolchain.built_ins).arg("-o").arg(pipeline.library());
+            // It waits for the end of this list of no more arguments.
+            let lld = Process::start(lld.arg("@/dev/stdin").stdin(Stdio::piped()))?;
+            pipeline.ahead = Some((Arc::new(rustc), lld));
         }
         Ok(pipeline)
     }
 
-    /// `started` gets the compiler, in order to kill it if a later save comes.
+    /// It does this once. `started` gets the compiler, in order to kill it if a later save comes.
     pub fn finish(
-        mut self,
+        &mut self,
         files: &Files,
         started: impl FnOnce(&Arc<Process>),
     ) -> Early<LibraryCopy> {
@@ -60,8 +62,8 @@ impl Pipeline {
         self.base.write(&sources, files)?;
         let root = sources.join(&self.base.toolchain.crates.root);
         let code = format!("include!({:?}); const __READ: () = ();", root.to_string_lossy());
-        let (rustc, lld) = match self.ahead.take() {
-            Some((rustc, lld)) => (Arc::new(rustc), Some(lld)),
+        let (rustc, lld) = match &self.ahead {
+            Some((rustc, lld)) => (rustc.clone(), Some(lld)),
             None => {
                 let mut rustc = self.rustc(&code)?;
                 // Otherwise it would find std's own `dylib` too, and refuse to have both.
@@ -70,17 +72,24 @@ impl Pipeline {
                         .arg("--extern")
                         .arg(OsString::from_iter(["std=".as_ref(), file.as_os_str()]));
                 }
-                rustc.arg("-o").arg(self.library()).stdin(Stdio::null()).stdout(Stdio::null());
-                (Arc::new(Process(rustc.spawn()?.into())), None)
+                rustc.arg("-o").arg(self.library()).stdin(Stdio::null());
+                (Arc::new(Process::start(&mut rustc)?), None)
             }
         };
         started(&rustc);
         let (input, messages) = rustc.with(|it| (it.stdin.take(), it.stderr.take()));
         input.map_or(Ok(()), |mut input| input.write_all(code.as_bytes()))?;
-        // These end when rustc does, and waiting for them keeps nobody from killing it.
-        let messages = messages.map_or(Ok(String::new()), io::read_to_string)?;
-        messages.lines().find_map(objection).map_or(Ok(()), Err)?;
-        if !rustc.succeeds() || lld.is_some_and(|lld| !lld.succeeds()) {
+        // Waiting for these keeps nobody from killing rustc. It announces its object well before it ends.
+        let mut has_object = false;
+        for line in messages.into_iter().flat_map(|it| BufReader::new(it).lines()) {
+            let line = line?;
+            objection(&line).map_or(Ok(()), Err)?;
+            has_object = line.starts_with(r#"{"$message_type":"artifact""#);
+            if has_object {
+                break;
+            }
+        }
+        if !lld.map_or_else(|| rustc.succeeds(), |lld| has_object && lld.succeeds()) {
             return Err(Waiting::because("the preview failed"));
         }
         if names_its_scopes(&fs::read(self.library())?) {
@@ -101,10 +110,8 @@ impl Pipeline {
         let mut rustc = self.base.toolchain.rustc(&here.join("source"), ".");
         // It has the base's name, and symbols that differ all the same.
         rustc.arg(here.join("stub.rs")).arg("-Cmetadata=patch");
-        rustc.args(cfg!(unix).then(|| ["--out-dir".as_ref(), here]).into_iter().flatten());
         rustc.args(["--crate-type=cdylib", "-Ccodegen-units=1", "--extern"]);
         rustc.arg(OsString::from_iter(["__base=".as_ref(), self.base.library.as_os_str()]));
-        rustc.stderr(Stdio::piped());
         Ok(rustc)
     }
 
@@ -127,11 +134,16 @@ fn names_its_scopes(library: &[u8]) -> bool {
 pub struct Process(Mutex<Child>);
 
 impl Process {
+    fn start(command: &mut Command) -> io::Result<Self> {
+        Ok(Self(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?.into()))
+    }
+
     pub fn kill(&self) {
         self.with(Child::kill).ok();
     }
 
     fn succeeds(&self) -> bool {
+        // Waiting closes its input.
         self.with(Child::wait).is_ok_and(|status| status.success())
     }
 
