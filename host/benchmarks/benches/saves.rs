@@ -8,11 +8,10 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use benchmarks::plot::{self, Line};
-use benchmarks::waits::{Plain, Wait, headless, millis, rest};
+use benchmarks::waits::{Plain, SHOOT, Wait, a_struct, headless, millis, one_line, rest};
 use benchmarks::{grouped, heading};
 use hotshot_harness::{Display, Host, Scratch, setting};
 
-const SHOOT: &str = "gameplay/src/shoot.rs";
 /// How many more copies of the arcade game each crate has.
 const COPIES: [usize; 3] = [0, 4, 13];
 
@@ -96,6 +95,15 @@ fn small_crate(project: &Scratch, shoot: &Waits, rounds: u64) {
         println!("| each of {count} functions ({previewed} previewed): {what} | {cells} |");
     }
 
+    let (structs, previewed) = each_struct(project);
+    let count = structs.running.len();
+    row(
+        &format!("a field added to each of {count} stored structs ({previewed} previewed): median"),
+        &structs,
+    );
+    let mean = |waits: &[f64]| [waits.iter().sum::<f64>() / count as f64];
+    println!("| the same: mean | {} |", cells(&mean(&structs.running), &mean(&structs.plain)));
+
     let display = Display::start();
     let mut host = Host::previewing(&project.root, |command| {
         command.args(["--scene", "arcade"]).env("DISPLAY", &display.name)
@@ -132,14 +140,6 @@ fn frame_rate(host: &mut Host, wait: impl Fn(&mut Host)) -> f64 {
     (host.frames() - frames) as f64 / start.elapsed().as_secs_f64()
 }
 
-fn one_line(source: &str, round: u64) -> String {
-    source.replace("(angle) * speed;", &format!("(angle) * (speed + {round}.0);"))
-}
-
-fn a_struct(source: &str, round: u64) -> String {
-    source.replace("pub pierced: Entity,", &format!("pub pierced: Entity, pub spare{round}: u8,"))
-}
-
 /// Edits `shoot.rs` in each round. The clock runs on through `then`.
 fn measure(
     project: &Scratch,
@@ -161,6 +161,36 @@ fn measure(
     project.write(SHOOT, source);
     host.skip_to("reloaded");
     waits
+}
+
+/// Adds a field to each component and resource in turn, where that compiles by itself, and leaves
+/// it there. Also returns how many were previewed.
+fn each_struct(project: &Scratch) -> (Waits, usize) {
+    let (mut plain, mut host) = (Plain::new(project), headless(project, "arcade", &[]));
+    let (mut waits, mut previewed) = (Waits::default(), 0);
+    for file in project.files_under("gameplay/src") {
+        let source = project.read(&file);
+        let derives = ["Component)]\n", "Resource)]\n"].map(|it| source.match_indices(it));
+        let heads = derives
+            .into_iter()
+            .flatten()
+            .filter_map(|(at, _)| source[at..].lines().find(|it| it.contains("struct ")));
+        for head in heads.filter(|it| it.starts_with(char::is_alphabetic) && it.ends_with('{')) {
+            let before = project.read(&file);
+            let save = || {
+                project.write(&file, before.replacen(head, &format!("{head} pub spare: u8,"), 1))
+            };
+            let wait = Wait::after(&mut host, save, |_| {});
+            if !wait.has_compiled {
+                Wait::after(&mut host, || project.write(&file, &before), |_| {});
+                continue;
+            }
+            waits.running.push(wait.running);
+            waits.plain.push(plain.build(&mut host).0);
+            previewed += usize::from(wait.is_previewed);
+        }
+    }
+    (waits, previewed)
 }
 
 /// Adds a statement to each function in turn. Returns the waits, and how many were previewed. The

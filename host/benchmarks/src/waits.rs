@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 use hotshot_harness::{Host, Scratch};
 
+pub const SHOOT: &str = "gameplay/src/shoot.rs";
+
 /// The host's, in milliseconds from the write.
 #[derive(Default)]
 pub struct Wait {
@@ -86,4 +88,14 @@ pub fn rest(host: &mut Host) {
 
 pub fn millis(start: Instant) -> f64 {
     start.elapsed().as_secs_f64() * 1e3
+}
+
+/// An edit to [`SHOOT`] that is another in each round.
+pub fn one_line(source: &str, round: u64) -> String {
+    source.replace("(angle) * speed;", &format!("(angle) * (speed + {round}.0);"))
+}
+
+/// The same, to `Bullet`.
+pub fn a_struct(source: &str, round: u64) -> String {
+    source.replace("pub pierced: Entity,", &format!("pub pierced: Entity, pub spare{round}: u8,"))
 }

@@ -1,9 +1,10 @@
 //! A tenth of the entities gain a component, are joined with and without it, and lose it.
 //!
-//! bevy_ecs runs twice: with the component in its tables, and in a sparse set.
+//! bevy_ecs runs twice: with the component in its tables, and in a sparse set. The last table
+//! has the least that a join can take if gaining moves no row: a bare slice, by a sorted list of rows.
 
 use anyhow::ensure;
-use benchmarks::timing::{Samples, cpu_nanos};
+use benchmarks::timing::{Samples, cpu_nanos, interleave};
 use benchmarks::{grouped, heading};
 use bevy_ecs::component::{Component, Mutable};
 use bevy_ecs::prelude::QueryState;
@@ -156,7 +157,46 @@ pub fn report(sizes: &[usize]) -> anyhow::Result<()> {
             println!("| {work} | {} | {cells} | **{ratio:.2}** |", grouped(*size));
         }
     }
+    heading(&[
+        "ns an entity",
+        "entities",
+        "a bare slice, by sorted rows",
+        "bevy_ecs, table",
+        "ratio",
+    ]);
+    for &size in sizes {
+        let [bare, table] = least_join(size);
+        println!(
+            "| join with it | {} | {:.2} | {:.2} | **{:.2}** |",
+            grouped(size),
+            bare.median(),
+            table.median(),
+            bare.over(&table)
+        );
+    }
     Ok(())
+}
+
+fn least_join(size: usize) -> [Samples; 2] {
+    let (mut rows, mut table) =
+        (tenth_of(size, &mut Rng::new(1)), Stored::new(size, Burning, join_tables));
+    table.insert(&rows);
+    rows.sort();
+    let mut bodies: Vec<_> = (0..size as u32).map(|number| work::fresh(number).0).collect();
+    let drags: Vec<_> = rows.iter().map(|row| work::fresh(*row).2).collect();
+    let passes = 2_000_000 / rows.len();
+    interleave(21, |_, who| {
+        let mut join = || match who {
+            0 => {
+                let bodies = std::hint::black_box(&mut bodies[..]);
+                rows.iter()
+                    .zip(&drags)
+                    .for_each(|(row, drag)| work::slow(&mut bodies[*row as usize], drag));
+            }
+            _ => table.join(),
+        };
+        cpu_nanos(|| (0..passes).for_each(|_| join())) / (passes * rows.len()) as f64
+    })
 }
 
 /// For each kind of [`WORK`], each contestant's times.

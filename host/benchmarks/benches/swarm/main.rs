@@ -15,7 +15,6 @@ const SCALES: [u32; 3] = [1, 10, 100];
 /// By then the raiders have closed in, and as many fall as arrive.
 const WARM_UP: usize = 240;
 const ROUNDS: usize = 9;
-/// A large world is copied once in this many ticks, so each turn pays for exactly one copy.
 const TICKS_A_TURN: usize = 30;
 
 fn main() -> anyhow::Result<()> {
