@@ -36,14 +36,16 @@ impl Game {
         let files: Vec<PathBuf> = files.into_iter().map(PathBuf::from).collect();
         let (data, others): (Vec<_>, Vec<_>) = files.into_iter().partition(|it| Catalog::owns(it));
         // One file can mend another, by being what it includes or by giving up its name.
-        for file in [others.clone(), std::mem::take(&mut self.bad_files)].concat() {
+        let mut retried = std::mem::take(&mut self.bad_files);
+        retried.retain(|file| !others.contains(file));
+        for file in [others.clone(), retried].concat() {
             let mut problem = self.read_again(&file).err();
             // It may never come back, so it must not stay on the page for good.
             if problem.take_if(|_| !self.files.has(&file)).is_some() {
                 self.page.say(&format!("{} is gone; what it held stays in use", file.display()));
             }
             self.report_on(&file, problem.as_slice());
-            if problem.is_some() && !self.bad_files.contains(&file) {
+            if problem.is_some() {
                 self.bad_files.push(file);
             }
         }
