@@ -96,11 +96,11 @@ impl Scratch {
             fs::remove_dir_all(project.root.join("assets").join(data)).unwrap();
         }
         let template = repository().join("host/templates").join(name);
-        for (from, to) in [("assets", ""), ("gameplay/src", "gameplay")] {
-            let mut copy = Command::new("cp");
-            copy.arg("-R").arg(template.join(from)).arg(project.root.join(to));
-            assert!(copy.status().unwrap().success());
+        let mut files = Files::new();
+        for part in ["assets", "gameplay/src"] {
+            read_tree(&template.join(part), Path::new(part), &mut files);
         }
+        files.iter().for_each(|(file, bytes)| project.write(file, bytes));
         project
     }
 

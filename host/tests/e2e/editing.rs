@@ -73,12 +73,13 @@ fn the_newest_code_runs_every_time() {
     }
 }
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(any(target_os = "linux", windows)))]
 #[test]
 fn where_there_are_no_previews_a_save_waits_for_its_build() {
     let project = Scratch::probe();
     let mut host = Host::previewing(&project.root, |it| it.args(["--headless", "--paused"]));
     host.event("ready");
+    assert_says(&host.event("waiting")["reason"], "previews are off");
     assert_eq!(host.ok("stats")["previews"], "off");
     project.write(Scratch::CODE, with_stride(2));
     host.event("reloaded");

@@ -85,21 +85,8 @@ impl Previewer {
     pub(super) fn start(run_folder: &Path, report: impl Fn(Ahead) + Send + 'static) -> Self {
         let ((patches, orders), (bases, builds)) = (mpsc::channel(), mpsc::channel());
         let (wanted, base_job) = (Arc::<Wanted>::default(), Arc::<Job>::default());
-        let mut patcher = Patcher::new(run_folder, wanted.clone());
-        spawn(move || {
-            while let Ok(first) = orders.recv() {
-                let mut _last = None;
-                // Starting a compiler would slow the loading of a preview.
-                for (order, busy) in [first]
-                    .into_iter()
-                    .chain(std::iter::from_fn(|| orders.recv_timeout(CALM / 3).ok()))
-                {
-                    patcher.obey(order, &report);
-                    _last = Some(busy);
-                }
-                patcher.get_ready();
-            }
-        });
+        let patcher = Patcher::new(run_folder, wanted.clone());
+        spawn(move || make_patches(patcher, &orders, report));
         let (to, builder) = (patches.clone(), Bases::new(run_folder, base_job.clone()));
         spawn(move || build_bases(builder, &builds, &to));
         Self { patches, bases, wanted, base_job, busy: Busy::default() }
@@ -116,9 +103,8 @@ impl Previewer {
         self.wanted.move_on();
         let order = match (&built.outcome, built.recipe.clone()) {
             (Outcome::Library(_), Some(recipe)) => {
-                self.bases
-                    .send((Build { recipe, inputs: built.inputs.clone() }, self.busy.clone()))
-                    .ok();
+                let build = Build { recipe, inputs: built.inputs.clone() };
+                self.bases.send((build, self.busy.clone())).ok();
                 Order::Rest
             }
             (Outcome::Library(_), None) => Order::Stop("the host cannot see how cargo calls rustc"),
@@ -148,6 +134,17 @@ impl Drop for Previewer {
 /// The parser recurses on a long expression, and an overflow would end the host.
 fn spawn(work: impl FnOnce() + Send + 'static) {
     thread::Builder::new().stack_size(256 << 20).spawn(work).ok();
+}
+
+fn make_patches(mut patcher: Patcher, orders: &Receiver<(Order, Busy)>, report: impl Fn(Ahead)) {
+    while let Ok((order, _busy)) = orders.recv() {
+        patcher.obey(order, &report);
+        // Starting the next compiler at once would slow the loading of a preview.
+        while let Ok((order, _busy)) = orders.recv_timeout(CALM / 3) {
+            patcher.obey(order, &report);
+        }
+        patcher.get_ready();
+    }
 }
 
 fn build_bases(

@@ -67,7 +67,7 @@ impl<'a> Uses<'a> {
             };
             let is_in_body = || {
                 user.function().is_some_and(|it| {
-                    !names_it(&it.types) && !(is_written && it.types.may_mean_anything())
+                    !(names_it(&it.types) || is_written && it.types.may_mean_anything())
                 })
             };
             (names_it(&user.mentions) || is_written || calls_it).then(|| (user, is_in_body()))
