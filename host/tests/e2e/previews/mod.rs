@@ -250,6 +250,7 @@ fn a_fault_in_a_preview_names_its_true_place() {
         });
         let fault = fault.early.unwrap();
         assert_says(&fault["message"], "\"gameplay/src/lib.rs:");
-        assert!(fault["backtrace"][0]["line"].is_u64(), "{fault}");
+        // Under Wine a fault has no frames.
+        assert!(cfg!(windows) || fault["backtrace"][0]["line"].is_u64(), "{fault}");
     }
 }
