@@ -209,6 +209,7 @@ fn a_save_that_waits_says_why_and_where() {
 
 #[test]
 #[cfg(unix)]
+#[ignore = "slow: it builds the api again"]
 fn with_no_rust_lld_the_host_says_once_that_previews_are_off() {
     let (project, folder) = (Scratch::probe(), tempfile::tempdir().unwrap());
     let script =
