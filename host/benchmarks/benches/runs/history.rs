@@ -59,7 +59,7 @@ pub fn saves(project: &Scratch, commit: &str) -> Vec<Save> {
     check.args(["check", "--quiet", "-p", "gameplay"]);
     let (mut saves, mut files) = (Vec::new(), Vec::<(String, String)>::new());
     for (index, (file, text)) in steps.iter().enumerate() {
-        project.write(file, text);
+        crate::put(project, file, text);
         files.retain(|(name, _)| name != file);
         files.push((file.clone(), text.clone()));
         if (steps.len() <= MAX_HUNKS || index + 1 == steps.len())

@@ -13,7 +13,7 @@ use hotshot_harness::Scratch;
 pub struct Save {
     title: String,
     compiles: bool,
-    /// Each one's path and whole text.
+    /// Each one's path and whole text, which is empty if it is deleted.
     files: Vec<(String, String)>,
 }
 
@@ -77,6 +77,13 @@ fn main() -> anyhow::Result<()> {
     Ok(())
 }
 
+fn put(project: &Scratch, file: &str, text: &str) {
+    match text {
+        "" => std::fs::remove_file(project.root.join(file)).unwrap(),
+        _ => project.write(file, text),
+    }
+}
+
 fn play(project: &Scratch, scene: &str, saves: Vec<Save>) -> Vec<Row> {
     let (mut plain, mut host) = (Plain::new(project), headless(project, scene, &[]));
     heading(&["save", "until it runs", "until it is built", "plain cargo", "why it waited"]);
@@ -84,7 +91,7 @@ fn play(project: &Scratch, scene: &str, saves: Vec<Save>) -> Vec<Row> {
         let (data, code): (Vec<_>, Vec<_>) =
             save.files.iter().partition(|it| it.0.starts_with("assets"));
         let write = |files: &[&(String, String)]| {
-            files.iter().for_each(|(file, text)| project.write(file, text))
+            files.iter().for_each(|(file, text)| put(project, file, text))
         };
         let wait = Wait::after(&mut host, || write(&code), |_| {});
         let (plain, compiled) = plain.build(&mut host);
