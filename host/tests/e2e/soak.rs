@@ -66,7 +66,7 @@ fn soak() {
         let mut events = std::iter::repeat_with(|| host.next_event());
         let end = events.find(|event| {
             previews += u64::from(event["event"] == "previewed");
-            event["event"] != "build_started" && event["event"] != "previewed"
+            !["build_started", "previewed", "waiting"].iter().any(|it| event["event"] == *it)
         });
         assert_eq!(end.unwrap()["generation"], reload + 1);
         previews += u64::from(waits);
